@@ -1,0 +1,95 @@
+"""Sets up `.venv` on first use, then runs the app or the tests. Needs only Python.
+
+python run.py [OPTIONS]        the `wiki-assist` command
+python run.py test [OPTIONS]   the tests; the options go to pytest
+python run.py setup            install for development, and run nothing
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+SPACY_MODEL = "en_core_web_sm"
+TEST_PROGRAMS = {"chromium": "chromium", "java": "default-jre-headless", "curl": "curl"}
+
+
+def install(extras: str) -> None:
+    """Again only when the dependencies have changed."""
+    digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    stamp = VENV / f"installed{extras}"
+    if stamp.exists() and stamp.read_text() == digest:
+        return
+    print("Installing into .venv; the first time takes a few minutes.", file=sys.stderr)
+    if not succeeds(PYTHON, "-m", "pip", "--version"):
+        venv.create(VENV, with_pip=True)
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
+    if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
+        sys.exit("error: pip could not install wiki-assist; its message is above.")
+    install_spacy_model()
+    stamp.write_text(digest)
+
+
+def install_spacy_model() -> None:
+    """It is not on PyPI. Without it the app uses another recogniser, and says so."""
+    purelib = [PYTHON, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"]
+    packages = Path(subprocess.check_output(purelib, text=True).strip())
+    if (packages / SPACY_MODEL).exists():
+        return
+    if conda := next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None):
+        with tempfile.TemporaryDirectory() as folder:
+            options = ["--yes", "--no-deps", "--override-channels", "--channel", "conda-forge"]
+            succeeds(conda, "create", *options, "-p", f"{folder}/env", f"spacy-model-{SPACY_MODEL}")
+            if found := next(Path(folder).rglob(f"{SPACY_MODEL}/__init__.py"), None):
+                for part in found.parents[1].glob(f"{SPACY_MODEL}*"):
+                    shutil.copytree(part, packages / part.name, dirs_exist_ok=True)
+                return
+    succeeds(PYTHON, "-m", "spacy", "download", SPACY_MODEL)
+
+
+def install_test_programs() -> None:
+    """As root on Debian, add what the tests need. Elsewhere the tests say what is missing."""
+    if not (shutil.which("apt-get") and os.geteuid() == 0):
+        return
+    missing = [package for program, package in TEST_PROGRAMS.items() if not shutil.which(program)]
+    subprocess.call(["apt-get", "update", "-qq"], stdout=sys.stderr)
+    if missing:
+        command = ["apt-get", "install", "-y", "-qq", "--no-install-recommends", *missing]
+        subprocess.call(command, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"})
+
+
+def succeeds(*command: str) -> bool:
+    try:
+        return subprocess.run(command, capture_output=True, timeout=600).returncode == 0
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036  (this file runs before anything is installed)
+        sys.exit("error: wiki-assist needs Python 3.11 or later.")
+    if arguments[:1] not in (["test"], ["setup"]):
+        install("")
+        command = [PYTHON, "-m", "wiki_assist", *arguments]
+        if os.name == "posix":
+            os.execv(PYTHON, command)  # so that a signal reaches the app itself
+        return subprocess.call(command)
+    install("[dev]")
+    install_test_programs()
+    if arguments[0] == "setup":
+        return 0
+    return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,69 @@
+"""Caption metrics: `pycocoevalcap`'s with its PTB tokenizer, and entity precision and recall."""
+
+import contextlib
+import io
+import shutil
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from pycocoevalcap.bleu.bleu import Bleu
+from pycocoevalcap.cider.cider import Cider
+from pycocoevalcap.rouge.rouge import Rouge
+from pycocoevalcap.tokenizer.ptbtokenizer import PTBTokenizer
+
+from wiki_assist.errors import InputError
+from wiki_assist.review.recognizer import load_recognizer
+
+Tokenized = dict[int, list[str]]
+RESAMPLES = 2000
+
+
+def tokenize(texts: Sequence[str]) -> Tokenized:
+    if not shutil.which("java"):
+        raise InputError("The scores need Java, for the PTB tokenizer. Install a Java runtime.")
+    # The tokenizer pairs texts by line: any kind of line break in one would shift all the rest.
+    lines = [" ".join(text.split()) for text in [*texts, "end"]]
+    tokenized = PTBTokenizer().tokenize({i: [{"caption": line}] for i, line in enumerate(lines)})
+    return {index: tokenized[index] for index in range(len(texts))}
+
+
+def cider_by_row(references: Tokenized, captions: Tokenized) -> NDArray[np.float64]:
+    return 100 * np.asarray(Cider().compute_score(references, captions)[1], np.float64)
+
+
+def interval(values: NDArray[np.float64]) -> tuple[float, float]:
+    """The bootstrap's 95% interval for the mean."""
+    means = np.random.default_rng(0).choice(values, (RESAMPLES, len(values))).mean(1)
+    return float(np.percentile(means, 2.5)), float(np.percentile(means, 97.5))
+
+
+def score(references: Sequence[str], captions: Sequence[str]) -> dict[str, float]:
+    """Each figure times 100."""
+    truth, guess = tokenize(references), tokenize(captions)
+    with contextlib.redirect_stdout(io.StringIO()):
+        bleu = Bleu(4).compute_score(truth, guess)[0][3]
+    cider = cider_by_row(truth, guess)
+    low, high = interval(cider)
+    precision, recall = entity_precision_recall(references, captions)
+    return {
+        "CIDEr": float(cider.mean()),
+        "±95%": (high - low) / 2,
+        "BLEU-4": 100 * bleu,
+        "ROUGE-L": 100 * float(Rouge().compute_score(truth, guess)[0]),
+        "Entity precision": 100 * precision,
+        "Entity recall": 100 * recall,
+    }
+
+
+def entity_precision_recall(
+    references: Sequence[str], captions: Sequence[str]
+) -> tuple[float, float]:
+    """Exact matches of the recogniser's spans, summed over all rows."""
+    wanted, given = [_entities(r) for r in references], [_entities(c) for c in captions]
+    matches = sum(len(a & b) for a, b in zip(wanted, given, strict=True))
+    return matches / max(1, sum(map(len, given))), matches / max(1, sum(map(len, wanted)))
+
+
+def _entities(text: str) -> set[str]:
+    return {text[span.start : span.end] for span in load_recognizer()(text)}

@@ -1,0 +1,84 @@
+"""A recipe file: the model, the data of each stage, and the optimiser's settings."""
+
+import tomllib
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
+
+from wiki_assist.captions.inputs import InputLimits
+from wiki_assist.captions.manifest import Adapter
+from wiki_assist.errors import InputError
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Source(Table):
+    """Rows from the files that match `path`. The filters apply first, then `skip` and `rows`."""
+
+    path: str
+    images: str | None = None
+    """WIT's image files, joined to its rows by URL."""
+    part: Literal["train", "dev", "test"] | None = None
+    """One part of a split of WIT's rows by page."""
+    lead: bool | None = None
+    max_caption_words: PositiveInt | None = None
+    supported_only: bool = False
+    """Only captions whose names and numbers the model can see in its input."""
+    skip: int = Field(0, ge=0)
+    rows: PositiveInt | None = None
+
+
+class Chances(Table):
+    """How often an example is altered."""
+
+    drop_image: float = Field(0, ge=0, le=1)
+    drop_description: float = Field(0, ge=0, le=1)
+    drop_file_name: float = Field(0, ge=0, le=1)
+    drop_section: float = Field(0, ge=0, le=1)
+    file_name_as_description: float = Field(0, ge=0, le=1)
+
+
+class Stage(Table):
+    name: str = Field(pattern=r"^[\w-]+$")
+    objective: Literal["mnem", "caption"]
+    sources: list[Source] = Field(min_length=1)
+    learning_rate: PositiveFloat
+    final_rate_share: float = Field(0, ge=0, le=1)
+    warmup_share: float = Field(0.05, ge=0, le=1)
+    epochs: PositiveInt = 1
+    chances: Chances = Chances()
+
+
+class Recipe(Table):
+    base: str
+    encoder: str
+    adapter: Adapter | None = None
+    image_tokens: PositiveInt = 4
+    projector_width: PositiveInt = 256
+    limits: InputLimits = InputLimits()
+    caption_tokens: PositiveInt = 40
+    seed: int = 0
+    batch_size: PositiveInt = 8
+    """Rows a step on each device."""
+    dropout: float = Field(0, ge=0, lt=1)
+    precision: Literal["auto", "no", "bf16"] = "auto"
+    save_every: PositiveInt = 20
+    check_every: PositiveInt = 1000
+    dev: Source | None = None
+    stages: list[Stage] = Field(min_length=1)
+
+
+def read_recipe(path: Path) -> Recipe:
+    try:
+        recipe = Recipe.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
+    except (OSError, ValueError) as error:
+        raise InputError(f"Could not read the recipe {path}: {error}") from error
+    if len({stage.name for stage in recipe.stages}) < len(recipe.stages):
+        raise InputError(f"{path}: each stage needs a name of its own.")
+    return recipe

@@ -1,0 +1,72 @@
+"""A stage's rows on disk, without duplicates, so that millions can be shuffled and resumed."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import astuple
+from itertools import islice
+from pathlib import Path
+
+from tqdm import tqdm
+
+from training.mnem import maskable_spans
+from training.recipe import Source
+from training.sources import CaptionedRow, filtered_rows
+from wiki_assist.captions.inputs import Context, Prompter
+from wiki_assist.errors import InputError
+from wiki_assist.review.recognizer import load_recognizer
+
+Spans = list[tuple[int, int]]
+
+
+class RowStore:
+    def __init__(self, path: Path) -> None:
+        self._db = sqlite3.connect(path)
+
+    def __len__(self) -> int:
+        return int(self._db.execute("SELECT max(rowid) FROM rows").fetchone()[0])
+
+    def __getitem__(self, index: int) -> tuple[CaptionedRow, Spans]:
+        query = "SELECT body, image FROM rows WHERE rowid = ?"
+        body, image = self._db.execute(query, (index + 1,)).fetchone()
+        context, caption, spans = json.loads(body)
+        return CaptionedRow(Context(*context), caption, image), [(a, b) for a, b in spans]
+
+    def images(self) -> Iterator[str]:
+        query = "SELECT DISTINCT image FROM rows WHERE image NOT NULL"
+        return (image for (image,) in self._db.execute(query))
+
+
+def prepare_rows(
+    sources: Sequence[Source], data: Path, cache: Path, prompter: Prompter, for_mnem: bool = False
+) -> RowStore:
+    """Build the store once. For MNEM, only captions with an entity to mask count."""
+    identity = repr((sources, data.resolve(), prompter.limits, for_mnem))
+    path = cache / f"rows-{hashlib.sha1(identity.encode()).hexdigest()[:16]}.sqlite"
+    if not path.exists():
+        partial = path.with_suffix(".partial")
+        partial.unlink(missing_ok=True)
+        with closing(sqlite3.connect(partial)) as db, db:
+            db.execute("CREATE TABLE rows (digest BLOB UNIQUE, body TEXT, image TEXT)")
+            for source in sources:
+                rows = _with_spans(filtered_rows(source, data, prompter), for_mnem)
+                stop = source.rows and source.skip + source.rows
+                for row, spans in tqdm(islice(rows, source.skip, stop), source.path, unit=" rows"):
+                    body = json.dumps([astuple(row.context), row.caption, spans])
+                    values = (hashlib.sha1(body.encode()).digest(), body, row.image)
+                    db.execute("INSERT OR IGNORE INTO rows VALUES (?, ?, ?)", values)
+            if not db.total_changes:
+                raise InputError(f"No row of {sources[0].path} passes the recipe's filters.")
+        partial.replace(path)
+    return RowStore(path)
+
+
+def _with_spans(
+    rows: Iterator[CaptionedRow], for_mnem: bool
+) -> Iterator[tuple[CaptionedRow, Spans]]:
+    for row in rows:
+        spans = maskable_spans(row.caption, load_recognizer()(row.caption)) if for_mnem else []
+        if spans or not for_mnem:
+            yield row, spans

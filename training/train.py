@@ -1,0 +1,95 @@
+"""Trains a captioner from a recipe. Run the same command again to resume."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import set_seed
+
+from training.batches import StageBatches, caption_example
+from training.features import FeatureCache
+from training.recipe import Recipe, Source, read_recipe
+from training.row_store import RowStore, prepare_rows
+from training.sources import matching_files
+from training.trainer import Trainer
+from wiki_assist.captions.manifest import Manifest
+from wiki_assist.captions.t5pp import T5PlusPlus
+from wiki_assist.command import run_command
+from wiki_assist.cpu_kernels import use_onednn
+
+
+def train(recipe: Recipe, data: Path, out: Path, cache: Path) -> Path:
+    """Run every stage, and return the folder of the last one's model."""
+    out.mkdir(parents=True, exist_ok=True)
+    cache.mkdir(parents=True, exist_ok=True)
+    accelerator = Accelerator(mixed_precision=_precision(recipe))
+
+    def prepared(sources: Sequence[Source], for_mnem: bool = False) -> RowStore:
+        rows = prepare_rows(sources, data, cache, model.prompter, for_mnem)
+        if accelerator.is_main_process:
+            patterns = {source.images for source in sources if source.images}
+            features.fill(rows.images(), [f for p in patterns for f in matching_files(data, p)])
+        return rows
+
+    with accelerator.main_process_first():
+        features = FeatureCache(cache, recipe.encoder, accelerator.device)
+        manifest = _manifest(recipe, features.dimensions())
+        set_seed(recipe.seed)
+        model = T5PlusPlus(manifest, recipe.dropout)
+        stores = [prepared(stage.sources, stage.objective == "mnem") for stage in recipe.stages]
+        dev_store = prepared([recipe.dev]) if recipe.dev else None
+
+    if accelerator.device.type == "cpu" and accelerator.mixed_precision == "no":
+        use_onednn(model)
+    dev_rows = [dev_store[index][0] for index in range(len(dev_store))] if dev_store else []
+    dev = [
+        caption_example(row, features.get(row.image), model.prompter, recipe.caption_tokens)
+        for row in dev_rows
+    ]
+    share = (accelerator.process_index, accelerator.num_processes)
+    Trainer(recipe, model, accelerator, dev, out).run(
+        [
+            StageBatches(recipe, stage, rows, features, model.prompter, *share)
+            for stage, rows in zip(recipe.stages, stores, strict=True)
+        ]
+    )
+    accelerator.end_training()
+    return out / recipe.stages[-1].name
+
+
+def _manifest(recipe: Recipe, image_dimensions: int) -> Manifest:
+    return Manifest(
+        base=recipe.base,
+        encoder=recipe.encoder,
+        image_dimensions=image_dimensions,
+        image_tokens=recipe.image_tokens,
+        projector_width=recipe.projector_width,
+        adapter=recipe.adapter,
+        limits=recipe.limits,
+        recipe=recipe.model_dump(mode="json", exclude_defaults=True),
+    )
+
+
+def _precision(recipe: Recipe) -> str:
+    """bf16 where the hardware has it. Never fp16: flan-t5 overflows in it."""
+    if recipe.precision != "auto":
+        return recipe.precision
+    if torch.cuda.is_available():
+        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "no"
+    return "bf16" if getattr(torch.cpu, "_is_avx512_bf16_supported", bool)() else "no"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training.train", description=__doc__)
+    parser.add_argument("recipe", type=Path)
+    parser.add_argument("--data", type=Path, required=True, help="the folder of the recipe's files")
+    parser.add_argument("--out", type=Path, required=True, help="for checkpoints and models")
+    parser.add_argument("--cache", type=Path, default=Path("runs/cache"), help="rows and features")
+    arguments = parser.parse_args()
+    print(train(read_recipe(arguments.recipe), arguments.data, arguments.out, arguments.cache))
+
+
+if __name__ == "__main__":
+    run_command(main)

@@ -1,0 +1,160 @@
+"""The training loop: stages, the optimiser, checkpoints and dev checks."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import set_seed
+from tqdm import tqdm
+
+from training.batches import Example, StageBatches, collate
+from training.recipe import Recipe, Stage
+from wiki_assist.captions.t5pp import IGNORED_LABEL, T5PlusPlus
+from wiki_assist.errors import InputError
+
+CHECKPOINT_VERSION = 1
+
+
+@dataclass
+class Position:
+    stage: int = 0
+    step: int = 0
+    seconds: float = 0.0
+
+
+@torch.no_grad()
+def row_losses(model: T5PlusPlus, examples: Sequence[Example], batch_size: int = 8) -> list[float]:
+    """Each example's summed loss, in the order given."""
+    device = model.t5.device
+    order = sorted(range(len(examples)), key=lambda index: len(examples[index].prompt))
+    losses: dict[int, float] = {}
+    for start in range(0, len(order), batch_size):
+        indexes = order[start : start + batch_size]
+        batch, labels = collate([examples[i] for i in indexes], model.manifest.image_dimensions)
+        sums = model(batch.to(device), labels.to(device)).sum(1).tolist()
+        losses.update(zip(indexes, sums, strict=True))
+    return [losses[index] for index in range(len(examples))]
+
+
+def rate_share(stage: Stage, step: int, steps: int) -> float:
+    """A linear warm-up, then a linear fall."""
+    warmup = int(stage.warmup_share * steps)
+    if step < warmup:
+        return (step + 1) / warmup
+    return 1 - (1 - stage.final_rate_share) * (step - warmup) / (steps - warmup)
+
+
+class Trainer:
+    def __init__(
+        self,
+        recipe: Recipe,
+        model: T5PlusPlus,
+        accelerator: Accelerator,
+        dev: Sequence[Example],
+        out: Path,
+    ) -> None:
+        self.recipe = recipe
+        self.model = model
+        self.accelerator = accelerator
+        self.dev = dev
+        self.out = out
+        self.position = Position()
+        trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
+        optimizer = torch.optim.AdamW(trained, betas=(0.9, 0.98))
+        self.parallel_model, self.optimizer = accelerator.prepare(model, optimizer)
+
+    def run(self, stages: Sequence[StageBatches]) -> None:
+        self._resume()
+        while self.position.stage < len(stages):
+            batches = stages[self.position.stage]
+            self._train(batches)
+            if self.accelerator.is_main_process:
+                self.model.save(self.out / batches.stage.name)
+            self.position = Position(self.position.stage + 1, 0, self.position.seconds)
+            self.optimizer.state.clear()
+            self._save_checkpoint()
+
+    def _train(self, batches: StageBatches) -> None:
+        stage, steps, position = batches.stage, len(batches), self.position
+        quiet = not self.accelerator.is_main_process
+        with tqdm(desc=stage.name, total=steps, initial=position.step, disable=quiet) as progress:
+            for examples in batches.starting_at(position.step):
+                started = time.monotonic()
+                rate = stage.learning_rate * rate_share(stage, position.step, steps)
+                entry: dict[str, Any] = {"loss": round(self._step(examples, rate), 4)}
+                position.step += 1
+                position.seconds += time.monotonic() - started
+                due = position.step % self.recipe.check_every == 0 or position.step == steps
+                if due and self.dev and stage.objective == "caption" and not quiet:
+                    entry["dev_loss"] = round(self._dev_loss(), 4)
+                    progress.write(f"dev loss {entry['dev_loss']}", file=progress.fp)
+                self._log({"name": stage.name, **asdict(position), **entry})
+                if position.step % self.recipe.save_every == 0:
+                    self._save_checkpoint()
+                progress.set_postfix(entry, refresh=False)
+                progress.update()
+
+    def _step(self, examples: Sequence[Example], rate: float) -> float:
+        position, accelerator = self.position, self.accelerator
+        # Seeding each step makes dropout repeat after a resume.
+        identity = (self.recipe.seed, position.stage, position.step, accelerator.process_index)
+        set_seed(hash(identity) % 2**32)
+        for group in self.optimizer.param_groups:
+            group["lr"] = rate
+        self.model.train()
+        batch, labels = collate(examples, self.model.manifest.image_dimensions)
+        labels = labels.to(accelerator.device)
+        losses = self.parallel_model(batch.to(accelerator.device), labels)
+        loss = losses.sum() / (labels != IGNORED_LABEL).sum()
+        accelerator.backward(loss)
+        accelerator.clip_grad_norm_(self.model.parameters(), 1.0)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        return float(loss.item())
+
+    def _dev_loss(self) -> float:
+        losses = row_losses(self.model.eval(), self.dev, self.recipe.batch_size)
+        return sum(losses) / sum(len(example.target) for example in self.dev)
+
+    def _log(self, entry: dict[str, Any]) -> None:
+        if self.accelerator.is_main_process:
+            with (self.out / "log.jsonl").open("a", encoding="utf-8") as log:
+                log.write(json.dumps(entry) + "\n")
+
+    def _settings_so_far(self) -> dict[str, Any]:
+        """What a checkpoint depends on. Stages that it has not begun may still be changed."""
+        settings = self.recipe.model_dump(mode="json", exclude={"save_every", "check_every", "dev"})
+        begun = self.position.stage + bool(self.position.step)
+        processes = self.accelerator.num_processes
+        return {**settings, "stages": settings["stages"][:begun], "processes": processes}
+
+    def _save_checkpoint(self) -> None:
+        if self.accelerator.is_main_process:
+            state = {
+                "format_version": CHECKPOINT_VERSION,
+                "settings": self._settings_so_far(),
+                "position": asdict(self.position),
+                "weights": self.model.trained_weights(),
+                "optimizer": self.optimizer.state_dict(),
+            }
+            torch.save(state, self.out / "checkpoint.partial")
+            (self.out / "checkpoint.partial").replace(self.out / "checkpoint.pt")
+
+    def _resume(self) -> None:
+        path = self.out / "checkpoint.pt"
+        if not path.exists():
+            return
+        state = torch.load(path, map_location="cpu", weights_only=True)
+        if state["format_version"] > CHECKPOINT_VERSION:
+            raise InputError(f"{path} was made by a newer wiki-assist. Upgrade to resume it.")
+        self.position = Position(**state["position"])
+        now = self._settings_so_far()
+        if changed := [key for key, value in state["settings"].items() if now.get(key) != value]:
+            raise InputError(f"{path} was made with other {changed[0]}. Choose another --out.")
+        self.model.set_trained_weights(state["weights"])
+        self.optimizer.load_state_dict(state["optimizer"])

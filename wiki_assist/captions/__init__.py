@@ -1,0 +1,1 @@
+"""Model inputs, T5++, decoding and ranking, and the trained weights."""

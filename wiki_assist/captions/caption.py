@@ -1,0 +1,34 @@
+"""A proposed caption, with its author and its entities."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from wiki_assist.review.entities import Entity
+
+Author = Literal["model", "description", "article"]
+
+
+@dataclass(frozen=True)
+class Caption:
+    text: str
+    author: Author
+    score: float
+    """Orders the proposals for one image; not comparable between images."""
+    entities: tuple[Entity, ...] = ()
+    credit: str = ""
+    """Where people wrote these very words; also set on a model draft that repeats them.
+
+    For the author `article` it is that article's title.
+    """
+
+    @property
+    def machine_written(self) -> bool:
+        return self.author == "model" and not self.credit
+
+    @property
+    def is_traced(self) -> bool:
+        return all(entity.support != "none" for entity in self.entities)
+
+    def allowed_under(self, model_text: str) -> bool:
+        """Whether a wiki with this `model_text` setting may have it in an edit."""
+        return not (self.machine_written and model_text == "reference-only")

@@ -1,0 +1,73 @@
+"""What decoding needs from a model, `encode` and `step`, and the PyTorch engine that gives it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from wiki_assist.captions.t5pp import Batch, T5PlusPlus
+from wiki_assist.cpu_kernels import use_onednn
+from wiki_assist.vision.encoder import Embeddings
+
+LogProbabilities = NDArray[np.float32]
+
+
+class Engine(Protocol):
+    start_token: int
+    end_token: int
+
+    def encode(self, prompts: Sequence[list[int]], images: Sequence[Embeddings | None]) -> Any:
+        """A decoding state with one empty sequence for each prompt."""
+
+    def step(self, state: Any, parents: list[int], tokens: list[int]) -> LogProbabilities:
+        """Make sequence `i` the old `parents[i]` plus `tokens[i]`, and score what follows."""
+
+
+@dataclass
+class _TorchState:
+    hidden: torch.Tensor
+    mask: torch.Tensor
+    rows: list[int]
+    cache: Any = None
+
+
+class TorchEngine:
+    def __init__(self, model: T5PlusPlus, device: torch.device) -> None:
+        self._model = model.to(device)
+        self._device = device
+        use_onednn(model)
+        self.start_token: int = model.t5.config.decoder_start_token_id
+        self.end_token: int = model.t5.config.eos_token_id
+
+    @torch.inference_mode()
+    def encode(
+        self, prompts: Sequence[list[int]], images: Sequence[Embeddings | None]
+    ) -> _TorchState:
+        batch = Batch.of(prompts, images, self._model.manifest.image_dimensions)
+        embeddings, mask = self._model.embed(batch.to(self._device))
+        encoded = self._model.t5.encoder(inputs_embeds=embeddings, attention_mask=mask)
+        return _TorchState(encoded.last_hidden_state, mask, list(range(len(prompts))))
+
+    @torch.inference_mode()
+    def step(self, state: _TorchState, parents: list[int], tokens: list[int]) -> LogProbabilities:
+        order = torch.tensor(parents, device=self._device)
+        rows = [state.rows[parent] for parent in parents]
+        if state.cache is not None:
+            state.cache.self_attention_cache.reorder_cache(order)
+        if rows != state.rows:  # the beams of one row share the encoder's side
+            state.hidden, state.mask, state.rows = state.hidden[order], state.mask[order], rows
+            if state.cache is not None:
+                state.cache.cross_attention_cache.reorder_cache(order)
+        output = self._model.t5(
+            encoder_outputs=(state.hidden,),
+            attention_mask=state.mask,
+            decoder_input_ids=torch.tensor(tokens, device=self._device)[:, None],
+            past_key_values=state.cache,
+            use_cache=True,
+        )
+        state.cache = output.past_key_values
+        scores: LogProbabilities = output.logits[:, -1].float().log_softmax(-1).cpu().numpy()
+        return scores

@@ -1,0 +1,25 @@
+"""Errors whose message is written for the user: one line, with the cause."""
+
+
+class AssistError(Exception):
+    """Anything that the user can put right."""
+
+
+class InputError(AssistError):
+    """A row, file, title or setting that cannot be used."""
+
+
+class ImageError(InputError):
+    """Bytes that are no usable picture."""
+
+
+class ModelError(AssistError):
+    """Weights that cannot be found, downloaded or combined."""
+
+
+class WikiError(AssistError):
+    """A wiki that does not answer, or refuses."""
+
+
+class NotFoundError(WikiError):
+    """A page, section or file that the wiki does not have."""

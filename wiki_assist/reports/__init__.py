@@ -1,0 +1,1 @@
+"""An article review as a record, and as a table, JSON, CSV or an HTML page."""

@@ -1,0 +1,51 @@
+"""The JSON form of captions and of an article's review. Every report is made from it."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from wiki_assist.article import Article
+from wiki_assist.assistant import ImageReview
+from wiki_assist.captions.caption import Caption
+from wiki_assist.errors import AssistError
+from wiki_assist.review.findings import NO_ALT
+
+Record = dict[str, Any]
+
+
+def captions_record(result: list[Caption] | AssistError) -> Record:
+    if isinstance(result, AssistError):
+        return {"error": str(result)}
+    return {"captions": [asdict(caption) for caption in result]}
+
+
+def article_record(
+    article: Article, reviews: list[ImageReview], drafts: Mapping[int, list[Caption] | AssistError]
+) -> Record:
+    images = []
+    for review in reviews:
+        image, file = review.image, article.file_of(review.image)
+        images.append(
+            {
+                "file": image.file,
+                "kind": image.kind,
+                "section": article.sections[image.section].title or None,
+                "caption": image.caption,
+                "alt": image.alt,
+                "findings": [asdict(finding) for finding in review.findings],
+                "captions": [],
+                "thumbnail": file and file.thumb_url,
+                "description": file and file.description,
+                "licence": file and file.licence,
+                **captions_record(drafts.get(image.index, [])),
+            }
+        )
+    codes = [finding.code for review in reviews for finding in review.findings]
+    return {
+        "title": article.title,
+        "revision": article.revision,
+        "url": article.url or None,
+        "images": images,
+        "skipped": [{"file": item.file, "reason": item.reason} for item in article.skipped],
+        "counts": {"findings": len(codes) - codes.count(NO_ALT), "no_alt": codes.count(NO_ALT)},
+    }

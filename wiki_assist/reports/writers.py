@@ -1,0 +1,112 @@
+"""Writes article records in each format, one at a time, so that a long run needs no more memory."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Iterable
+from typing import TextIO
+
+from wiki_assist.reports.records import Record
+from wiki_assist.review.findings import NO_ALT
+
+CSV_COLUMNS = (
+    *("title", "revision", "file", "kind", "section", "caption", "alt", "findings", "no_alt"),
+    *("draft", "draft_author", "draft_untraced", "skipped", "error"),
+)
+
+
+def write_json(records: Iterable[Record], out: TextIO) -> None:
+    for record in records:
+        print(json.dumps(record), file=out, flush=True)
+
+
+def write_csv(records: Iterable[Record], out: TextIO) -> None:
+    writer = csv.DictWriter(out, CSV_COLUMNS, extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
+    for record in records:
+        rows = [_csv_image(image) for image in record.get("images", [])]
+        rows += [{"file": s["file"], "skipped": s["reason"]} for s in record.get("skipped", [])]
+        for row in rows or [{}]:
+            writer.writerow(
+                {key: _as_text(value) for key, value in (record | {"skipped": ""} | row).items()}
+            )
+        out.flush()
+
+
+def _csv_image(image: Record) -> Record:
+    best = next(iter(image["captions"]), None)
+    return image | {
+        "findings": " | ".join(_advice(image)),
+        "no_alt": "yes" if any(f["code"] == NO_ALT for f in image["findings"]) else "",
+        "draft": best and best["text"],
+        "draft_author": best and best["author"],
+        "draft_untraced": best and ", ".join(_untraced(best)),
+    }
+
+
+def _as_text(value: object) -> object:
+    """A spreadsheet runs a cell that starts with one of these as a formula."""
+    return f"'{value}" if isinstance(value, str) and re.match(r"\s*[=+\-@]", value) else value
+
+
+def write_table(records: Iterable[Record], out: TextIO) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    def text(*lines: str | None) -> Text:
+        """Wiki text is never console markup or an escape sequence."""
+        return Text(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "", "\n".join(filter(None, lines))))
+
+    console = Console(file=out, width=None if out.isatty() else 140)
+    for record in records:
+        if "error" in record:
+            console.print(text(f"{record['title']}: {record['error']}"))
+            continue
+        counts = record["counts"]
+        console.print(
+            text(
+                f"{record['title']}: images {len(record['images'])}, "
+                f"findings {counts['findings']}, without alt text {counts['no_alt']}"
+            )
+        )
+        headings = ("Image and section", "Caption", "Findings", "Best draft")
+        table = Table(*(Column(heading, overflow="fold") for heading in headings), show_lines=True)
+        for image in record["images"]:
+            place = text(image["file"], f"§ {image['section'] or 'Lead'}")
+            draft = text(*_draft_lines(image))
+            table.add_row(place, text(image["caption"] or "–"), text(*_advice(image)), draft)
+        if record["images"]:
+            console.print(table)
+        for item in record["skipped"]:
+            console.print(text(f"Skipped {item['file']}: {item['reason']}"))
+
+
+def _draft_lines(image: Record) -> list[str | None]:
+    if not (best := next(iter(image["captions"]), None)):
+        return [image.get("error")]
+    untraced = ", ".join(_untraced(best))
+    return [best["text"], f"(by: {best['author']})", untraced and f"In no source: {untraced}"]
+
+
+def write_html(records: Iterable[Record], out: TextIO) -> None:
+    from wiki_assist.rendering import templates
+
+    out.writelines(templates.get_template("report.html").generate(records=records))
+
+
+def _advice(image: Record) -> list[str]:
+    return [finding["message"] for finding in image["findings"] if finding["code"] != NO_ALT]
+
+
+def _untraced(caption: Record) -> list[str]:
+    entities = caption["entities"]
+    return [caption["text"][e["start"] : e["end"]] for e in entities if e["support"] == "none"]
+
+
+WRITERS: dict[str, Callable[[Iterable[Record], TextIO], None]] = {
+    "table": write_table,
+    "json": write_json,
+    "csv": write_csv,
+    "html": write_html,
+}

@@ -1,0 +1,1 @@
+"""Entities, their support, and style checks."""

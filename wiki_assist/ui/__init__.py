@@ -1,0 +1,1 @@
+"""The Gradio app. It calls the assistant and shows what that returns."""

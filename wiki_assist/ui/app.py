@@ -1,0 +1,166 @@
+"""The page: the article box above its views, and the server."""
+
+import json
+import logging
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import Any
+
+import gradio as gr
+
+from wiki_assist.assistant import Assistant
+from wiki_assist.errors import AssistError, InputError
+from wiki_assist.ui.caption_view import CaptionView
+from wiki_assist.ui.edit_view import EditView
+from wiki_assist.ui.loading import ModelLoading
+from wiki_assist.ui.review_view import ReviewView
+from wiki_assist.ui.widgets import Updates, clicked, on, panel, render
+from wiki_assist.ui.workspace import Workspace
+from wiki_assist.vision.decode import MAX_BYTES
+
+_DAY_SECONDS = 24 * 3600
+_FIRST_HINT = "Type an article's title or paste its link, then press Enter."
+
+log = logging.getLogger(__name__)
+
+
+class App:
+    def __init__(self, assistant: Assistant) -> None:
+        self._assistant = assistant
+        self.loading = ModelLoading(assistant)
+        self.blocks = gr.Blocks(
+            title="wiki-assist", analytics_enabled=False, delete_cache=(3600, _DAY_SECONDS)
+        )
+        with self.blocks:
+            self._state = gr.State(Workspace())
+            self._lay_out()
+            self._wire()
+
+    def _lay_out(self) -> None:
+        self._header = panel(self._status()[0], "header")
+        with gr.Row(equal_height=True):
+            self._title = gr.Textbox(
+                label="Article",
+                placeholder="Article title or link",
+                container=False,
+                max_lines=1,
+                autofocus=True,
+                scale=6,
+                html_attributes=gr.InputHTMLAttributes(autocomplete="off", spellcheck=False),
+            )
+            self._open_button = gr.Button("Open", variant="primary", scale=1, min_width=80)
+        self._suggestions = panel(elem_id="suggestions")
+        self._message = panel(render("page.hint", _FIRST_HINT), "message")
+        self._heading = panel(elem_id="article-heading")
+        self._opened = gr.Textbox(visible="hidden")
+        with gr.Column(visible=False) as self._views:
+            with gr.Tab("Caption an image"):
+                self._caption = CaptionView(self._assistant, self.loading, self._state)
+            with gr.Tab("Review the article", render_children=True):
+                self._review = ReviewView(self._assistant, self.loading, self._state)
+                self._edit = EditView(self._assistant, self._review, self._state)
+
+    def _wire(self) -> None:
+        timer = gr.Timer(1)
+        on([timer.tick, self.blocks.load], self._status, None, [self._header, timer])
+        typed = [self._state, self._title]
+        on(self._title.input, self._suggest, typed, self._suggestions, trigger_mode="always_last")
+        outputs = [
+            *(self._title, self._suggestions, self._message, self._heading, self._opened),
+            *(self._views, *self._caption.outputs, *self._review.outputs, *self._edit.outputs),
+        ]
+        openings = [
+            on([self._title.submit, self._open_button.click], self._open, typed, outputs),
+            on(self._suggestions.click, self._open_suggestion, self._state, outputs),
+            on(self.blocks.load, self._open_from_url, self._state, outputs),
+        ]
+        remember = "(state) => wikiAssist.opened(state)"
+        opened = [opening.then(None, self._opened, js=remember).then for opening in openings]
+        self._edit.wire(opened, self._new_revision, outputs)
+
+    def _status(self) -> tuple[str, Any]:
+        header = render("page.header", self._assistant.wiki.address.host, self.loading)
+        return header, gr.Timer(active=not self.loading.done)
+
+    def _suggest(self, workspace: Workspace, text: str) -> str:
+        text = (text or "").strip()
+        try:
+            wanted = 1 < len(text) < 100 and "://" not in text
+            titles = self._assistant.wiki.suggest_titles(text) if wanted else []
+        except AssistError:
+            titles = []  # opening the article will say what is wrong
+        return render("page.suggestions", [] if text == workspace.typed_title else titles)
+
+    def _open_suggestion(self, workspace: Workspace, event: gr.EventData) -> Iterator[Updates]:
+        title = clicked(event)[1]
+        yield {self._title: title}
+        yield from self._open(workspace, title)
+
+    def _open_from_url(self, workspace: Workspace, request: gr.Request) -> Iterator[Updates]:
+        title = dict(request.query_params).get("article", "")
+        yield {self._title: title} if title else gr.skip()
+        yield from self._open(workspace, title) if title else []
+
+    def _open(self, workspace: Workspace, text: str) -> Iterator[Updates]:
+        asked = workspace.typed_title = (text or "").strip()
+        yield {self._suggestions: "", self._message: render("page.busy", "Opening the article…")}
+        try:
+            article = self._assistant.open(asked)
+        except AssistError as error:
+            yield {self._message: render("page.error", error)}
+            return
+        if workspace.typed_title != asked:
+            yield gr.skip()
+            return
+        same_article = bool(workspace.opened and workspace.opened.title == article.title)
+        workspace.opened = article
+        key = self._edit.storage_key(workspace)
+        yield {
+            **self._new_revision(workspace, same_article),
+            self._suggestions: "",
+            self._message: "",
+            self._opened: json.dumps({"key": key, "title": article.title}),
+            self._views: gr.update(visible=True),
+        }
+
+    def _new_revision(self, workspace: Workspace, same_article: bool = True) -> Updates:
+        return {
+            self._heading: render("page.heading", workspace.article),
+            **self._caption.open(workspace),
+            **self._review.open(workspace, same_article),
+        }
+
+    def launch(self, host: str, port: int) -> str:
+        """Start serving and loading the models, and return the page's address."""
+        assets = files("wiki_assist") / "templates"
+        # System fonts: Gradio's default ones come from Google's servers.
+        theme = gr.themes.Default(
+            primary_hue="blue",
+            font=["system-ui", "sans-serif"],
+            font_mono=["ui-monospace", "monospace"],
+        )
+        try:
+            _, url, _ = self.blocks.launch(
+                server_name=host,
+                server_port=port,
+                theme=theme,
+                css="".join(
+                    (assets / name).read_text("utf-8") for name in ("parts.css", "app.css")
+                ),
+                head=f"<script>{(assets / 'app.js').read_text('utf-8')}</script>",
+                max_file_size=MAX_BYTES,
+                footer_links=[],
+                ssr_mode=False,
+                quiet=True,
+                prevent_thread_lock=True,
+            )
+        except OSError as error:
+            raise InputError(f"Cannot listen on {host}:{port}. Choose another --port.") from error
+        self.loading.start()
+        return str(url)
+
+
+def serve(assistant: Assistant, host: str, port: int) -> None:
+    app = App(assistant)
+    log.info("wiki-assist is at %s (Ctrl-C stops it)", app.launch(host, port))
+    app.blocks.block_thread()

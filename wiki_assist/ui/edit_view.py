@@ -1,0 +1,163 @@
+"""The pending edit: accepting changes, their diff, and the hand-off to the wiki."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+import gradio as gr
+
+from wiki_assist.assistant import Assistant
+from wiki_assist.errors import AssistError, InputError
+from wiki_assist.review.pending import Origin, PendingEdit, edit_summary
+from wiki_assist.ui.review_view import ReviewView
+from wiki_assist.ui.widgets import Updates, clicked, on, panel, render
+from wiki_assist.ui.workspace import Workspace
+from wiki_assist.wikitext.diff import diff
+from wiki_assist.wikitext.plain_text import plain_text
+
+# The browser's copy is read before each change, so two tabs on one article keep each other's work.
+_WITH_STORED = "(state, stored, ...rest) => [state, wikiAssist.load(), ...rest]"
+_WITH_TAB = "(state, stored) => { wikiAssist.reserveTab(); return [state, wikiAssist.load()]; }"
+
+
+class EditView:
+    def __init__(self, assistant: Assistant, review: ReviewView, state: gr.State) -> None:
+        self._assistant = assistant
+        self._review = review
+        self.pending = panel(elem_id="pending-edit")
+        self.message = panel(elem_id="edit-message")
+        self.hand_off = gr.Button("Review on the wiki", variant="primary", interactive=False)
+        self.stored, self.to_store, self.form = (gr.Textbox(visible="hidden") for _ in range(3))
+        self.outputs = [self.pending, self.message, self.hand_off, self.to_store, self.form]
+        self._state = state
+
+    def wire(self, opened: Any, new_revision: Callable[[Workspace], Updates], outputs: Any) -> None:
+        """`opened` fires after an article opens; `new_revision` redraws the other views."""
+        self._new_revision = new_revision
+        review, inputs = self._review, [self._state, self.stored]
+        fields = [*inputs, review.caption, review.alt]
+        events = [
+            on(opened, self._restore, inputs, outputs, js=_WITH_STORED),
+            on(review.accept.click, self._accept, fields, outputs, js=_WITH_STORED),
+            on(self.pending.click, self._undo, inputs, outputs, js=_WITH_STORED),
+            on(self.hand_off.click, self._hand_off, inputs, outputs, js=_WITH_TAB),
+        ]
+        for event in events:
+            event.then(None, self.to_store, js="(state) => wikiAssist.save(state)")
+        events[-1].then(None, self.form, js="(state) => wikiAssist.handOff(state)")
+
+    def storage_key(self, workspace: Workspace) -> str:
+        return f"wiki-assist|{self._assistant.wiki.address.host}|{workspace.article.title}"
+
+    def _show(self, workspace: Workspace, message: str = "") -> Updates:
+        page, work = workspace.article.page, workspace.reviewing
+        resolution = work.pending.resolve(page)
+        work.pending = work.pending.without(resolution.saved)
+        summary = edit_summary([change for change, _ in resolution.applied])
+        hunks = diff(page.wikitext, resolution.wikitext) if resolution.applied else []
+        value = work.pending.to_json() if work.pending.changes else ""
+        return {
+            **self._review.overview(workspace),
+            self.pending: render("review_view.pending", resolution, hunks, summary),
+            self.message: message,
+            self.hand_off: gr.update(interactive=bool(resolution.applied)),
+            self.to_store: json.dumps({"key": self.storage_key(workspace), "value": value}),
+            self.form: "",
+        }
+
+    def _failed(self, error: AssistError, place: gr.HTML) -> Updates:
+        return {place: render("page.error", error), self.to_store: "", self.form: ""}
+
+    def _restore(self, workspace: Workspace, stored: str) -> Updates:
+        if not workspace.opened:
+            return {self.to_store: ""}
+        try:
+            _load(workspace, stored)
+            return self._show(workspace)
+        except AssistError as error:
+            return {self.pending: "", **self._failed(error, self.message)}
+
+    def _accept(self, workspace: Workspace, stored: str, caption: str, alt: str) -> Updates:
+        try:
+            _load(workspace, stored)
+            page, image, work = workspace.article.page, workspace.selected, workspace.reviewing
+            pending = work.pending
+            if image.caption_field:
+                origin = self._origin(workspace, caption or "")
+                pending = pending.accept(page, image, "caption", caption or "", origin)
+            if image.alt_field:
+                pending = pending.accept(page, image, "alt", alt or "", Origin())
+            same = set(pending.changes) == set(work.pending.changes)
+            work.pending = pending
+            outcome = "Nothing has changed yet." if same else "Accepted. See your edit below."
+            return {**self._show(workspace), self._review.outcome: render("page.status", outcome)}
+        except AssistError as error:
+            return self._failed(error, self._review.outcome)
+
+    def _origin(self, workspace: Workspace, caption: str) -> Origin:
+        """A draft is disclosed whether it came by its button or by copy and paste."""
+        image = workspace.selected
+        text, drafts = (
+            plain_text(caption, workspace.article.page.dialect),
+            workspace.drafts_of(image),
+        )
+        origin = workspace.reviewing.origin
+        for draft in drafts if isinstance(drafts, list) and text != image.caption else []:
+            if draft.text == text:
+                if not draft.allowed_under(self._assistant.settings.model_text):
+                    raise InputError(
+                        "That is a model draft, and those are for reference only here."
+                    )
+                origin = workspace.origin_of(draft)
+        return origin
+
+    def _undo(self, workspace: Workspace, stored: str, event: gr.EventData) -> Updates:
+        try:
+            _load(workspace, stored)
+            work = workspace.reviewing
+            undone = [change for change in work.pending.changes if change.id == clicked(event)[1]]
+            work.pending = work.pending.without(undone)
+            shown = work.selected and any(change.file == work.selected.file for change in undone)
+            return {**self._show(workspace), **(self._review.editor(workspace) if shown else {})}
+        except AssistError as error:
+            return self._failed(error, self.message)
+
+    def _hand_off(self, workspace: Workspace, stored: str) -> Updates:
+        updates: Updates = {}
+        try:
+            _load(workspace, stored)
+            # The wiki compares with its present text, so an older one would undo others' edits.
+            article, note = self._assistant.open(workspace.article.title), ""
+            if article.title != workspace.article.title:
+                raise InputError(
+                    f"The page is now at “{article.title}”. Open that and redo these changes."
+                )
+            if article.revision != workspace.article.revision:
+                workspace.opened, note = (
+                    article,
+                    "The page has changed; your changes carried over. ",
+                )
+                updates = self._new_revision(workspace)
+            resolution = workspace.reviewing.pending.resolve(article.page)
+            updates |= self._show(workspace)
+            if resolution.conflicts:
+                raise InputError("The page has changed. Settle the conflict above, then try again.")
+            form = self._assistant.hand_off(article, resolution)
+        except AssistError as error:
+            return {
+                self.to_store: "",
+                **updates,
+                self.message: render("page.error", error),
+                self.form: "",
+            }
+        message = f"{note}The wiki's diff is open in a new tab. Nothing is saved until you publish."
+        return updates | {
+            self.form: json.dumps(asdict(form)),
+            self.message: render("page.status", message),
+        }
+
+
+def _load(workspace: Workspace, stored: str) -> None:
+    if stored:
+        workspace.reviewing.pending = PendingEdit.from_json(stored)

@@ -1,0 +1,58 @@
+"""HTML panels whose buttons report to Python, and the wiring that all views share."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import gradio as gr
+
+from wiki_assist.rendering import templates
+
+Updates = dict[Any, Any]
+"""New values by component; a component that is left out keeps its own."""
+
+_REPORT_CLICKS = """
+element.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-action]");
+  if (!button) return;
+  trigger("click", { action: button.dataset.action, value: button.dataset.value ?? "" });
+  if (button.dataset.reveal) wikiAssist.reveal(button.dataset.reveal);
+});
+"""
+
+
+def panel(value: str = "", elem_id: str | None = None) -> gr.HTML:
+    return gr.HTML(
+        value,
+        html_template='<div class="wa-content">${value}</div>',
+        js_on_load=_REPORT_CLICKS,
+        apply_default_css=False,
+        elem_id=elem_id,
+        elem_classes="wa",
+    )
+
+
+def render(name: str, *arguments: Any) -> str:
+    """The macro `TEMPLATE.MACRO`."""
+    template, macro = name.split(".")
+    markup = str(getattr(templates.get_template(f"{template}.html").module, macro)(*arguments))
+    # Gradio's HTML component has a template language of its own; wikitext must not wake it.
+    return re.sub(r"[{}$`\\@]", lambda mark: f"&#{ord(mark[0])};", markup).strip()
+
+
+def clicked(event: gr.EventData) -> tuple[str, str]:
+    """The action and value of the button in a panel."""
+    return str(getattr(event, "action", "")), str(getattr(event, "value", ""))
+
+
+def on(
+    triggers: Any, handler: Callable[..., Any], inputs: Any, outputs: Any, **options: Any
+) -> Any:
+    """The views show their own progress, and one editor's click never waits for another's."""
+    defaults = {
+        "show_progress": "hidden",
+        "api_visibility": "private",
+        "concurrency_limit": None,
+        "trigger_mode": "multiple",
+    }
+    return gr.on(triggers, handler, inputs, outputs, **defaults | options)

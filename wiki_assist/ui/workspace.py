@@ -1,0 +1,86 @@
+"""What one browser tab is working on. Nothing here is shared between editors."""
+
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from wiki_assist.article import Article
+from wiki_assist.assistant import ImageReview, Subject
+from wiki_assist.captions.caption import Caption
+from wiki_assist.errors import AssistError, InputError
+from wiki_assist.review.pending import Origin, PendingEdit
+from wiki_assist.wikitext.slots import ImageSlot
+
+Item = TypeVar("Item")
+
+
+@dataclass
+class Captioning:
+    section: int = 0
+    section_chosen: bool = False
+    """Until the editor chooses a section, each image is captioned for its own."""
+    subject: Subject | None = None
+    preview: str = ""
+    notice: str = ""
+    captions: list[Caption] = field(default_factory=list)
+    request: int = 0
+    """Counts requests, so that a slow answer never lands on a later choice."""
+    typed: bool = False
+    """The caption is the editor's own, so new drafts must not replace it."""
+    alt: str = ""
+
+
+@dataclass
+class Reviewing:
+    reviews: list[ImageReview] = field(default_factory=list)
+    drafts: dict[tuple[str, str], list[Caption] | AssistError] = field(default_factory=dict)
+    """By file and section, which outlast a new revision."""
+    pending: PendingEdit = field(default_factory=PendingEdit)
+    selected: ImageSlot | None = None
+    origin: Origin = field(default_factory=Origin)
+    batch: int = 0
+    """Changes to stop the batch of drafts that is running."""
+
+
+@dataclass
+class Workspace:
+    opened: Article | None = None
+    captioning: Captioning = field(default_factory=Captioning)
+    reviewing: Reviewing = field(default_factory=Reviewing)
+    typed_title: str = ""
+
+    @property
+    def article(self) -> Article:
+        if not self.opened:
+            raise InputError("The app has restarted. Reload this page; accepted changes are kept.")
+        return self.opened
+
+    @property
+    def selected(self) -> ImageSlot:
+        if not (self.article and self.reviewing.selected):
+            raise InputError("Press “Edit” on an image first.")
+        return self.reviewing.selected
+
+    def drafts_of(self, image: ImageSlot) -> list[Caption] | AssistError | None:
+        return self.reviewing.drafts.get(self._draft_key(image))
+
+    def keep_drafts(self, image: ImageSlot, drafts: list[Caption] | AssistError) -> None:
+        self.reviewing.drafts[self._draft_key(image)] = drafts
+
+    def origin_of(self, caption: Caption) -> Origin:
+        """Whom the edit summary must name for this draft of the selected image."""
+        if caption.machine_written:
+            return Origin(model=True)
+        file = self.article.file_of(self.selected)
+        page = f"File:{file.name if file else self.selected.file}"
+        return Origin(copied_from=caption.credit if caption.author == "article" else page)
+
+    def _draft_key(self, image: ImageSlot) -> tuple[str, str]:
+        return image.file, self.article.sections[image.section].anchor
+
+
+def item_at(value: str, generation: object, items: list[Item]) -> Item:
+    """The item that a button's `GENERATION/INDEX` names, if the page is still up to date."""
+    seen, _, index = value.rpartition("/")
+    if seen != str(generation) or not index.isdecimal() or int(index) >= len(items):
+        raise InputError("That list has just changed. Choose again.")
+    return items[int(index)]

@@ -1,0 +1,82 @@
+"""Turns an image file's bytes into the upright RGB picture that a reader would see."""
+
+import io
+import warnings
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from wiki_assist.errors import ImageError
+
+MAX_BYTES = 100 * 2**20
+MAX_PIXELS = 120_000_000
+LONGEST_SIDE = 1024
+# Pillow can also hand EPS to Ghostscript, which must never see an upload.
+FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "TIFF", "BMP", "AVIF")
+_TOO_MANY_PIXELS = (
+    f"The image has more than {MAX_PIXELS // 10**6} megapixels. Scale it down and try again."
+)
+
+
+def read_image_bytes(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise ImageError(f"There is no image file at {path}.")
+        _check_size(path.stat().st_size)
+        return path.read_bytes()
+    except (OSError, ValueError) as error:
+        raise ImageError(f"Could not read the image {path}: {error}") from error
+
+
+def decode_image(data: bytes) -> Image.Image:
+    """The first frame, turned by its EXIF orientation, on white, at most 1024 px a side."""
+    _check_size(len(data))
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # the limit below replaces Pillow's size warning
+            image = Image.open(io.BytesIO(data), formats=FORMATS)
+            if image.width * image.height > MAX_PIXELS:
+                raise ImageError(_TOO_MANY_PIXELS)
+            image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+            ImageOps.exif_transpose(image, in_place=True)
+            picture = _on_white(_eight_bit(image))
+    except Image.DecompressionBombError as error:
+        raise ImageError(_TOO_MANY_PIXELS) from error
+    except UnidentifiedImageError as error:
+        if b"<svg" in data[:4096].lower():
+            raise ImageError("SVG files cannot be read here. Export it as a PNG.") from error
+        raise ImageError(
+            "This file is not an image that can be read. Use JPEG, PNG, WebP, GIF, TIFF or AVIF."
+        ) from error
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        raise ImageError(f"The image is damaged or cut short ({error}).") from error
+    picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    return picture
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise ImageError(f"The image file is over {MAX_BYTES // 2**20} MB. Use a smaller copy.")
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    """Scale deep grey images, which `convert` would clip to white."""
+    if not image.mode.startswith(("I", "F")):
+        return image
+    values = np.nan_to_num(np.asarray(image, dtype=np.float32))
+    peak = float(values.max())
+    if image.mode.startswith("I;16"):
+        white = 65535.0
+    else:
+        white = next((level for level in (1.0, 255.0, 65535.0) if peak <= level), peak)
+    return Image.fromarray((values.clip(0) * (255 / white)).round().astype(np.uint8))
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    if not image.has_transparency_data:
+        return image.convert("RGB")
+    layer = image.convert("RGBA")
+    picture = Image.new("RGB", image.size, "white")
+    picture.paste(layer, mask=layer)
+    return picture

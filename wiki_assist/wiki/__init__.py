@@ -1,0 +1,1 @@
+"""The only code that talks to a wiki. It never writes to one."""

@@ -1,0 +1,1 @@
+"""Pure wikitext work: sections, image slots, plain text, byte-exact edits and diffs."""

@@ -1,0 +1,115 @@
+"""One wiki's words for files and image options, and its rules for titles."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from urllib.parse import unquote
+
+_ENGLISH_OPTIONS = {
+    "thumbnail": ("thumb", "thumbnail"),
+    "manualthumb": ("thumbnail=$1", "thumb=$1"),
+    "framed": ("frame", "framed", "enframed"),
+    "frameless": ("frameless",),
+    "border": ("border",),
+    "left": ("left",),
+    "right": ("right",),
+    "center": ("center", "centre"),
+    "none": ("none",),
+    "width": ("$1px",),
+    "upright": ("upright", "upright=$1", "upright $1"),
+    "alt": ("alt=$1",),
+    "link": ("link=$1",),
+    "class": ("class=$1",),
+    "lang": ("lang=$1",),
+    "page": ("page=$1", "page $1"),
+    "baseline": ("baseline",),
+    "sub": ("sub",),
+    "super": ("super", "sup"),
+    "top": ("top",),
+    "text_top": ("text-top",),
+    "middle": ("middle",),
+    "bottom": ("bottom",),
+    "text_bottom": ("text-bottom",),
+}
+# With any other value, the text is a caption: "upright piano in the hall".
+_VALID_VALUES = {
+    "upright": re.compile(r"\s*(?:[+-]?(?:\d+\.?\d*|\.\d+))?\s*"),
+    "width": re.compile(r"(?:\d+|\d*x\d+)\s*(?:px)?\s*"),
+    "page": re.compile(r"\s*\d+\s*"),
+    "lang": re.compile(r"[\w-]+"),
+}
+_ILLEGAL_IN_TITLE = re.compile(r"[<>\[\]{}|\x00-\x1f\x7f]")
+
+
+@dataclass(frozen=True, eq=False)
+class Dialect:
+    """The defaults are English Wikipedia's. The first alias of each kind is the one written."""
+
+    file_namespaces: tuple[str, ...] = ("File", "Image")
+    category_namespaces: tuple[str, ...] = ("Category",)
+    options: Mapping[str, tuple[str, ...]] = field(default_factory=lambda: _ENGLISH_OPTIONS)
+    capital_first: bool = True
+
+    def title(self, text: str) -> str | None:
+        """The title as the wiki stores it, without a fragment; None if it cannot be one."""
+        text = unicodedata.normalize("NFC", unquote(_unescape(text))).partition("#")[0]
+        text = re.sub("[\u200e\u200f\u202a-\u202e]", "", text).strip()
+        if _ILLEGAL_IN_TITLE.search(text):
+            return None
+        text = " ".join(text.replace("_", " ").split())
+        if self.capital_first and len(text[:1].upper()) == 1:
+            text = text[0].upper() + text[1:]
+        return text or None
+
+    def linked_file(self, target: str) -> str | None:
+        """The file that a link with this target shows."""
+        name = self._after(target, self.file_namespaces)
+        return None if name is None else self.title(name)
+
+    def file_name(self, text: str) -> str | None:
+        """A file's name, given with or without its namespace."""
+        name = self._after(text, self.file_namespaces)
+        return self.title(text if name is None else name)
+
+    def is_file_link(self, target: str) -> bool:
+        return self._after(target, self.file_namespaces) is not None
+
+    def is_category_link(self, target: str) -> bool:
+        return self._after(target, self.category_namespaces) is not None
+
+    def option(self, text: str) -> tuple[str, re.Match[str]] | None:
+        """The image option that `text` is, if any; group 1 of the match is its value."""
+        for name, pattern in self._option_patterns:
+            if match := pattern.fullmatch(text):
+                valid = _VALID_VALUES.get(name) if match.groups() else None
+                if not valid or valid.fullmatch(match[1]):
+                    return name, match
+        return None
+
+    def keyword(self, option: str) -> str:
+        return self.options[option][0].removesuffix("$1")
+
+    @cached_property
+    def _option_patterns(self) -> list[tuple[str, re.Pattern[str]]]:
+        return [
+            (name, re.compile(re.escape(alias).replace(r"\$1", "(.*)"), re.DOTALL))
+            for name, aliases in self.options.items()
+            for alias in aliases
+        ]
+
+    @staticmethod
+    def _after(target: str, namespaces: tuple[str, ...]) -> str | None:
+        prefix, colon, rest = target.partition(":")
+        prefix = prefix.replace("_", " ").strip().casefold()
+        return rest if colon and any(prefix == name.casefold() for name in namespaces) else None
+
+
+def _unescape(text: str) -> str:
+    """Only entities with their semicolon: "Sun&copy.jpg" is a name."""
+    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
+
+
+ENGLISH = Dialect()

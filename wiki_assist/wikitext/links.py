@@ -1,0 +1,34 @@
+"""Links a caption's names the way the article already does."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from wiki_assist.wikitext.escaping import literal
+from wiki_assist.wikitext.page import Page
+
+
+@lru_cache(maxsize=8)
+def link_targets(page: Page) -> dict[str, str]:
+    """The page that each linked name leads to. A name linked to two pages is left out."""
+    targets: dict[str, set[str]] = {}
+    for node in page.markup.walk():
+        parts = [page.markup.bare(part) for part in node.parts()] if node.kind == "link" else []
+        if 0 < len(parts) <= 2 and ":" not in parts[0] and page.dialect.title(parts[0]):
+            target = " ".join(parts[0].replace("_", " ").split())
+            target = target[0].upper() + target[1:] if page.dialect.capital_first else target
+            for name in {parts[-1].strip("'"), target}:
+                targets.setdefault(name, set()).add(target)
+    return {name: found.pop() for name, found in targets.items() if len(found) == 1}
+
+
+def linked(text: str, names: Iterable[tuple[int, int]], targets: dict[str, str]) -> str:
+    """`text` as wikitext, with each of the spans `names` linked once, if it has a target."""
+    pieces, position, used = [], 0, set()
+    for start, end in names:
+        name = text[start:end]
+        if (target := targets.get(name)) and target not in used:
+            used.add(target)
+            link = f"[[{name}]]" if target == name else f"[[{target}|{literal(name)}]]"
+            pieces += [literal(text[position:start]), link]
+            position = end
+    return "".join([*pieces, literal(text[position:])])

@@ -1,0 +1,82 @@
+"""A page's wikitext, parsed once: its sections, its images and its prose."""
+
+from bisect import bisect_right
+from functools import cached_property
+
+from wiki_assist.errors import InputError
+from wiki_assist.wikitext.dialect import ENGLISH, Dialect
+from wiki_assist.wikitext.images import find_uses
+from wiki_assist.wikitext.markup import Markup
+from wiki_assist.wikitext.plain_text import plain_text, prose
+from wiki_assist.wikitext.sections import Section, find_sections
+from wiki_assist.wikitext.slots import Field, ImageSlot, Skipped, Use
+
+# Twice what Wikipedia lets anyone save.
+MAX_CHARACTERS = 4 * 2**20
+
+
+class Page:
+    def __init__(self, wikitext: str, dialect: Dialect = ENGLISH) -> None:
+        if len(wikitext) > MAX_CHARACTERS:
+            raise InputError(f"The wikitext is over {MAX_CHARACTERS:,} characters.")
+        self.wikitext = wikitext
+        self.dialect = dialect
+        self.markup = Markup(wikitext)
+        self.sections = find_sections(self.markup, dialect)
+        self.images: list[ImageSlot] = []
+        self.skipped: list[Skipped] = []
+        self._prose: dict[int, str] = {}
+        ends = [section.end for section in self.sections]
+        for use in find_uses(self.markup, dialect):
+            section = bisect_right(ends, use.position)
+            if use.skip_reason:
+                self.skipped.append(Skipped(use.file, use.skip_reason, section))
+            else:
+                self.images.append(self._slot(use, section))
+
+    def source(self, field: Field | None) -> str:
+        """The wikitext that the field holds now."""
+        return self.wikitext[field.start : field.end] if field and not field.prefix else ""
+
+    def section_text(self, section: Section) -> str:
+        """Its own prose; where it has none, that of its first subsection with some."""
+        text = self._own_prose(section)
+        for later in self.sections[section.index + 1 :] if section.level else []:
+            if text or later.level <= section.level:
+                break
+            text = self._own_prose(later)
+        return text
+
+    def find_section(self, name: str) -> Section | None:
+        """By heading or URL fragment; "" and "Lead" name the lead."""
+        wanted = " ".join(name.replace("_", " ").split()).casefold()
+        found = (
+            s for s in self.sections[::-1] if wanted in (s.anchor.casefold(), s.label.casefold())
+        )
+        return next(found, None)
+
+    @cached_property
+    def text(self) -> str:
+        """All the headings and prose. It holds no caption."""
+        return "\n".join(f"{s.title}\n{self._own_prose(s)}" for s in self.sections)
+
+    def _own_prose(self, section: Section) -> str:
+        if section.index not in self._prose:
+            body = self.wikitext[section.body_start : section.end]
+            self._prose[section.index] = prose(body, self.dialect)
+        return self._prose[section.index]
+
+    def _slot(self, use: Use, section: int) -> ImageSlot:
+        caption, alt = (self.source(field) for field in (use.caption_field, use.alt_field))
+        has_alt = use.alt_field and not use.alt_field.prefix
+        return ImageSlot(
+            index=len(self.images),
+            file=use.file,
+            kind=use.kind,
+            section=section,
+            caption=(caption and plain_text(caption, self.dialect)) or None,
+            alt=plain_text(alt, self.dialect) if has_alt else None,
+            expects_caption=use.expects_caption,
+            caption_field=use.caption_field,
+            alt_field=use.alt_field,
+        )

@@ -1,0 +1,120 @@
+"""The words that a reader sees, without references, tables, or any image and its caption."""
+
+import html
+import re
+
+import mwparserfromhell
+from mwparserfromhell import nodes
+from mwparserfromhell.wikicode import Wikicode
+
+from wiki_assist.wikitext.dialect import ENGLISH, Dialect
+from wiki_assist.wikitext.inline_templates import template_words
+from wiki_assist.wikitext.markup import Markup
+
+_LITERAL_TAGS = frozenset(["nowiki", "pre", "math", "chem", "ce", "source", "syntaxhighlight"])
+_BLOCK_TAGS = frozenset(["br", "p", "div", "li", "dd", "dt", "hr", "center", "blockquote"])
+_HTML_TAG = re.compile(
+    r"</?(abbr|b|big|blockquote|br|center|cite|code|d[dlt]|del|div|em|font|hr|i|ins|kbd|li|ol|p|q|s|"
+    r"small|span|strike|strong|sub|sup|tt|u|ul|var|wbr|bdi|noinclude|onlyinclude|section)"
+    r"(?:[\s/][^<>]*)?>",
+    re.IGNORECASE,
+)
+_INTERLANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z-]+)?:|simple:")
+_QUOTES = re.compile(r"'{2,}")
+_SEPARATOR = "\x7f"  # keeps what stood on either side of a removed tag from joining into markup
+_MAX_OPEN_MARKS = 30
+
+
+def plain_text(wikitext: str, dialect: Dialect = ENGLISH) -> str:
+    """One line, as for a caption or a heading."""
+    return " ".join(_render(_visible_markup(wikitext, dialect)).split())
+
+
+def prose(wikitext: str, dialect: Dialect = ENGLISH) -> str:
+    """A line for each paragraph or list item."""
+    visible = _without_tables(_visible_markup(wikitext, dialect))
+    visible = re.sub(r"(?m)^(?:=+.*=+[ \t]*$|[*#:;]+|-{4,})", "\n", visible)
+    lines = []
+    for paragraph in re.split(r"\n\s*\n", _render(visible)):
+        line = re.sub(r"\(\s*(?:[;,]\s*)+", "(", " ".join(paragraph.split()))
+        lines.append(re.sub(r" ?\(\s*\)", "", line))  # what a pronunciation template leaves
+    return "\n".join(line for line in lines if line)
+
+
+def _visible_markup(wikitext: str, dialect: Dialect) -> str:
+    """Cut out by offset, so that no mistake of the parser can let a caption through."""
+    markup = Markup(wikitext)
+    cuts = []
+    for tag in markup.tags:
+        body = wikitext[tag.body.start : tag.body.end]
+        if tag.name in _LITERAL_TAGS:
+            text = re.sub(r"[^\w ]", lambda mark: f"&#{ord(mark[0])};", html.unescape(body))
+        else:
+            text = _visible_markup(body, dialect) if tag.name == "poem" else ""
+        cuts.append((tag.start, tag.end, "" if tag.name == "!--" else _SEPARATOR + text))
+    for node in markup.walk():
+        target = markup.bare(node.parts()[0]) if node.kind == "link" else ""
+        language_link = not node.pipes and _INTERLANGUAGE.match(target)
+        if dialect.is_file_link(target) or dialect.is_category_link(target) or language_link:
+            cuts.append((node.start, node.end, ""))
+    pieces, position = [], 0
+    for start, end, text in sorted(cuts):
+        if start >= position:
+            pieces += [wikitext[position:start], text]
+            position = end
+    visible = "".join([*pieces, wikitext[position:]])
+    # A file link that was never closed still holds a caption.
+    namespaces = "|".join(map(re.escape, dialect.file_namespaces))
+    visible = re.sub(rf"(?i)\[\[ *(?:{namespaces}) *:.*", "", visible)
+    return _HTML_TAG.sub(lambda tag: " " if tag[1].lower() in _BLOCK_TAGS else _SEPARATOR, visible)
+
+
+def _without_tables(text: str) -> str:
+    """Tables go whole: a cell beside an image is often its caption."""
+    kept, depth = [], 0
+    for line in re.sub(r"(?is)<table\b.*?(?:</table>|\Z)", "", text).split("\n"):
+        mark = line.lstrip(" \t:" + _SEPARATOR)
+        depth += mark.startswith("{|")
+        if not depth:
+            kept.append(line)
+        elif mark.startswith("|}") and not mark.startswith("|}}"):
+            depth -= 1
+    return "\n".join(kept)
+
+
+def _render(visible: str) -> str:
+    # Unclosed marks make the parser retry at great cost, and every tag that matters is gone by now.
+    visible = visible.replace("<", "&lt;")
+    if abs(visible.count("{{") - visible.count("}}")) > _MAX_OPEN_MARKS:
+        visible = visible.replace("{", "&#123;")
+    if abs(visible.count("[") - visible.count("]")) > _MAX_OPEN_MARKS:
+        visible = visible.replace("[", "&#91;")
+    # The separator stops a caption that opens with "*" or "=" from being a list or a heading.
+    code = mwparserfromhell.parse(_SEPARATOR + visible, skip_style_tags=True)
+    return re.sub("[\u200e\u200f\xad\x00\x7f]", "", _words(code))
+
+
+def _words(code: Wikicode | None) -> str:
+    return "".join(_node_words(node) for node in code.nodes) if code else ""
+
+
+def _node_words(node: nodes.Node) -> str:
+    if isinstance(node, nodes.Text):
+        text = _QUOTES.sub(lambda quotes: "'" * (len(quotes[0]) == 4), node.value)
+        return re.sub(r"__[A-Z]+__", "", text)
+    if isinstance(node, nodes.HTMLEntity):
+        return html.unescape(str(node))
+    if isinstance(node, nodes.Wikilink):
+        return _words(node.text) or _words(node.title).lstrip(":")
+    if isinstance(node, nodes.ExternalLink):
+        return _words(node.title if node.brackets else node.url)
+    if isinstance(node, nodes.Template):
+        name = " ".join(str(node.name).replace("_", " ").lower().split())
+        return template_words(
+            name, lambda: {str(p.name).strip(): _words(p.value).strip() for p in node.params}
+        )
+    if isinstance(node, nodes.Heading):
+        return _words(node.title)
+    if isinstance(node, nodes.Tag):  # only list marks and tables are left
+        return f" {_words(node.contents)} "
+    return ""

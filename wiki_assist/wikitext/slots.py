@@ -1,0 +1,74 @@
+"""An image on a page, and the exact places where its caption and alt text are written."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from wiki_assist.wikitext.markup import Span
+
+Kind = Literal["thumb", "frame", "inline", "gallery", "imagemap", "infobox", "template"]
+Syntax = Literal["link", "gallery", "named", "positional"]
+FieldName = Literal["caption", "alt"]
+FIELD_NAMES: tuple[FieldName, ...] = ("caption", "alt")
+
+_SOUND_AND_VIDEO = "ogg|oga|ogv|opus|mp3|wav|flac|mid|midi|webm|mpg|mpeg|mp4"
+PICTURE_EXTENSIONS = "jpg|jpeg|png|gif|svg|tif|tiff|webp|xcf|pdf|djvu|stl"
+FILE_EXTENSIONS = f"{PICTURE_EXTENSIONS}|{_SOUND_AND_VIDEO}"
+
+
+@dataclass(frozen=True)
+class Field(Span):
+    """The span that a new value replaces; for a field that is not there yet, an empty one."""
+
+    syntax: Syntax
+    prefix: str = ""
+    """What must be added before the value, such as "|alt="."""
+    one_line: bool = False
+    shared: bool = False
+    """The caption of several images, such as a footer."""
+    note: str = ""
+    """What the editor should know before writing here."""
+
+    def shifted(self, offset: int) -> "Field":
+        return replace(self, start=self.start + offset, end=self.end + offset)
+
+
+@dataclass(frozen=True)
+class Use:
+    """One place where the wikitext names a file."""
+
+    file: str
+    kind: Kind
+    position: int
+    caption_field: Field | None = None
+    alt_field: Field | None = None
+    expects_caption: bool = False
+    skip_reason: str = ""
+
+
+@dataclass(frozen=True)
+class ImageSlot:
+    index: int
+    """Its place among the page's images."""
+    file: str
+    kind: Kind
+    section: int
+    caption: str | None
+    alt: str | None
+    """None where there is no alt option, empty where it is blank."""
+    expects_caption: bool
+    caption_field: Field | None
+    alt_field: Field | None
+
+    def field(self, name: FieldName) -> Field | None:
+        return self.caption_field if name == "caption" else self.alt_field
+
+
+@dataclass(frozen=True)
+class Skipped:
+    file: str
+    reason: str
+    section: int | None = None
+
+
+def is_sound_or_video(file: str) -> bool:
+    return file.rpartition(".")[2].lower() in _SOUND_AND_VIDEO.split("|")

@@ -1,0 +1,69 @@
+"""A template call's parameters, with their places, and where a new one would go."""
+
+import re
+from dataclasses import dataclass
+
+from wiki_assist.wikitext.markup import Markup, Node, Span
+from wiki_assist.wikitext.slots import Field
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    """As written; for a positional parameter, its number."""
+    positional: bool
+    whole: Span
+    value: Span
+    text: str
+    """The value without comments."""
+
+    def field(self, shared: bool = False) -> Field:
+        syntax = "positional" if self.positional else "named"
+        return Field(self.value.start, self.value.end, syntax, shared=shared)
+
+
+class TemplateCall:
+    def __init__(self, markup: Markup, node: Node) -> None:
+        self._markup = markup
+        self.node = node
+        name, *parts = node.parts()
+        spaced = " ".join(markup.bare(name).replace("_", " ").lower().split())
+        self.name = spaced.removeprefix("template:")
+        self.all: list[Parameter] = []
+        children, number = node.children[::-1], 0
+        for part in parts:
+            inside = []
+            while children and children[-1].start < part.end:
+                if (child := children.pop()).start >= part.start:
+                    inside.append(child)
+            equals = markup.own_text(part, inside).find("=")
+            number += equals < 0
+            key = str(number) if equals < 0 else markup.bare(Span(part.start, part.start + equals))
+            value = markup.trimmed(Span(part.start + equals + 1, part.end))
+            self.all.append(Parameter(key, equals < 0, part, value, markup.bare(value)))
+        # Of two parameters with one name, the wiki uses the last.
+        self.parameters = {parameter.name: parameter for parameter in self.all}
+
+    def first_of(self, *names: str) -> Parameter | None:
+        """The first of these that has a value, else the first that is there."""
+        present = [self.parameters[name] for name in names if name in self.parameters]
+        return next((p for p in present if p.text), present[0] if present else None)
+
+    def new_field(self, name: str, after: Parameter, note: str = "") -> Field:
+        """A named parameter to add, laid out like the one that it follows."""
+        written = self._markup.text[after.whole.start : after.whole.end]
+        end = after.whole.start + len(written.rstrip())
+        gap = written[len(written.rstrip()) :]
+        if gap.count("\n") > 1:
+            gap = "\n" + gap.rpartition("\n")[2]
+        line_start = self._markup.text.rfind("\n", 0, after.whole.start) + 1
+        indent = self._markup.text[line_start : after.whole.start - 1]
+        if "\n" in gap and not indent.strip():
+            gap = gap[: gap.index("\n") + 1] + indent
+        layout = re.match(r"(\s*)[^=]*?( *)=( ?)", written)
+        if after.positional or not layout:
+            # White space counts in a positional value, so none is moved.
+            return Field(after.whole.end, after.whole.end, "named", f"|{name}=", note=note)
+        padding = len(after.name) + len(layout[2]) if len(layout[2]) > 1 else 0
+        label = (name + layout[2][:1]).ljust(padding)
+        return Field(end, end, "named", f"{gap}|{layout[1]}{label}={layout[3]}", note=note)
