@@ -57,7 +57,10 @@ def _read_html(reply: dict[str, Any]) -> dict[str, Any]:
 
 def compare(title: str, page: Page, truth: dict[str, Any], tallies: dict[str, Tally]) -> None:
     hidden = [(n.start, n.end) for n in page.markup.walk() if n.kind == "template"]
-    hidden += [(tag.start, tag.end) for tag in page.markup.tags if tag.name == "imagemap"]
+    for tag in page.markup.tags:
+        body = page.wikitext[tag.body.start : tag.body.end]
+        if tag.name == "imagemap" or (tag.name == "ref" and body.lstrip().startswith("{{")):
+            hidden.append((tag.start, tag.end))
     uses = find_uses(page.markup, page.dialect)
     outside = [use for use in uses if not any(a <= use.position < b for a, b in hidden)]
     ours, theirs = {use.file for use in outside}, set(truth["files"])
@@ -80,12 +83,18 @@ def compare(title: str, page: Page, truth: dict[str, Any], tallies: dict[str, Ta
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("articles", type=Path, help="JSON lines with title and wikitext")
-    parser.add_argument("--wiki", required=True, help="a wiki of your own, as from tests/wiki-up.sh")
+    parser.add_argument(
+        "--wiki", required=True, help="a wiki of your own, as from tests/wiki-up.sh"
+    )
     parser.add_argument("--cache", type=Path, default=Path("runs/rendered"))
     arguments = parser.parse_args()
     arguments.cache.mkdir(parents=True, exist_ok=True)
     wiki = Wiki(arguments.wiki)
-    names = ["Our files that the wiki lists", "The wiki's files that we list", "Captions that match"]
+    names = [
+        "Our files that the wiki lists",
+        "The wiki's files that we list",
+        "Captions that match",
+    ]
     tallies = {name: Tally() for name in names}
     for record in read_records(arguments.articles):
         if isinstance(record, Exception):

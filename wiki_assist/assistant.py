@@ -90,9 +90,8 @@ class Assistant:
         load_recognizer()
 
     def open(self, title_or_url: str) -> Article:
-        dialect = self.wiki.dialect
         revision = self.wiki.revision(title_or_url)
-        page = Page(revision.wikitext, dialect)
+        page = Page(revision.wikitext, self.wiki.dialect)
         section = page.find_section(revision.fragment) if revision.fragment else None
         notices = []
         if revision.redirected_from:

@@ -11,10 +11,12 @@ def pretrained(load: Callable[..., Any], name: str, **options: Any) -> Any:
     from transformers.utils import logging
 
     logging.set_verbosity_error()
+    logging.disable_progress_bar()
     try:
         return load(name, local_files_only=True, **options)
     except (OSError, ValueError, TypeError, AttributeError):
         pass  # a half-filled cache fails in each of these ways
+    logging.enable_progress_bar()  # this one downloads
     try:
         return load(name, **options)
     except (OSError, ValueError) as error:

@@ -65,7 +65,7 @@ class TorchEngine:
             encoder_outputs=(state.hidden,),
             attention_mask=state.mask,
             decoder_input_ids=torch.tensor(tokens, device=self._device)[:, None],
-            past_key_values=state.cache,
+            cache=state.cache,
             use_cache=True,
         )
         state.cache = output.past_key_values

@@ -26,10 +26,10 @@ class Ranker:
     weights: dict[str, float] = field(default_factory=lambda: dict(_UNFITTED))
 
     def scores(self, context: Context, candidates: Sequence[Candidate]) -> list[float]:
-        return [
-            sum(self.weights.get(name, 0.0) * value for name, value in row.items())
-            for row in features(context, candidates)
-        ]
+        return [self.score(values) for values in features(context, candidates)]
+
+    def score(self, values: dict[str, float]) -> float:
+        return sum(self.weights.get(name, 0.0) * value for name, value in values.items())
 
     def write(self, folder: Path) -> None:
         content = {"format_version": FORMAT_VERSION, "weights": self.weights}

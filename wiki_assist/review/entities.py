@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from wiki_assist.review.recognizer import Recognizer, Span
 from wiki_assist.review.support import Sources, Support, checked_words, weakest
@@ -45,15 +46,38 @@ def trace_entities(text: str, sources: Sources, recognize: Recognizer) -> tuple[
     spans = without_overlaps(tagged)
     rest = [(a, b) for a, b in words if not any(s.start <= a < s.end for s in spans)]
     entities = []
-    for span in without_overlaps([*spans, *_untagged_runs(text, rest)]):
+    known = _labels_in(sources.prose, recognize)
+    spans = without_overlaps([*spans, *_untagged_runs(text, rest)])
+    for span in _join_possessives(text, spans, sources.prose):
+        label = known.get(text[span.start : span.end], span.label)
         own = [text[a:b] for a, b in words if span.start <= a < span.end]
         if span.start == 0 and len(own) == 1 and sources.is_common_word(own[0]):
             continue
         found = [sources.support(word) for word in own]
-        if span.label == "PERSON":
+        if "PERSON" in (label, span.label):
             found.append(sources.name_support(own))
-        entities.append(Entity(span.start, span.end, span.label, weakest(found)))
+        entities.append(Entity(span.start, span.end, label, weakest(found)))
     return tuple(entities)
+
+
+@lru_cache(maxsize=64)
+def _labels_in(prose: str, recognize: Recognizer) -> dict[str, str]:
+    """Whole sentences are labelled better than fragments, and alike for every draft."""
+    return {
+        re.sub(r"^[Tt]he |['’]s$", "", prose[span.start : span.end]): span.label
+        for span in reversed(recognize(prose))
+    }
+
+
+def _join_possessives(text: str, spans: list[Span], prose: str) -> list[Span]:
+    """ "Smeaton's Tower" is one name, where a source writes it so."""
+    joined: list[Span] = []
+    for span in spans:
+        between = text[joined[-1].end : span.start] if joined else ""
+        if between in ("'s ", "’s ") and text[joined[-1].start : span.end] in prose:
+            span = Span(joined.pop().start, span.end, "NAME")
+        joined.append(span)
+    return joined
 
 
 def _untagged_runs(text: str, words: list[tuple[int, int]]) -> list[Span]:

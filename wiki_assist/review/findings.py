@@ -44,7 +44,8 @@ _CREDIT = re.compile(
 )
 # A key to a map, a diagram or a group needs its length.
 _KEY = re.compile(
-    r"(?i)\{\{\s*(?:legend|colou?r ?box|font ?colou?r)|<br|\n\s*[*#:]|\bclockwise\b|left to right|"
+    r"(?i)\{\{\s*(?:legend|colou?r ?box|font ?colou?r)|<br|\n\s*[*#:]|\bclockwise\b|"
+    r"(?:from|to) (?:top )?(?:left|right)|"
     r"\b(?:left|top)\b.*\b(?:right|bottom)\b|\b1[.):].*\b2[.):]|\(a\).*\(b\)|"
     r"(?:\b(?:red|blue|green|yellow|orange|purple|pink|gr[ae]y)\b.*){2}"
 )

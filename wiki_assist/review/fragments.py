@@ -50,5 +50,7 @@ def _may_be_verb(before: str, word: str, after: str) -> bool:
         return word in ("is", "are", "was", "were") or not (after == "by" or described)
     if word.endswith("s") and not word.endswith("ss"):
         return after not in ("", "of", ",")
+    if before == "," and (after.istitle() or after in ("a", "an", "the")):
+        return True  # "The Huns, led by Attila, invade Italy"
     plural_subject = before.endswith("s") and not before.endswith(("'s", "’s", "ss", "us"))
     return plural_subject or before in ("people", "men", "women", "children", "police")

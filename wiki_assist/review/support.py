@@ -16,6 +16,7 @@ from wiki_assist.sentences import ends_in_abbreviation
 Support = Literal["file", "article", "none"]
 _STRONGEST_FIRST: list[Support] = ["file", "article", "none"]
 _NAME_REACH = 3
+_PROSE_CHARACTERS = 600  # twice this fits the fallback recogniser's 512 tokens
 _YEAR = regex.compile(r"(?<!\d)\d{4}(?!\d)")
 
 WORD = regex.compile(r"\p{N}+(?:[.,]\p{N}+)+|[\p{L}\p{M}\p{N}]+")
@@ -63,6 +64,7 @@ class Sources:
         description = clean_description(context.description).text
         file_text = [description, file_name_words(context.image_name), more_file_text]
         article = [context.page_title, context.section_title, context.section]
+        self.prose = f"{description[:_PROSE_CHARACTERS]}\n{context.section[:_PROSE_CHARACTERS]}"
         self._texts: list[tuple[Support, _Words]] = [
             ("file", _Words("\n".join(file_text))),
             ("article", _Words("\n".join(article))),

@@ -1,7 +1,8 @@
 """The page: the article box above its views, and the server."""
 
-import json
 import logging
+import os
+import sys
 from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
@@ -28,6 +29,8 @@ class App:
     def __init__(self, assistant: Assistant) -> None:
         self._assistant = assistant
         self.loading = ModelLoading(assistant)
+        # Gradio would also summarise its local timings with pandas after every single event.
+        os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(sys.maxsize))
         self.blocks = gr.Blocks(
             title="wiki-assist", analytics_enabled=False, delete_cache=(3600, _DAY_SECONDS)
         )
@@ -52,7 +55,6 @@ class App:
         self._suggestions = panel(elem_id="suggestions")
         self._message = panel(render("page.hint", _FIRST_HINT), "message")
         self._heading = panel(elem_id="article-heading")
-        self._opened = gr.Textbox(visible="hidden")
         with gr.Column(visible=False) as self._views:
             with gr.Tab("Caption an image"):
                 self._caption = CaptionView(self._assistant, self.loading, self._state)
@@ -66,7 +68,7 @@ class App:
         typed = [self._state, self._title]
         on(self._title.input, self._suggest, typed, self._suggestions, trigger_mode="always_last")
         outputs = [
-            *(self._title, self._suggestions, self._message, self._heading, self._opened),
+            *(self._title, self._suggestions, self._message, self._heading),
             *(self._views, *self._caption.outputs, *self._review.outputs, *self._edit.outputs),
         ]
         openings = [
@@ -74,9 +76,7 @@ class App:
             on(self._suggestions.click, self._open_suggestion, self._state, outputs),
             on(self.blocks.load, self._open_from_url, self._state, outputs),
         ]
-        remember = "(state) => wikiAssist.opened(state)"
-        opened = [opening.then(None, self._opened, js=remember).then for opening in openings]
-        self._edit.wire(opened, self._new_revision, outputs)
+        self._edit.wire(openings, self._new_revision, outputs)
 
     def _status(self) -> tuple[str, Any]:
         header = render("page.header", self._assistant.wiki.address.host, self.loading)
@@ -114,12 +114,11 @@ class App:
             return
         same_article = bool(workspace.opened and workspace.opened.title == article.title)
         workspace.opened = article
-        key = self._edit.storage_key(workspace)
         yield {
             **self._new_revision(workspace, same_article),
             self._suggestions: "",
             self._message: "",
-            self._opened: json.dumps({"key": key, "title": article.title}),
+            **self._edit.open(workspace),
             self._views: gr.update(visible=True),
         }
 

@@ -75,7 +75,7 @@ class CaptionView:
             self.checks = panel(elem_id="caption-checks")
             self.alt = gr.Textbox(label="Your alt text (optional)", max_length=MAX_FIELD_CHARACTERS)
             self.wikitext = gr.Textbox(
-                label="Wikitext to copy", interactive=False, buttons=["copy"]
+                label="Wikitext to copy", lines=2, interactive=False, buttons=["copy"]
             )
 
     def open(self, workspace: Workspace) -> Updates:

@@ -11,13 +11,14 @@ from wiki_assist.assistant import Assistant
 from wiki_assist.errors import AssistError, InputError
 from wiki_assist.review.pending import Origin, PendingEdit, edit_summary
 from wiki_assist.ui.review_view import ReviewView
-from wiki_assist.ui.widgets import Updates, clicked, on, panel, render
+from wiki_assist.ui.widgets import QUIET, Updates, clicked, on, panel, render
 from wiki_assist.ui.workspace import Workspace
 from wiki_assist.wikitext.diff import diff
 from wiki_assist.wikitext.plain_text import plain_text
 
 # The browser's copy is read before each change, so two tabs on one article keep each other's work.
 _WITH_STORED = "(state, stored, ...rest) => [state, wikiAssist.load(), ...rest]"
+_OPENED = "(state, article) => { wikiAssist.opened(article); return [state, wikiAssist.load()]; }"
 _WITH_TAB = "(state, stored) => { wikiAssist.reserveTab(); return [state, wikiAssist.load()]; }"
 
 
@@ -29,16 +30,19 @@ class EditView:
         self.message = panel(elem_id="edit-message")
         self.hand_off = gr.Button("Review on the wiki", variant="primary", interactive=False)
         self.stored, self.to_store, self.form = (gr.Textbox(visible="hidden") for _ in range(3))
-        self.outputs = [self.pending, self.message, self.hand_off, self.to_store, self.form]
+        self.outputs = [self.pending, self.message, self.hand_off]
+        self.outputs += [self.stored, self.to_store, self.form]
         self._state = state
 
-    def wire(self, opened: Any, new_revision: Callable[[Workspace], Updates], outputs: Any) -> None:
-        """`opened` fires after an article opens; `new_revision` redraws the other views."""
+    def wire(
+        self, openings: Any, new_revision: Callable[[Workspace], Updates], outputs: Any
+    ) -> None:
+        """`openings` are the events that open an article; `new_revision` redraws the other views."""
         self._new_revision = new_revision
         review, inputs = self._review, [self._state, self.stored]
         fields = [*inputs, review.caption, review.alt]
         events = [
-            on(opened, self._restore, inputs, outputs, js=_WITH_STORED),
+            *(o.then(self._restore, inputs, outputs, js=_OPENED, **QUIET) for o in openings),
             on(review.accept.click, self._accept, fields, outputs, js=_WITH_STORED),
             on(self.pending.click, self._undo, inputs, outputs, js=_WITH_STORED),
             on(self.hand_off.click, self._hand_off, inputs, outputs, js=_WITH_TAB),
@@ -47,7 +51,12 @@ class EditView:
             event.then(None, self.to_store, js="(state) => wikiAssist.save(state)")
         events[-1].then(None, self.form, js="(state) => wikiAssist.handOff(state)")
 
-    def storage_key(self, workspace: Workspace) -> str:
+    def open(self, workspace: Workspace) -> Updates:
+        """Tell the browser which article's stored changes to send back."""
+        title = workspace.article.title
+        return {self.stored: json.dumps({"key": self._storage_key(workspace), "title": title})}
+
+    def _storage_key(self, workspace: Workspace) -> str:
         return f"wiki-assist|{self._assistant.wiki.address.host}|{workspace.article.title}"
 
     def _show(self, workspace: Workspace, message: str = "") -> Updates:
@@ -62,7 +71,7 @@ class EditView:
             self.pending: render("review_view.pending", resolution, hunks, summary),
             self.message: message,
             self.hand_off: gr.update(interactive=bool(resolution.applied)),
-            self.to_store: json.dumps({"key": self.storage_key(workspace), "value": value}),
+            self.to_store: json.dumps({"key": self._storage_key(workspace), "value": value}),
             self.form: "",
         }
 

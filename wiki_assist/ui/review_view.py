@@ -58,7 +58,9 @@ class ReviewView:
         self.subject = panel(elem_id="review-subject")
         self.drafts = panel(elem_id="review-drafts")
         with gr.Column(visible=False) as self.fields:
-            self.caption = gr.Textbox(label="Caption wikitext", max_length=MAX_FIELD_CHARACTERS)
+            self.caption = gr.Textbox(
+                label="Caption wikitext", lines=2, max_length=MAX_FIELD_CHARACTERS
+            )
             self.checks = panel(elem_id="review-checks")
             self.alt = gr.Textbox(
                 label="Alt text",
@@ -221,7 +223,7 @@ class ReviewView:
 def _notes(image: ImageSlot) -> list[str]:
     caption, alt = image.caption_field, image.alt_field
     if not caption:
-        return ["This image is placed without a frame, so it can show no caption."]
+        return ["Where this image stands, there is no field for a caption."]
     notes = [
         "Several images share this caption." if caption.shared else "",
         caption.note and f"Caption: {caption.note}",

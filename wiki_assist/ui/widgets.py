@@ -11,6 +11,13 @@ from wiki_assist.rendering import templates
 Updates = dict[Any, Any]
 """New values by component; a component that is left out keeps its own."""
 
+# The views show their own progress, and one editor's click never waits for another's.
+QUIET: dict[str, Any] = {
+    "show_progress": "hidden",
+    "api_visibility": "private",
+    "concurrency_limit": None,
+    "trigger_mode": "multiple",
+}
 _REPORT_CLICKS = """
 element.addEventListener("click", (event) => {
   const button = event.target.closest("[data-action]");
@@ -48,11 +55,4 @@ def clicked(event: gr.EventData) -> tuple[str, str]:
 def on(
     triggers: Any, handler: Callable[..., Any], inputs: Any, outputs: Any, **options: Any
 ) -> Any:
-    """The views show their own progress, and one editor's click never waits for another's."""
-    defaults = {
-        "show_progress": "hidden",
-        "api_visibility": "private",
-        "concurrency_limit": None,
-        "trigger_mode": "multiple",
-    }
-    return gr.on(triggers, handler, inputs, outputs, **defaults | options)
+    return gr.on(triggers, handler, inputs, outputs, **QUIET | options)

@@ -1,8 +1,8 @@
 """HTTP to a wiki, politely: a User-Agent, timeouts, few retries, and `Retry-After`."""
 
 import threading
-import time
 from collections.abc import Callable
+from time import monotonic, sleep
 from typing import Any, TypeVar
 from urllib.parse import quote, urlsplit
 
@@ -104,10 +104,10 @@ class Transport:
 
     def _with_retries(self, call: Callable[[], Result], host: str) -> Result:
         for _ in range(ATTEMPTS):
-            wait = self._quiet_until - time.monotonic()
+            wait = self._quiet_until - monotonic()
             if wait > LONGEST_WAIT_SECONDS:
                 raise WikiError(f"{host} asks for a pause. Try again in {wait:.0f} seconds.")
-            time.sleep(max(0.0, wait))
+            sleep(max(0.0, wait))
             try:
                 return call()
             except requests.Timeout as error:
@@ -124,7 +124,7 @@ class Transport:
             except requests.RequestException:
                 problem = f"Could not reach {host}. Check your connection and the wiki's address."
                 pause = RETRY_SECONDS
-            self._quiet_until = time.monotonic() + pause
+            self._quiet_until = monotonic() + pause
         raise WikiError(problem)
 
 

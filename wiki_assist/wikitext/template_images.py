@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from wiki_assist.wikitext.dialect import Dialect
 from wiki_assist.wikitext.slots import FILE_EXTENSIONS, Field, FieldName, Kind, Use
 from wiki_assist.wikitext.template_pairing import (
+    MONTAGES,
     MULTIPLE_IMAGES,
     Name,
     missing_parameter,
@@ -17,11 +18,12 @@ _BARE_FILE = re.compile(
     rf"(?i)([^\[\]{{}}|<>\n/\x02]+\.(?:{FILE_EXTENSIONS}))\W?(?:\{{\{{!\}}\}}.*)?"
 )
 _INFOBOX = re.compile(r"infobox|geobox|.*(?:taxo|species|virus|chem|drug|star)box|.* infobox")
-_CITATION = re.compile(r"cite |citation|webarchive|wayback|harv|sfn|commons|#(?!invoke)")
-_ICON_TEMPLATE = re.compile(r"flag|.*icon|portal|listen|audio|spoken|rint|bs\b")
+_ONLY_MENTIONS_FILES = re.compile(
+    r"cite |citation|webarchive|wayback|harv|sfn|commons|map caption|#(?!invoke)"
+)
+_ICON_TEMPLATE = re.compile(r"flag|.*icon|portal|listen|audio|spoken|rint|bs\b|location map")
 _FLAG_TOPICS = frozenset(["flag"])
-_SHARED_CAPTIONS = ("footer", "text", "caption", "header", "title")
-_MONTAGES = frozenset(["photomontage", "photo montage"])
+_SHARED_CAPTIONS = ("footer", "text", "foot_montage", "caption", "header", "title")
 _GALLERIES = frozenset(["gallery", "image gallery"])
 
 
@@ -66,7 +68,7 @@ class TemplateImages:
             and not Name.of(parameter.name).role
             and (file := dialect.file_name(bare[1]))
         }
-        if _CITATION.match(call.name):
+        if _ONLY_MENTIONS_FILES.match(call.name):
             self._files = {}
         self._images = [p for p in call.parameters.values() if p.name in {*self._files, *filled}]
         self._kind: Kind = "infobox" if _INFOBOX.match(call.name) else "template"
@@ -101,11 +103,12 @@ class TemplateImages:
         if Name.of(image.name).topic & _FLAG_TOPICS and self._kind == "infobox":
             return replace(use, skip_reason="flag")
         caption, alt = self._named_field(image, "caption"), self._named_field(image, "alt")
-        several = call.name in MULTIPLE_IMAGES | _MONTAGES
+        several = call.name in MULTIPLE_IMAGES | MONTAGES
         shared = call.first_of(*_SHARED_CAPTIONS) if several else None
-        if shared and caption.start == caption.end and (shared.text or call.name in _MONTAGES):
+        uncaptioned = not caption or caption.start == caption.end
+        if shared and uncaptioned and (shared.text or call.name in MONTAGES):
             caption = shared.field(shared=True)
-        elif call.name in _MONTAGES:
+        elif call.name in MONTAGES:
             caption = replace(call.new_field("text", call.all[-1]), shared=True)
         return replace(use, caption_field=caption, alt_field=alt, expects_caption=several)
 
@@ -133,8 +136,8 @@ class TemplateImages:
         last = image if self._call.name in _GALLERIES else self._call.all[-1]
         return self._call.new_field(names[0], last)
 
-    def _named_field(self, image: Parameter, role: FieldName) -> Field:
+    def _named_field(self, image: Parameter, role: FieldName) -> Field | None:
         if paired := paired_parameter(self._call, image, role, self._images):
             return paired.field()
-        name, note = missing_parameter(self._call, image, role)
-        return self._call.new_field(name, image, note)
+        missing = missing_parameter(self._call, image, role)
+        return missing and self._call.new_field(missing[0], image, missing[1])

@@ -15,12 +15,13 @@ _GENERIC = frozenset(
     "image img file name filename photo picture pic skyline cover screenshot text main".split()
 )
 _SYNONYMS = {"coa": "coat", "arms": "coat", "of": "coat", "sig": "signature"}
-_COMPOUND = re.compile(r"(image|logo|map|photo)(?=caption|alt|file|name)")
+_COMPOUND = re.compile(r"(image(?=[a-z])|[a-z](?=caption)|(?:logo|map|photo)(?=alt|file|name))")
 
 # Templates that do not call the first image's fields `caption` and `alt`.
 _IMAGE_PREFIXED = re.compile(
     r"(automatic )?taxobox|\w*speciesbox|virusbox|infobox (company|settlement|city|aircraft.*)"
 )
+_CAPTIONED_TOPICS = frozenset(["logo", "map", "range", "static"])
 _UNSURE = "The template has no such field yet. Use “Show preview” on the wiki to see that it shows."
 
 
@@ -36,7 +37,7 @@ class Name:
     @classmethod
     def of(cls, name: str) -> "Name":
         spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
-        words = re.findall(r"\d+[a-z]?\b|\d+|[^\W\d_]+", _COMPOUND.sub(r"\1 ", spaced))
+        words = re.findall(r"\d+[a-z]?(?![a-z])|\d+|[^\W\d_]+", _COMPOUND.sub(r"\1 ", spaced))
         number = "".join(word for word in words if word[0].isdigit())
         role = next((_ROLES[word] for word in words if word in _ROLES), None)
         named = {_SYNONYMS.get(w, w) for w in words if not w[0].isdigit() and w not in _ROLES}
@@ -67,11 +68,20 @@ def _fit(image: Name, field: Name) -> int:
     return 1 + 4 * (image.number == field.number) + len(image.words & field.words)
 
 
-def missing_parameter(call: TemplateCall, image: Parameter, role: FieldName) -> tuple[str, str]:
-    """The name for a field that is not there yet, and a note unless that name is certain."""
+def missing_parameter(
+    call: TemplateCall, image: Parameter, role: FieldName
+) -> tuple[str, str] | None:
+    """The name for a field that is not there yet, and a note unless that name is certain.
+
+    None for a seal, a signature and the like: templates seldom have a field for those.
+    """
     name = Name.of(image.name)
-    if call.name in MULTIPLE_IMAGES:
-        return f"{role}{name.number}", ""
+    if call.name in MULTIPLE_IMAGES | MONTAGES:
+        return f"{role}{name.number}", _UNSURE if call.name in MONTAGES else ""
+    if not name.topic <= _CAPTIONED_TOPICS:
+        return None
+    if call.name == "chembox":
+        return f"Image{role.capitalize()}{name.number}", _UNSURE
     if _IMAGE_PREFIXED.fullmatch(call.name) and not name.topic:
         return f"image{name.number}_{role}", _UNSURE
     if not name.topic and "photo" not in name.words:
@@ -81,6 +91,7 @@ def missing_parameter(call: TemplateCall, image: Parameter, role: FieldName) -> 
     return f"{stem}{' ' if ' ' in stem else '_'}{role}", _UNSURE
 
 
+MONTAGES = frozenset(["photomontage", "photo montage"])
 MULTIPLE_IMAGES = frozenset(
     ["multiple image", "multiple images", "multi image", "multipleimage", "mim", "image array"]
 )

@@ -1,0 +1,72 @@
+import os
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.conftest import need
+from tests.lab import free_port
+from wiki_assist import Assistant
+from wiki_assist.ui.app import App
+
+expect.set_options(timeout=120_000)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture(scope="package")
+def browser():
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    need(path, "needs Chromium on PATH, or its path in CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture(scope="package")
+def serve(captioner):
+    """Starts an app that shares the loaded model, and gives its address."""
+    apps = []
+
+    def start(wiki, **settings):
+        assistant = Assistant(wiki, **settings)
+        assistant._captioner = captioner
+        assistant.load_models()
+        apps.append(App(assistant))
+        return apps[-1].launch("127.0.0.1", free_port())
+
+    yield start
+    for app in apps:
+        app.blocks.close()
+
+
+@pytest.fixture(scope="package")
+def app(serve, lab):
+    return serve(lab.url)
+
+
+@pytest.fixture
+def page(browser):
+    """A fresh profile. The page must raise no script error, and ask nothing beyond loopback."""
+    context = browser.new_context(
+        viewport={"width": 1366, "height": 900}, permissions=["clipboard-read", "clipboard-write"]
+    )
+    context.set_default_timeout(120_000)
+    problems = []
+
+    def refuse(route):
+        problems.append(route.request.url)
+        route.abort()
+
+    context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), refuse)
+    page = context.new_page()
+    page.on("pageerror", lambda error: problems.append(error.message))
+    yield page
+    context.close()
+    assert problems == []
+
+
+def open_article(page, title):
+    box = page.get_by_placeholder("Article title or link")
+    box.fill(title)
+    box.press("Enter")

@@ -1,0 +1,103 @@
+"""A real MediaWiki and its commons on loopback, with the pages that the tests share."""
+
+import os
+import socket
+import struct
+import subprocess
+import tempfile
+from pathlib import Path
+
+import mwclient
+
+from tests.pictures import encoded, lighthouse
+
+SCRIPT = Path(__file__).with_name("wiki-up.sh")
+PASSWORD = "loopback-only-password"
+
+LIGHTHOUSE = """\
+The '''Eddystone Lighthouse''' stands on the Eddystone Rocks, south-west of [[Plymouth]]. \
+Four towers have marked the reef since 1698.<ref>A pilot book.</ref>
+[[File:Eddystone Lighthouse at dusk.png|thumb|The light at dusk]]
+
+== Smeaton's Tower ==
+The civil engineer [[John Smeaton]] designed the third tower, which was lit in 1759. \
+He shaped it like the trunk of an oak and dovetailed its granite blocks.
+[[File:Smeaton's Tower drawing.png|thumb|left|Smeaton's_Tower_drawing.png]]
+
+== Move to Plymouth Hoe ==
+The sea wore away the rock under the tower. Its upper part was rebuilt on [[Plymouth Hoe]] \
+as a memorial, and opened in 1884.
+
+== Present tower ==
+James Douglass designed the fourth tower, finished in 1882. [[Trinity House]] operates it.
+[[File:Douglass tower drawing.png|thumb|left|The [[Trinity House]] tower.<ref>A list.</ref>]]
+"""
+_MIDI = (
+    b"MThd" + struct.pack(">IHHH", 6, 0, 1, 96) + b"MTrk" + struct.pack(">I", 4) + b"\0\xff\x2f\0"
+)
+FILES = {
+    "Eddystone Lighthouse at dusk.png": (
+        encoded(lighthouse("#f3b27a", "#4a4340", "#8d8d8d")),
+        "The Eddystone Lighthouse at dusk, drawn from the sea.",
+    ),
+    "Smeaton's Tower drawing.png": (
+        encoded(lighthouse()),
+        "Drawing of Smeaton's Tower, a red and white lighthouse on Plymouth Hoe in Devon.",
+    ),
+    "Douglass tower drawing.png": (
+        encoded(lighthouse("#d5dde3", "#55504c", "#9a9a9a")),
+        "Drawing of the granite tower built by James Douglass on the Eddystone Rocks.",
+    ),
+    "Script.png": (
+        encoded(lighthouse("#000")),
+        "A tower <nowiki><script>window.hacked=1</script> <img src=x onerror=window.hacked=1> "
+        "${window.hacked=1} {{value}}</nowiki>",
+    ),
+    "Foghorn.mid": (_MIDI, "A foghorn."),
+}
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Lab:
+    def __init__(self):
+        port = free_port()
+        self.url = f"http://127.0.0.1:{port}"
+        self._environment = os.environ | {
+            "MWLAB": str(Path(tempfile.gettempdir()) / "wiki-assist-tests"),
+            "WIKI_PORT": str(port),
+            "COMMONS_PORT": str(free_port()),
+        }
+
+    def script(self, *arguments, **environment):
+        command = ["bash", SCRIPT, *arguments]
+        done = subprocess.run(command, env=self._environment | environment, capture_output=True)
+        assert done.returncode == 0, done.stderr.decode()
+
+    def start(self):
+        self.script("reset")
+        with tempfile.TemporaryDirectory() as folder:
+            for name, (data, description) in FILES.items():
+                page = f"description={{{{en|1={description}}}}}|date=2026|author=wiki-assist"
+                Path(folder, name).write_bytes(data)
+                Path(folder, f"{name}.txt").write_text(f"{{{{Information|{page}}}}}{{{{Cc-zero}}}}")
+            self.script("files", folder)
+        self.site = mwclient.Site(self.url.removeprefix("http://"), scheme="http", max_retries=0)
+        self.site.login("Editor", PASSWORD)
+        self.save("Eddystone Lighthouse", LIGHTHOUSE)
+
+    def save(self, title, wikitext):
+        """As the account Editor."""
+        self.site.pages[title].edit(wikitext, "test")
+
+    def text(self, title):
+        return self.site.pages[title].text(cache=False)
+
+    def render(self, wikitext):
+        """The HTML, after the changes that saving makes."""
+        reply = self.site.post("parse", text=wikitext, contentmodel="wikitext", pst=1, prop="text")
+        return reply["parse"]["text"]["*"]

@@ -1,0 +1,90 @@
+import pytest
+
+from wiki_assist import Assistant
+from wiki_assist.review.findings import NO_ALT, findings_for
+from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wikitext.page import Page
+
+
+def codes(wikitext):
+    assistant = Assistant()
+    reviews = assistant.review(assistant.read(wikitext))
+    return [f.code for review in reviews for f in review.findings if f.code != NO_ALT]
+
+
+@pytest.mark.parametrize(
+    "caption",
+    [
+        "Ludlow Castle",
+        "The mill was rebuilt in 1904.",
+        "Boats pass the weir.",
+        "The mill grinds corn.",
+        "The Huns, led by Attila, invade Italy.",
+        "The mill. It burned in 1904.",
+        "Martin Luther King Jr.",
+        "A mill in Washington, D.C.",
+        "''The Hay Wain''",
+        "Photo by [[Ansel Adams]]",
+        "{{unknown template}}",
+        "The mill<ref>Photo by the county archive.</ref>",
+        "Left to right: " + "a mill, " * 20 + "a weir",
+    ],
+)
+def test_a_good_caption_gets_no_finding(caption):
+    assert codes(f"[[File:Ludlow Castle.jpg|thumb|{caption}]]") == []
+
+
+@pytest.mark.parametrize(
+    ("options", "code"),
+    [
+        ("left", "no-caption"),
+        ("Mill 02.jpg", "file-name"),
+        ("Mill_02", "file-name"),
+        ("DSC 0042", "file-name"),
+        ("The mill (photo by a visitor)", "credit"),
+        ("The mill © the archive", "credit"),
+        ("The mill in 1904.", "full-stop"),
+        ("The mills of Ludlow, built in 1904.<ref>A</ref>", "full-stop"),
+        ("'''The mill'''", "bold"),
+        ("Image of the mill", "image-of"),
+        ("word " * 31, "too-long"),
+        ("alt=the mill.|The mill", "alt-repeats-caption"),
+        ("alt=Mill 02.jpg|The mill", "alt-file-name"),
+    ],
+)
+def test_each_fault_gets_its_finding(options, code):
+    assert codes(f"[[File:Mill 02.jpg|thumb|{options}]]") == [code]
+
+
+@pytest.mark.parametrize(
+    "wikitext",
+    [
+        "{{Multiple image|image1=Mill.jpg|caption1=Before|image2=Weir.jpg|footer=The site}}",
+        "{{Infobox mill|image=Mill.jpg}}",
+        "[[File:Mill.jpg|200px|The mill]]",
+        '<gallery caption="Mills">\nMill.jpg\n</gallery>',
+    ],
+)
+def test_where_no_caption_is_expected(wikitext):
+    assert codes(wikitext) == []
+
+
+@pytest.mark.parametrize(
+    ("caption", "description", "date", "expected"),
+    [
+        ("Wałęsa in 2009", "Lech Wałęsa", "2011-05-02", ["year-conflict"]),
+        ("Wałęsa in 2009", "Lech Wałęsa in 2009", "2011-05-02", []),
+        ("Wałęsa in 2009", "Lech Wałęsa", "", []),
+        ("The mill, built in 1999", "A mill", "2011", []),
+        ("Statue of Darwin, 1897", "A statue", "2011", []),
+        ("Ludlow Castle from the air", "Stokesay Castle from the air", "", ["name-conflict"]),
+        ("Charles Darwin in 1869", "Thomas Huxley in 1869", "", ["name-conflict"]),
+        ("President Kennedy at his desk", "John Kennedy at his desk", "", []),
+        ("Ludlow Castle", "A ruin on a hill", "", []),
+    ],
+)
+def test_conflicts_with_the_file_page(caption, description, date, expected):
+    (image,) = Page(f"[[File:A.jpg|thumb|alt=A view|{caption}]]").images
+    findings = findings_for(image, caption, FileInfo("A.jpg", description=description, date=date))
+    assert [finding.code for finding in findings] == expected
+    assert all(finding.guideline.startswith("https://") for finding in findings)

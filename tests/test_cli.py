@@ -1,0 +1,151 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+from bs4 import BeautifulSoup
+
+from tests.pictures import encoded, lighthouse
+from wiki_assist import Assistant
+from wiki_assist.cli import run
+from wiki_assist.reports.batch import read_titles
+
+
+@pytest.fixture
+def command(capsys):
+    def call(*arguments):
+        assert run([str(argument) for argument in arguments]) == 0
+        return capsys.readouterr().out
+
+    return call
+
+
+def in_process(*arguments):
+    return subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True)
+
+
+def test_rows_are_captioned_in_order_and_their_captions_are_never_read(
+    command, tmp_path, with_model
+):
+    (tmp_path / "a.png").write_bytes(encoded(lighthouse()))
+    row = {
+        "page_title": "Plymouth",
+        "description": "Smeaton's Tower in 2019",
+        "image_path": "a.png",
+    }
+    rows = [row, {"image_path": "absent.png"}, {"section": ["a"]}, row | {"caption": "A zebra"}]
+    (tmp_path / "rows.jsonl").write_text("\n".join(["not json", *map(json.dumps, rows)]))
+    output = command("caption", "--rows", tmp_path / "rows.jsonl")
+    broken, first, absent, mistyped, captioned = map(json.loads, output.splitlines())
+    assert "Line 1 is not JSON" in broken["error"]
+    assert "absent.png" in absent["error"]
+    assert "section must be text" in mistyped["error"]
+    assert first == captioned
+    best = first["captions"][0]
+    assert {"text", "author", "score", "entities"} <= best.keys()
+    assert best["entities"][0].keys() == {"start", "end", "label", "support"}
+
+
+def test_a_wikitext_file_needs_no_wiki_and_no_torch(tmp_path):
+    path = tmp_path / "Mill.wiki"
+    path.write_bytes("== Über ==\r\n[[File:a.jpg|thumb|A mill.]][[File:b.ogg]]".encode("utf-16"))
+    script = (
+        "import sys, wiki_assist.cli as c; c.run(sys.argv[1:]); assert 'torch' not in sys.modules"
+    )
+    done = in_process(
+        "-c", script, "article", "--wikitext", path, "--no-captions", "--format", "json"
+    )
+    assert done.returncode == 0, done.stderr
+    record = json.loads(done.stdout)
+    (image,) = record["images"]
+    assert (record["title"], record["revision"]) == ("Mill", None)
+    assert [image[key] for key in ("file", "kind", "section", "caption", "alt", "captions")] == [
+        *("A.jpg", "thumb", "Über", "A mill.", None, [])
+    ]
+    assert record["skipped"] == [{"file": "B.ogg", "reason": "audio or video"}]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["caption", "--rows", "absent.jsonl"], "absent.jsonl"),
+        (["article", "Mill", "--no-captions"], "Could not reach"),
+        (["article"], "required"),
+        (["--wiki", "not an address"], "not a wiki's address"),
+    ],
+)
+def test_a_mistake_gets_one_line(arguments, cause):
+    done = in_process("-m", "wiki_assist", *arguments)
+    assert done.returncode
+    assert (done.stdout, len(done.stderr.splitlines())) == ("", 1)
+    assert cause in done.stderr
+
+
+def test_wiki_text_stays_text_in_every_format(command, lab):
+    lab.save("Hostile", "[[File:Script.png|thumb|=1+1 [red]x[/red] &lt;script>a&lt;/script>]]")
+    review = ("article", "Hostile", "--wiki", lab.url, "--no-captions", "--format")
+    (row,) = csv.DictReader(io.StringIO(command(*review, "csv")))
+    assert row["caption"] == "'=1+1 [red]x[/red] <script>a</script>"
+    assert "[red]x[/red]" in command(*review, "table")
+    html = BeautifulSoup(command(*review, "html"), "html.parser")
+    assert not html.select("script, [onerror]")
+    assert "<script>window.hacked=1</script>" in html.get_text()
+    assert "330px-Script.png" in html.select_one("img")["src"]
+
+
+def test_an_article_gets_drafts(command, lab, with_model):
+    lab.save("One light", "A lighthouse.\n[[File:Douglass tower drawing.png|thumb]]")
+    (image,) = json.loads(command("--wiki", lab.url, "article", "One light", "--format", "json"))[
+        "images"
+    ]
+    assert "model" in [caption["author"] for caption in image["captions"]]
+
+
+def test_a_long_run_survives_a_bad_article_and_resumes(command, lab, tmp_path, monkeypatch):
+    titles, output = tmp_path / "titles.txt", tmp_path / "out.json"
+    titles.write_text("Discs\nNo such page\nLocked\n")
+    arguments = (
+        "article",
+        "--titles",
+        titles,
+        "--wiki",
+        lab.url,
+        "--no-captions",
+        "--output",
+        output,
+    )
+    opened, real_open = [], Assistant.open
+
+    def open_until_interrupted(self, title):
+        opened.append(title)
+        if len(opened) == 3:
+            raise KeyboardInterrupt
+        return real_open(self, title)
+
+    monkeypatch.setattr(Assistant, "open", open_until_interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        command(*arguments)
+    with (tmp_path / "out.json.progress").open("a") as progress:
+        progress.write('{"asked": "Lock')
+    command(*arguments)
+    assert opened[3:] == ["No such page", "Locked"]
+    records = [json.loads(line) for line in output.read_text().splitlines()]
+    assert [(r["title"], "error" in r) for r in records] == [
+        *(("Discs", False), ("No such page", True), ("Locked", False))
+    ]
+
+
+def test_a_category(command, lab):
+    for title in ("Light A", "Light B"):
+        lab.save(title, "[[Category:Lights]]")
+    output = command("article", "--category", "Lights", "--wiki", lab.url, "--no-captions")
+    assert [line.partition(":")[0] for line in output.splitlines()] == ["Light A", "Light B"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_title_lists_as_people_save_them(tmp_path, encoding):
+    lines = 'São Paulo\r\n\r\n# a note\r\n* [[Mill|mills]]\r\n"Ludlow, Vermont"\r\n"Heroes"\r\nMill'
+    (tmp_path / "titles").write_bytes(lines.encode(encoding))
+    assert read_titles(tmp_path / "titles") == ["São Paulo", "Mill", "Ludlow, Vermont", '"Heroes"']

@@ -1,0 +1,112 @@
+import base64
+import csv
+import gzip
+from pathlib import Path
+from random import Random
+
+import pytest
+import torch
+from transformers import AutoTokenizer
+
+from tests.pictures import encoded, lighthouse
+from training.batches import alter, mnem_example
+from training.features import FeatureCache
+from training.mnem import mask_entities, maskable_spans
+from training.recipe import Chances, Source, read_recipe
+from training.row_store import prepare_rows
+from training.sources import CaptionedRow
+from wiki_assist.captions.inputs import Context, InputLimits, Prompter
+from wiki_assist.errors import InputError
+from wiki_assist.review.recognizer import Span
+
+CAPTION = "Lech Wałęsa visits Gdańsk in 1980"
+ENTITIES = [Span(19, 23, "GPE"), Span(0, 11, "PERSON"), Span(29, 33, "DATE")]
+RECIPES = Path(__file__).parents[2] / "training" / "recipes"
+
+
+@pytest.fixture(scope="module")
+def prompter(tiny_models):
+    return Prompter(AutoTokenizer.from_pretrained(tiny_models[0]), InputLimits())
+
+
+def test_mnem_masks_whole_people_and_places_four_times_in_five():
+    spans, random = maskable_spans(CAPTION, ENTITIES), Random(0)
+    results = [mask_entities(CAPTION, spans, random) for _ in range(2000)]
+    assert max(set(results), key=results.count) == (
+        "<extra_id_0> visits <extra_id_1> in 1980",
+        "<extra_id_0> Lech Wałęsa <extra_id_1> Gdańsk <extra_id_2>",
+    )
+    assert sum("Gdańsk" in target for _, target in results) / 2000 == pytest.approx(0.8, abs=0.03)
+
+
+def test_the_masked_caption_goes_to_the_encoder(prompter):
+    row = CaptionedRow(Context("Solidarity"), CAPTION, None)
+    example = mnem_example(row, None, prompter, [(0, 11)], Random(1))
+    prompt, target = map(prompter.tokenizer.decode, (example.prompt, example.target))
+    assert prompt.endswith("<extra_id_0> visits Gdansk in 1980</s>")
+    assert "Lech" not in prompt
+    assert target.replace(" ", "") == "<extra_id_0>LechWalesa<extra_id_1></s>"
+
+
+def test_inputs_are_dropped_at_their_chances():
+    row, random = CaptionedRow(Context("A", "B", "C", "D", "E"), "F", "G"), Random(0)
+    rows = [alter(row, Chances(drop_image=0.5, drop_section=1), random) for _ in range(400)]
+    assert {altered.context for altered in rows} == {Context("A", "B", "", "D", "E")}
+    assert 160 < sum(altered.image is None for altered in rows) < 240
+
+
+def write_table(path, rows):
+    with gzip.open(path, "wt", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter="\t").writerows(rows)
+
+
+def test_wit_is_filtered_deduplicated_and_joined_to_its_pixels(tmp_path, prompter, tiny_models):
+    good = {
+        "language": "en",
+        "image_url": "http://127.0.0.1/a/Gr%C3%BCn_mill.jpg",
+        "page_title": "Mill",
+        "section_title": "",
+        "caption_reference_description": 'The "green" •\nmill',
+        "caption_attribution_description": "English: A mill",
+        "mime_type": "image/jpeg",
+        "context_page_description": "A mill grinds.\nIt turns.",
+        "context_section_description": "",
+    }
+    changes = [
+        {},
+        {},
+        {"language": "de", "page_title": "Mühle"},
+        {"caption_reference_description": ""},
+    ]
+    changes += [
+        {"mime_type": "image/gif", "page_title": "B"},
+        {"image_url": "http://127.0.0.1/B.jpg"},
+    ]
+    write_table(tmp_path / "wit.tsv.gz", [good, *((good | change).values() for change in changes)])
+    large = base64.b64encode(encoded(lighthouse(), "BMP")).decode()
+    images = [[good["image_url"], large, "x"]] * 2 + [["http://127.0.0.1/B.jpg", "bm8=", "x"], []]
+    write_table(tmp_path / "pixels.csv.gz", images)
+
+    rows = prepare_rows([Source(path="*.tsv.gz")], tmp_path, tmp_path, prompter)
+    features = FeatureCache(tmp_path, tiny_models[1], torch.device("cpu"))
+    features.fill(rows.images(), [tmp_path / "pixels.csv.gz"])
+    (first, _), (second, _) = rows[0], rows[1]
+    assert (len(rows), first.caption) == (2, 'The "green" mill')
+    lead = good["context_page_description"]
+    assert first.context == Context("Mill", "", lead, "English: A mill", "Grün mill.jpg")
+    assert features.get(second.image) is None
+    assert FeatureCache(tmp_path, tiny_models[1], None).get(first.image).shape == (16,)
+
+
+def test_both_recipes_are_valid_and_train_on_no_dev_file():
+    shipped, paper = (read_recipe(RECIPES / name) for name in ("t5pp.toml", "paper.toml"))
+    assert [recipe.stages[0].objective for recipe in (shipped, paper)] == ["mnem", "mnem"]
+    assert all("-train" in source.path for stage in shipped.stages for source in stage.sources)
+    assert {source.part for stage in paper.stages for source in stage.sources} == {"train"}
+    assert paper.adapter is None
+
+
+def test_a_misspelt_recipe_key_is_named(tmp_path):
+    (tmp_path / "r.toml").write_text("sead = 1\n" + (RECIPES / "t5pp.toml").read_text())
+    with pytest.raises(InputError, match="sead"):
+        read_recipe(tmp_path / "r.toml")

@@ -1,0 +1,68 @@
+import pytest
+
+from wiki_assist.errors import InputError
+from wiki_assist.wiki.address import WikiAddress, article_reference, file_reference
+
+HOST = "en.wikipedia.org"
+
+
+@pytest.mark.parametrize(
+    ("text", "api"),
+    [
+        (HOST, "https://en.wikipedia.org/w/api.php"),
+        ("https://de.m.wikipedia.org/wiki/Mühle", "https://de.wikipedia.org/w/api.php"),
+        ("127.0.0.1:8801", "http://127.0.0.1:8801/w/api.php"),
+        ("http://example.org/api.php", "http://example.org/api.php"),
+        ("http://example.org/mediawiki", "http://example.org/mediawiki/api.php"),
+    ],
+)
+def test_wiki_addresses(text, api):
+    assert WikiAddress.parse(text).script("api") == api
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (" Ludlow_Castle ", ("Ludlow Castle", "")),
+        ("[[AC/DC#History]]", ("AC/DC", "History")),
+        ("100% Pure", ("100% Pure", "")),
+        (
+            "https://en.m.wikipedia.org/wiki/S%C3%A3o_Paulo#Early_years",
+            ("São Paulo", "Early_years"),
+        ),
+        ("en.wikipedia.org/wiki/C%2B%2B?useskin=vector", ("C++", "")),
+        ("https://en.wikipedia.org/w/index.php?title=A_%26_B&action=edit", ("A & B", "")),
+        ("https://en.wikipedia.org/wiki/Mill#/media/File:A.jpg", ("Mill", "")),
+    ],
+)
+def test_titles_and_links(text, expected):
+    assert article_reference(text, HOST) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "Type a title"),
+        ("A|B", "character '|'"),
+        ("a" * 300, "255 bytes"),
+        ("https://example.org/wiki/Mill", "works on en.wikipedia.org"),
+        ("https://en.wikipedia.org/", "names no wiki page"),
+    ],
+)
+def test_what_is_no_title(text, cause):
+    with pytest.raises(InputError, match=cause.replace("|", r"\|")):
+        article_reference(text, HOST)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "File:Grün_mill.jpg",
+        "[[File:Grün mill.jpg|thumb|Text]]",
+        "https://commons.m.wikimedia.org/wiki/File:Gr%C3%BCn_mill.jpg",
+        "https://en.wikipedia.org/wiki/Mill#/media/File:Gr%C3%BCn_mill.jpg",
+        "https://upload.wikimedia.org/wikipedia/commons/thumb/a/ab/Gr%C3%BCn_mill.jpg/330px-x.jpg",
+    ],
+)
+def test_file_references(text):
+    assert file_reference(text).removeprefix("File:") == "Grün mill.jpg"

@@ -1,0 +1,123 @@
+"""Against the real MediaWiki."""
+
+import pytest
+
+from tests.lab import FILES, LIGHTHOUSE
+from wiki_assist import Assistant, Upload
+from wiki_assist.errors import ImageError, NotFoundError
+from wiki_assist.vision.decode import decode_image
+
+
+def test_an_article_has_its_sections_images_and_file_pages(assistant, lab):
+    article = assistant.open(f"{lab.url}/wiki/Discs#History_2")
+    labels = ["Lead", "History", "Early discs", "Uses", "History 2", "References"]
+    assert [section.label for section in article.sections] == labels
+    assert (article.opened_at, article.skipped) == (4, [])
+    files = [article.file_of(image) for image in article.images]
+    names = ["Red disc.png", "Blue disc.jpg", "Red disc.png", "Grün & disc.png", None]
+    assert [file and file.name for file in files] == names
+    assert (files[3].author, files[3].licence) == ("Lab", "CC0")
+    assert decode_image(assistant.files.thumbnail(files[3])).width == 330
+    assert [f.code for f in assistant.review(article)[4].findings] == ["missing-file"]
+
+
+def test_a_redirect_opens_at_its_section_and_says_so(assistant):
+    article = assistant.open("disc uses")
+    assert (article.title, article.section(article.opened_at).title) == ("Discs", "Uses")
+    assert article.notices == ("“Disc uses” redirects to “Discs”, at “Uses”.",)
+
+
+def test_a_protected_page_says_so(assistant):
+    assert "protected" in assistant.open("Locked").notices[0]
+
+
+@pytest.mark.parametrize("title", ["No such page", "Special:Random", "wikipedia:Mill"])
+def test_what_is_no_page(assistant, title):
+    with pytest.raises(NotFoundError, match="page"):
+        assistant.open(title)
+
+
+def test_files_by_name_and_by_content(assistant):
+    assert assistant.file("image:old_disc.png").name == "Red disc.png"
+    assert assistant.files.same_bytes(FILES["Script.png"][0]) == "Script.png"
+    assert assistant.files.same_bytes(b"other") is None
+    with pytest.raises(NotFoundError, match="no file"):
+        assistant.file("Absent.png")
+    with pytest.raises(ImageError, match="not an image"):
+        assistant.file("Foghorn.mid")
+
+
+def test_titles_are_suggested(assistant):
+    assert assistant.wiki.suggest_titles("Eddy") == ["Eddystone Lighthouse"]
+
+
+def test_without_extmetadata_the_file_page_is_read(lab):
+    lab.script("up", MWLAB_EXTMETA="0")
+    try:
+        files = Assistant(lab.url).files.info(["Red disc.png", "Douglass tower drawing.png"])
+    finally:
+        lab.script("up")
+    red, tower = files.values()
+    assert red.description == "English: A Red disc on white & nothing else."
+    assert (red.author, tower.author, tower.date, tower.licence) == (
+        "Lab",
+        "wiki-assist",
+        "2026",
+        "CC0",
+    )
+
+
+def test_a_file_that_only_a_template_supplies_is_listed(assistant, lab):
+    lab.save("Template:Badge", "[[File:Red disc.png|90px]]")
+    lab.save("Badged", "{{Badge}} [[File:Foghorn.mid]]")
+    skipped = [(item.file, item.reason) for item in assistant.open("Badged").skipped]
+    assert skipped == [
+        ("Foghorn.mid", "audio or video"),
+        ("Red disc.png", "supplied by a template"),
+    ]
+
+
+def test_fifty_images_take_few_calls(assistant, lab, tmp_path, monkeypatch):
+    from PIL import Image
+
+    for number in range(50):
+        Image.new("RGB", (8, 8), (number, 0, 0)).save(tmp_path / f"Tile {number}.png")
+    lab.script("files", tmp_path)  # with no description, so that every fallback is asked too
+    lab.save("Tiles", "".join(f"[[File:Tile {number}.png|thumb]]" for number in range(50)))
+    calls, api = [], assistant.wiki.transport.api
+    monkeypatch.setattr(
+        assistant.wiki.transport, "api", lambda *a, **k: calls.append(a) or api(*a, **k)
+    )
+    article = assistant.open("Tiles")
+    assert len(assistant.review(article)) == len(article.files) == 50
+    assert len(calls) <= 8
+    assert {file.licence for file in article.files.values()} == {""}
+
+
+def test_one_image_is_captioned_for_each_section_and_never_sees_its_caption(
+    assistant, lab, with_model
+):
+    article = assistant.open("Eddystone Lighthouse")
+    own, moved = (assistant.caption(article, article.images[1], s) for s in (None, "Present tower"))
+    assert 3 <= len({caption.text for caption in own}) == len(own) <= 5
+    assert "Smeaton" in own[0].text
+    assert own[0].is_traced
+    assert [caption.text for caption in own] != [caption.text for caption in moved]
+    other = LIGHTHOUSE.replace("Smeaton's_Tower_drawing.png]]", "A zebra in Tibet]]")
+    recaptioned = assistant.read(other, "Eddystone Lighthouse", ask_wiki=True)
+    assert assistant.caption(recaptioned, recaptioned.images[1]) == own
+
+
+def test_names_keep_their_letters(assistant, with_model):
+    upload = Upload(FILES["Script.png"][0], description="Lech Wałęsa in São Paulo")
+    captions = assistant.caption(assistant.read("He travelled widely.", "Solidarity"), upload)
+    best = next(caption for caption in captions if caption.author == "model")
+    assert "Wałęsa" in best.text
+    assert "São Paulo" in best.text
+
+
+def test_drafts_credit_other_articles_and_outlive_a_missing_file(assistant, with_model):
+    article = assistant.open("Discs")
+    (_, missing), (_, captions) = assistant.draft(article, [article.images[4], article.images[0]])
+    assert isinstance(missing, NotFoundError)
+    assert [(c.text, c.credit) for c in captions if c.author == "article"] == [("Red", "Locked")]
