@@ -22,6 +22,7 @@ from wiki_assist.errors import InputError
 from wiki_assist.review.support import Sources
 from wiki_assist.rows import read_records
 from wiki_assist.sentences import first_sentence
+from wiki_assist.vision.encoder import Embeddings
 
 Proposals = list[list[tuple[str, str]]]
 """For each row, the author and text of each caption, best first."""
@@ -71,7 +72,11 @@ def pixel_report(captioner: Captioner, rows: Sequence[CaptionedRow]) -> str:
         raise InputError("None of the rows has pixels.")
     own = [image for _, image in pairs]
     half = len(own) // 2
-    conditions = {"own": own, "other": own[half:] + own[:half], "no": [None] * len(own)}
+    conditions: dict[str, Sequence[Embeddings | None]] = {
+        "own": own,
+        "other": own[half:] + own[:half],
+        "no": [None] * len(own),
+    }
     losses = {}
     for name, images in conditions.items():
         examples = [

@@ -68,7 +68,8 @@ class FeatureCache:
 def _pictures(missing: set[str], wit_files: Iterable[Path]) -> Iterator[tuple[str, Image.Image]]:
     """Yield each wanted picture once, taking it out of `missing`."""
     paths = [(image, Path(image)) for image in sorted(missing) if "://" not in image]
-    for image, source in chain(paths, read_wit_images(wit_files)):
+    sources: Iterator[tuple[str, Path | bytes]] = chain(paths, read_wit_images(wit_files))
+    for image, source in sources:
         if image in missing:
             try:
                 data = read_image_bytes(source) if isinstance(source, Path) else source

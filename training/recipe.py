@@ -27,18 +27,18 @@ class Source(Table):
     max_caption_words: PositiveInt | None = None
     supported_only: bool = False
     """Only captions whose names and numbers the model can see in its input."""
-    skip: int = Field(0, ge=0)
+    skip: int = Field(default=0, ge=0)
     rows: PositiveInt | None = None
 
 
 class Chances(Table):
     """How often an example is altered."""
 
-    drop_image: float = Field(0, ge=0, le=1)
-    drop_description: float = Field(0, ge=0, le=1)
-    drop_file_name: float = Field(0, ge=0, le=1)
-    drop_section: float = Field(0, ge=0, le=1)
-    file_name_as_description: float = Field(0, ge=0, le=1)
+    drop_image: float = Field(default=0, ge=0, le=1)
+    drop_description: float = Field(default=0, ge=0, le=1)
+    drop_file_name: float = Field(default=0, ge=0, le=1)
+    drop_section: float = Field(default=0, ge=0, le=1)
+    file_name_as_description: float = Field(default=0, ge=0, le=1)
 
 
 class Stage(Table):
@@ -46,8 +46,8 @@ class Stage(Table):
     objective: Literal["mnem", "caption"]
     sources: list[Source] = Field(min_length=1)
     learning_rate: PositiveFloat
-    final_rate_share: float = Field(0, ge=0, le=1)
-    warmup_share: float = Field(0.05, ge=0, le=1)
+    final_rate_share: float = Field(default=0, ge=0, le=1)
+    warmup_share: float = Field(default=0.05, ge=0, le=1)
     epochs: PositiveInt = 1
     chances: Chances = Chances()
 
@@ -63,7 +63,7 @@ class Recipe(Table):
     seed: int = 0
     batch_size: PositiveInt = 8
     """Rows a step on each device."""
-    dropout: float = Field(0, ge=0, lt=1)
+    dropout: float = Field(default=0, ge=0, lt=1)
     precision: Literal["auto", "no", "bf16"] = "auto"
     save_every: PositiveInt = 20
     check_every: PositiveInt = 1000

@@ -64,7 +64,8 @@ def load_settings(**given: str | int | None) -> Settings:
         raise InputError(f"{settings_file()}: there is no setting {min(unknown)!r}.")
     if not (port := values.get("port", str(Settings.port))).isdecimal():
         raise InputError(f"port is {port!r}; it must be a number.")
-    return Settings(**values | {"port": int(port)})
+    values["port"] = int(port)
+    return Settings(**values)
 
 
 def _read_file(path: Path) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:

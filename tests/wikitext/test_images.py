@@ -125,7 +125,7 @@ def test_images_in_tables_captions_references_and_image_maps_come_in_page_order(
         ("Infobox mill|image=[[File:A.jpg|200px|Tooltip]]|caption=Front", ["Front"]),
         ("Infobox mill|image=File:A.jpg <!-- keep -->|image_caption=Front", ["Front"]),
         (
-            "Infobox a|image_skyline=A.jpg|image_map=B.png|map_caption=M|image_caption=S",
+            "Infobox a|image_skyline=A.jpg|image_map=B.png|map_caption=M|caption=S",
             ["S", "M"],
         ),
         ("Infobox post|insignia=A.png|insigniacaption=Arms|image=B.jpg", ["Arms", None]),

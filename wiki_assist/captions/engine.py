@@ -68,6 +68,6 @@ class TorchEngine:
             cache=state.cache,
             use_cache=True,
         )
-        state.cache = output.past_key_values
+        state.cache = output.cache
         scores: LogProbabilities = output.logits[:, -1].float().log_softmax(-1).cpu().numpy()
         return scores

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from wiki_assist.captions.candidates import Candidate, Draft, candidates, words_of
-from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.caption import Author, Caption
 from wiki_assist.captions.inputs import Context
 from wiki_assist.captions.ranking import Ranker
 from wiki_assist.review.entities import trace_entities
@@ -31,7 +31,7 @@ def select_captions(
         entities = trace_entities(candidate.text, sources, load_recognizer())
         if any(e.support == "none" for e in entities) and not has_fault(candidate, sources):
             score -= _FAULT_PENALTY  # a person's name put together from parts
-        author = "model" if candidate.draft else "description"
+        author: Author = "model" if candidate.draft else "description"
         captions.append(
             Caption(candidate.text, author, round(score, 3), entities, candidate.credit)
         )

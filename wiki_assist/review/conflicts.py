@@ -8,6 +8,7 @@ from anyascii import anyascii
 
 from wiki_assist.captions.description import clean_description
 from wiki_assist.captions.file_name import file_name_words
+from wiki_assist.review.fragments import is_fragment
 from wiki_assist.review.support import COMMON_OPENERS
 from wiki_assist.wiki.file_info import FileInfo
 
@@ -16,7 +17,7 @@ MAX_YEARS_APART = 30
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _DATED = re.compile(r"(?:\bin|\bon|,|\()\s*(?:\d\d? )?(?:[A-Z][a-z]+ )?(?:\d\d?, )?(\d{4})\)?\.?$")
 _NOT_THE_PICTURES_DATE = re.compile(
-    r"\b(?:(?!pictured|photographed)[a-z]{2,}ed|built|made|won|born|was|were|is|became|circa)\b|\bc\."
+    r"\b(?:(?!pictured|photographed)[a-z]{2,}ed|built|made|won|born|circa)\b|\bc\."
 )
 _NAME = regex.compile(r"\p{Lu}\p{Ll}{2,}(?: \p{Lu}\p{Ll}{2,})+(?![\w'’-])")
 _TITLES = frozenset(
@@ -32,7 +33,7 @@ def conflicting_year(caption: str, file: FileInfo) -> tuple[str, str] | None:
     dated = _DATED.search(caption)
     if not dated or len(_YEAR.findall(caption)) != 1 or _NOT_THE_PICTURES_DATE.search(caption):
         return None
-    if dated[1] in f"{file.name} {file.description} {file.facts}":
+    if not is_fragment(caption) or dated[1] in f"{file.name} {file.description} {file.facts}":
         return None
     years = _YEAR.findall(file.date) or _YEAR.findall(_subject_text(file))
     if len(set(years)) == 1 and abs(int(years[0]) - int(dated[1])) <= MAX_YEARS_APART:

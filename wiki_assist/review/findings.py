@@ -39,14 +39,15 @@ _FILE_NAME = re.compile(
 )
 # A linked photographer is notable, and may be named.
 _CREDIT = re.compile(
-    r"(?i)\b(?:(?:photo|image|picture) (?:taken )?by (?!\[\[|the \[\[)|courtesy(?: of|:)|"
+    r"(?i)\b(?:(?:photo|image|picture) (?:by|taken by(?! an? )) (?!\[\[|the \[\[)|"
+    r"courtesy(?: of|:)|"
     r"credits? ?:|photo ?: (?!\[\[)|own work\b|uploaded by|CC[- ]BY)|©|\[\[:?User:"
 )
 # A key to a map, a diagram or a group needs its length.
 _KEY = re.compile(
     r"(?i)\{\{\s*(?:legend|colou?r ?box|font ?colou?r)|<br|\n\s*[*#:]|\bclockwise\b|"
     r"(?:from|to) (?:top )?(?:left|right)|"
-    r"\b(?:left|top)\b.*\b(?:right|bottom)\b|\b1[.):].*\b2[.):]|\(a\).*\(b\)|"
+    r"\b(?:left|top)\b.*\b(?:right|bottom)\b|\b1[.):].*\b2[.):]|\[1\].*\[2\]|\(a\).*\(b\)|"
     r"(?:\b(?:red|blue|green|yellow|orange|purple|pink|gr[ae]y)\b.*){2}"
 )
 

@@ -16,7 +16,7 @@ _VERBS = _words(
     meant met overthrew overtook paid put ran read rode rose said sang sank sat saw sent set shot
     slew sold sought spent split spoke spread stood struck swept taught thought threw told took
     understood undertook underwent went withdrew wore won wrote beat lie show include remain make
-    form use note see"""
+    form use note see consists"""
 )
 _LINKING = _words(
     """a an the its his her their this these those some several many two three four of in on at

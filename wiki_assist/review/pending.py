@@ -85,7 +85,7 @@ class PendingEdit:
         old = page.source(field_of(FieldEdit(image, name, wikitext)))
         earlier = self.change_to(page, image, name)
         changes = [change for change in self.changes if change is not earlier]
-        if (new := wikitext.strip()) != old:
+        if (new := wikitext.strip()) != old.strip():
             same_file = [other for other in page.images if other.file == image.file]
             place = (page.sections[image.section].anchor, same_file.index(image), len(same_file))
             changes.append(Change(image.file, *place, name, old, new, origin))

@@ -55,6 +55,6 @@ def bert_recognizer() -> Recognizer:
         device="cpu",
     )
     return lambda text: [
-        Span(e["start"], e["end"], _FALLBACK_LABELS.get(e["entity_group"], "NAME"))
+        Span(int(e["start"]), int(e["end"]), _FALLBACK_LABELS.get(e["entity_group"], "NAME"))
         for e in tag(text)
     ]

@@ -37,7 +37,7 @@ class EditView:
     def wire(
         self, openings: Any, new_revision: Callable[[Workspace], Updates], outputs: Any
     ) -> None:
-        """`openings` are the events that open an article; `new_revision` redraws the other views."""
+        """`openings` open an article; `new_revision` redraws the other views."""
         self._new_revision = new_revision
         review, inputs = self._review, [self._state, self.stored]
         fields = [*inputs, review.caption, review.alt]

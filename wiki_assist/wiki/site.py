@@ -16,6 +16,7 @@ from wiki_assist.wikitext.dialect import ENGLISH, Dialect
 
 TITLES_PER_CALL = 50
 FILE_NAMESPACE, CATEGORY_NAMESPACE = 6, 14
+_WIKIMEDIA_FILE_HOSTS = {f"{name}.wikimedia.org" for name in ("commons", "upload", "thumb")}
 _CONTENT = {"rvprop": "content|ids", "rvslots": "main"}
 
 
@@ -56,8 +57,8 @@ class Wiki:
             for key in ("url", "thumbUrl", "scriptDirUrl", "descBaseUrl"):
                 if repository.get(key):
                     self.transport.hosts.add(desktop_host(split_url(self.url(repository[key]))))
-        if "upload.wikimedia.org" in self.transport.hosts:
-            self.transport.hosts.add("thumb.wikimedia.org")
+        if self.transport.hosts & _WIKIMEDIA_FILE_HOSTS:
+            self.transport.hosts |= _WIKIMEDIA_FILE_HOSTS
         return info
 
     @cached_property

@@ -71,16 +71,15 @@ def file_link(file: str, caption: str, dialect: Dialect, alt: str = "") -> str:
 
 def _close_tags(text: str) -> str:
     """An unclosed comment or tag would pair with an end further down the page."""
-    while True:
+    while True:  # escaping one can uncover another that it hid
         markup = Markup(text)
+        starts = {opening.start() for opening in OPENING.finditer(markup.masked + " ")}
         last = markup.tags[-1] if markup.tags else None
         if last and last.name == "!--" and not text[last.start + 4 : last.end].endswith("-->"):
-            start = last.start
-        elif unclosed := OPENING.search(markup.masked + " "):
-            start = unclosed.start()
-        else:
+            starts |= {i for i in range(last.start, last.end) if text.startswith("<!--", i)}
+        if not starts:
             return text
-        text = f"{text[:start]}&lt;{text[start + 1 :]}"
+        text = "".join("&lt;" if i in starts else character for i, character in enumerate(text))
 
 
 def _stays(markup: Markup, node: Node) -> bool:

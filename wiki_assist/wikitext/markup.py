@@ -5,6 +5,7 @@ MediaWiki's preprocessor.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
@@ -53,7 +54,11 @@ class Node:
         return [Span(a, b) for a, b in zip(starts, [*self.pipes, self.end - 2], strict=True)]
 
     def children_in(self, span: Span) -> list["Node"]:
-        return [child for child in self.children if span.start <= child.start < span.end]
+        first, last = (
+            bisect_left(self.children, offset, key=lambda child: child.start)
+            for offset in (span.start, span.end)
+        )
+        return self.children[first:last]
 
 
 class Markup:

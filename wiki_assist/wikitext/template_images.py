@@ -70,7 +70,9 @@ class TemplateImages:
         }
         if _ONLY_MENTIONS_FILES.match(call.name):
             self._files = {}
-        self._images = [p for p in call.parameters.values() if p.name in {*self._files, *filled}]
+        self._images = [
+            p for p in call.parameters.values() if p.name in filled or p.name in self._files
+        ]
         self._kind: Kind = "infobox" if _INFOBOX.match(call.name) else "template"
 
     def uses(self) -> list[Use]:
@@ -94,10 +96,13 @@ class TemplateImages:
         if _ICON_TEMPLATE.match(call.name):
             return replace(use, skip_reason="flag" if "flag" in call.name else "icon")
         if layout := self._layout(image):
-            caption, alt = (self._listed_field(image, n) for n in (layout.caption, layout.alt))
-            if call.name == "double image" and (both := self._one_caption_for_two()):
-                caption = both
-            return replace(use, caption_field=caption, alt_field=alt, expects_caption=True)
+            return replace(
+                use,
+                caption_field=self._one_caption_for_two()
+                or self._listed_field(image, layout.caption),
+                alt_field=self._listed_field(image, layout.alt),
+                expects_caption=True,
+            )
         if image.name.isdecimal():
             return replace(use, skip_reason=f"placed by the template “{call.name}”")
         if Name.of(image.name).topic & _FLAG_TOPICS and self._kind == "infobox":
@@ -123,6 +128,8 @@ class TemplateImages:
         )
 
     def _one_caption_for_two(self) -> Field | None:
+        if self._call.name != "double image":
+            return None
         left, right = self._call.first_of("6"), self._call.first_of("7")
         return (
             left.field(shared=True) if left and left.text and not (right and right.text) else None

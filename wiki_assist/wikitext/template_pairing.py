@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from wiki_assist.wikitext.slots import FieldName
 from wiki_assist.wikitext.template_parameters import Parameter, TemplateCall
@@ -35,6 +36,7 @@ class Name:
     words: frozenset[str]
 
     @classmethod
+    @lru_cache(maxsize=4096)
     def of(cls, name: str) -> "Name":
         spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
         words = re.findall(r"\d+[a-z]?(?![a-z])|\d+|[^\W\d_]+", _COMPOUND.sub(r"\1 ", spaced))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from wiki_assist.wikitext.markup import Markup, Node, Span
-from wiki_assist.wikitext.slots import Field
+from wiki_assist.wikitext.slots import Field, Syntax
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Parameter:
     """The value without comments."""
 
     def field(self, shared: bool = False) -> Field:
-        syntax = "positional" if self.positional else "named"
+        syntax: Syntax = "positional" if self.positional else "named"
         return Field(self.value.start, self.value.end, syntax, shared=shared)
 
 
@@ -30,13 +30,9 @@ class TemplateCall:
         spaced = " ".join(markup.bare(name).replace("_", " ").lower().split())
         self.name = spaced.removeprefix("template:")
         self.all: list[Parameter] = []
-        children, number = node.children[::-1], 0
+        number = 0
         for part in parts:
-            inside = []
-            while children and children[-1].start < part.end:
-                if (child := children.pop()).start >= part.start:
-                    inside.append(child)
-            equals = markup.own_text(part, inside).find("=")
+            equals = markup.own_text(part, node.children_in(part)).find("=")
             number += equals < 0
             key = str(number) if equals < 0 else markup.bare(Span(part.start, part.start + equals))
             value = markup.trimmed(Span(part.start + equals + 1, part.end))
