@@ -19,7 +19,7 @@ from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
 from wiki_assist.review.support import Sources
 
-RIDGE = 0.3
+RIDGE = 1.0
 FOLDS = 10
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NoReturn
 
-from wiki_assist.assistant import Assistant
+from wiki_assist.assistant import ROWS_AT_ONCE, Assistant
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
 from wiki_assist.reports.batch import BatchRun, read_titles, review_record
@@ -88,6 +88,8 @@ def _caption(assistant: Assistant, arguments: argparse.Namespace) -> int:
         write_json([captions_record(result)], sys.stdout)
         rows += 1
         failed += not isinstance(result, list)
+        if rows % ROWS_AT_ONCE == 0:
+            log.info("%d rows so far", rows)
     if not rows:
         raise InputError(f"{arguments.rows} has no rows.")
     log.info("Captioned %d of %d rows.", rows - failed, rows)

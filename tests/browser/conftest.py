@@ -10,7 +10,7 @@ from tests.lab import free_port
 from wiki_assist import Assistant
 from wiki_assist.ui.app import App
 
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=60_000)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -51,7 +51,7 @@ def page(browser):
     context = browser.new_context(
         viewport={"width": 1366, "height": 900}, permissions=["clipboard-read", "clipboard-write"]
     )
-    context.set_default_timeout(120_000)
+    context.set_default_timeout(60_000)
     problems = []
 
     def refuse(route):

@@ -36,7 +36,7 @@ def test_from_a_title_to_wikitext(page, app):
         re.compile("Smeaton's_Tower_drawing.*red and white.*CC0.*Move to Plymouth Hoe", re.S)
     )
 
-    wikitext = page.get_by_label("Wikitext to copy")
+    wikitext = page.locator("#wikitext textarea")
     second = drafts.nth(1).locator(".wa-text").inner_text()
     drafts.nth(1).get_by_role("button").click()
     expect(wikitext).to_have_value(f"[[File:Smeaton's Tower drawing.png|thumb|{second}]]")
@@ -46,7 +46,7 @@ def test_from_a_title_to_wikitext(page, app):
     expect(page.locator("#caption-checks")).to_contain_text(
         re.compile("Zanzibar.*in neither", re.S)
     )
-    page.get_by_role("button", name="Copy", exact=True).click()
+    page.locator("#wikitext button").click()
     assert page.evaluate("navigator.clipboard.readText()") == ready
 
 
@@ -68,7 +68,7 @@ def test_an_upload_is_captioned_after_bad_ones_are_refused(page, app):
     expect(page.locator("#caption-drafts .wa-draft").first).to_contain_text("Smeaton")
     expect(page.locator("#caption-subject")).to_contain_text("Upload Wizard")
     expect(page.locator("#caption-subject img")).to_have_js_property("naturalWidth", 200)
-    expect(page.get_by_label("Wikitext to copy")).to_have_value(re.compile(r"IMG_0042.*Smeaton"))
+    expect(page.locator("#wikitext textarea")).to_have_value(re.compile(r"IMG_0042.*Smeaton"))
     expect(page.get_by_role("alert")).to_have_count(0)
 
     upload(page, "copy.png", FILES["Douglass tower drawing.png"][0])

@@ -103,7 +103,8 @@ def test_galleries():
 def test_images_in_tables_captions_references_and_image_maps_come_in_page_order():
     wikitext = (
         "{|\n|[[File:A.jpg|thumb|In a cell]]||x\n|}\n"
-        "[[File:B.jpg|thumb|Holds [[File:C.png|90px]] a key]]<ref>[[File:D.jpg|thumb|Noted]]</ref>\n"
+        "[[File:B.jpg|thumb|Holds [[File:C.png|90px]] a key]]"
+        "<ref>[[File:D.jpg|thumb|Noted]]</ref>\n"
         "<imagemap>\n# note\nFile:E.png|thumb|Click it\nrect 0 0 9 9 [[Mill]]\n</imagemap>"
     )
     assert captions(wikitext) == [

@@ -66,7 +66,7 @@ class App:
         timer = gr.Timer(1)
         on([timer.tick, self.blocks.load], self._status, None, [self._header, timer])
         typed = [self._state, self._title]
-        on(self._title.input, self._suggest, typed, self._suggestions, trigger_mode="always_last")
+        on(self._title.change, self._suggest, typed, self._suggestions, trigger_mode="always_last")
         outputs = [
             *(self._title, self._suggestions, self._message, self._heading),
             *(self._views, *self._caption.outputs, *self._review.outputs, *self._edit.outputs),
@@ -92,7 +92,7 @@ class App:
         return render("page.suggestions", [] if text == workspace.typed_title else titles)
 
     def _open_suggestion(self, workspace: Workspace, event: gr.EventData) -> Iterator[Updates]:
-        title = clicked(event)[1]
+        title = workspace.typed_title = clicked(event)[1]
         yield {self._title: title}
         yield from self._open(workspace, title)
 

@@ -47,7 +47,8 @@ class CaptionView:
         uploaded = [self.upload.upload, self.description.submit, self.upload_button.click]
         on(uploaded, self._choose_upload, [state, self.upload, self.description], self.outputs)
         on(self.drafts.click, self._use, state, self.outputs)
-        typed, fields = [self.caption.input, self.alt.input], [state, self.caption, self.alt]
+        # `change`, not `input`, which Gradio fires for keys alone and not for a paste by mouse.
+        typed, fields = [self.caption.change, self.alt.change], [state, self.caption, self.alt]
         on(typed, self._type, fields, [self.checks, self.wikitext], trigger_mode="always_last")
 
     def _lay_out_choices(self) -> None:
@@ -75,7 +76,11 @@ class CaptionView:
             self.checks = panel(elem_id="caption-checks")
             self.alt = gr.Textbox(label="Your alt text (optional)", max_length=MAX_FIELD_CHARACTERS)
             self.wikitext = gr.Textbox(
-                label="Wikitext to copy", lines=2, interactive=False, buttons=["copy"]
+                label="Wikitext to copy",
+                elem_id="wikitext",
+                lines=2,
+                interactive=False,
+                buttons=["copy"],
             )
 
     def open(self, workspace: Workspace) -> Updates:
@@ -240,14 +245,14 @@ class CaptionView:
 
     def _type(self, workspace: Workspace, caption: str, alt: str) -> Updates:
         work = workspace.captioning
-        work.typed, work.alt = bool(caption), alt or ""
+        work.typed, work.alt = bool(caption) and caption != work.offered, alt or ""
         try:
             return self._result(workspace, caption or "")
         except AssistError as error:
             return {self.checks: render("page.error", error)}
 
     def _filled(self, workspace: Workspace, caption: str) -> Updates:
-        alt = workspace.captioning.alt
+        workspace.captioning.offered, alt = caption, workspace.captioning.alt
         return {self.caption: caption, self.alt: alt, **self._result(workspace, caption)}
 
     def _result(self, workspace: Workspace, caption: str) -> Updates:

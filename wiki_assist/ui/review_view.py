@@ -52,7 +52,7 @@ class ReviewView:
         on(self.images.click, self._select, state, self.outputs)
         on(self.drafts.click, self._click_in_drafts, state, self.outputs)
         typing = (self._type, [state, self.caption], self.checks)
-        on(self.caption.input, *typing, trigger_mode="always_last")
+        on(self.caption.change, *typing, trigger_mode="always_last")
 
     def _lay_out_editor(self) -> None:
         self.subject = panel(elem_id="review-subject")

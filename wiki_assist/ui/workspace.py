@@ -24,6 +24,7 @@ class Captioning:
     captions: list[Caption] = field(default_factory=list)
     request: int = 0
     """Counts requests, so that a slow answer never lands on a later choice."""
+    offered: str = ""
     typed: bool = False
     """The caption is the editor's own, so new drafts must not replace it."""
     alt: str = ""
