@@ -5,6 +5,8 @@ from typing import Any
 
 from wiki_assist.errors import ModelError
 
+_SMALLEST_VOCABULARY = 50
+
 
 def pretrained(load: Callable[..., Any], name: str, **options: Any) -> Any:
     """Call a `from_pretrained`; asking the cache first lets later starts work with no hub."""
@@ -13,14 +15,22 @@ def pretrained(load: Callable[..., Any], name: str, **options: Any) -> Any:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        return load(name, local_files_only=True, **options)
+        return _whole(load(name, local_files_only=True, **options))
     except (OSError, ValueError, TypeError, AttributeError):
         pass  # a half-filled cache fails in each of these ways
     logging.enable_progress_bar()  # this one downloads
     try:
-        return load(name, **options)
+        return _whole(load(name, **options))
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise ModelError(
             f"Could not load the model {name}; the first start needs huggingface.co. ({cause})"
         ) from error
+
+
+def _whole(loaded: Any) -> Any:
+    """Without its files a tokenizer still loads, and then reads every word as unknown."""
+    special = getattr(loaded, "all_special_tokens", None)
+    if special is not None and len(loaded) - len(special) < _SMALLEST_VOCABULARY:
+        raise OSError("its tokenizer's files are missing")
+    return loaded

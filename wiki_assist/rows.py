@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import lzma
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -14,6 +15,8 @@ from wiki_assist.captions.inputs import Context
 from wiki_assist.errors import InputError
 
 MAX_LINE_CHARACTERS = 2_000_000
+# Terminal colours, padding from fixed-width exports, and the half surrogates that JSON allows.
+_NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|[\x00\ud800-\udfff]")
 _TEXT_FIELDS = [field.name for field in fields(Context)]
 
 
@@ -86,4 +89,4 @@ def _text(record: dict[str, Any], name: str) -> str:
         return ""
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise InputError(f"The row's {name} must be text, not {type(value).__name__}.")
-    return str(value).encode(errors="ignore").decode().strip()  # JSON allows half a surrogate pair
+    return _NOT_TEXT.sub("", str(value)).replace("\xa0", " ").strip()

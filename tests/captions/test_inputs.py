@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +9,8 @@ from wiki_assist.captions.description import clean_description
 from wiki_assist.captions.file_name import file_name_words
 from wiki_assist.captions.inputs import Context, InputLimits, Prompter
 from wiki_assist.captions.relevance import relevant_sentences
+from wiki_assist.errors import ModelError
+from wiki_assist.hub import pretrained
 from wiki_assist.sentences import split_sentences
 
 
@@ -105,3 +109,9 @@ def test_any_text_gives_a_bounded_prompt_with_no_stray_control_token(prompter, c
     assert end == tokenizer.eos_token_id
     assert not {tokenizer.eos_token_id, tokenizer.convert_tokens_to_ids("<extra_id_0>")} & {*body}
     assert len(body) < 260
+
+
+def test_a_tokenizer_without_its_files_is_refused(tiny_models, tmp_path):
+    shutil.copy(f"{tiny_models[0]}/config.json", tmp_path)
+    with pytest.raises(ModelError, match="Could not load"):
+        pretrained(AutoTokenizer.from_pretrained, str(tmp_path))

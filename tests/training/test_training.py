@@ -90,7 +90,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(data, monkeypatch):
 def test_tuning_all_weights_in_mixed_precision_gives_a_model_that_serves(data):
     folder = trained(data, "full", adapter=None, precision="bf16")
     losses = [entry["loss"] for entry in log_of(data / "full") if entry["name"] == "captions"]
-    assert losses[-1] < losses[0] / 2
+    assert losses[-1] < losses[0] - 2
     (captions,) = Captioner(str(folder), "cpu").caption(
         [CaptionRequest(Context("Light"), lighthouse())]
     )

@@ -1,0 +1,48 @@
+import gzip
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wiki_assist import rows
+from wiki_assist.captions.inputs import Context
+from wiki_assist.errors import InputError
+from wiki_assist.rows import Row, read_rows
+
+LINES = '{"page_title": "São\xa0Paulo\\u0000", "section_title": 1904}\r\n\r\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.jsonl", LINES.encode("utf-8-sig")),
+        ("a.jsonl", LINES.encode("utf-16")),
+        ("a.jsonl.gz", gzip.compress(LINES.encode())),
+    ],
+    ids=["marked", "wide", "packed"],
+)
+def test_rows_as_people_save_them(tmp_path, name, data):
+    (tmp_path / name).write_bytes(data)
+    assert list(read_rows(tmp_path / name)) == [Row(Context("São Paulo", "1904"))]
+
+
+def test_a_bad_line_takes_only_its_own_place(tmp_path, monkeypatch):
+    monkeypatch.setattr(rows, "MAX_LINE_CHARACTERS", 50)
+    lines = [b"x" * 200, '{"section": "é"}'.encode("cp1252"), b"[]", b"{}", b'{"section": "a"}']
+    (tmp_path / "rows").write_bytes(b"\n".join(lines))
+    *errors, last = read_rows(tmp_path / "rows")
+    causes = ["over 50 characters", "not UTF-8", "not a JSON object", "has none of"]
+    assert all(cause in str(error) for cause, error in zip(causes, errors, strict=True))
+    assert last == Row(Context(section="a"))
+
+
+values = st.none() | st.booleans() | st.integers() | st.text() | st.lists(st.none())
+
+
+@given(st.lists(st.dictionaries(st.sampled_from(["section", "image_path", "other"]), values)))
+def test_every_record_gives_a_row_or_an_error(tmp_path, records):
+    (tmp_path / "rows").write_text("\n".join(map(json.dumps, records)))
+    results = list(read_rows(tmp_path / "rows"))
+    assert len(results) == len(records)
+    assert all(isinstance(result, Row | InputError) for result in results)
