@@ -72,6 +72,7 @@ def features(context: Context, candidates: Sequence[Candidate]) -> list[dict[str
                 "like_file_name": grams.likeness(file_name),
                 "like_title": grams.likeness(title),
                 "log_length": math.log1p(grams.length),
+                "commas": float(candidate.text.count(",")),
                 "copied_description": float(not draft and candidate.credit == FROM_DESCRIPTION),
                 "copied_file_name": float(not draft and candidate.credit == FROM_FILE_NAME),
             }
