@@ -4,7 +4,6 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
-from wiki_assist.captions.description import clean_description
 from wiki_assist.review.entities import Entity, pieces
 from wiki_assist.review.findings import NO_ALT
 from wiki_assist.settings import MODEL_TEXT_GUIDELINE, MODEL_TEXT_NOTICE
@@ -28,7 +27,6 @@ templates = Environment(
 templates.filters |= {
     "pieces": _pieces,
     "entity_type": lambda label: _ENTITY_TYPES.get(label, "name"),
-    "cleaned": lambda description: clean_description(description).text,
 }
 templates.globals = {
     **templates.globals,
