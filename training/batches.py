@@ -7,14 +7,18 @@ from random import Random
 
 from torch import Tensor
 
+from training.augment import alter, happens, name_to_ask_for
 from training.features import FeatureCache
-from training.mnem import mask_entities
-from training.recipe import Chances, Recipe, Stage
+from training.masking import choose_masks, masked_tokens
+from training.mnem import Mask, entity_masks, with_sentinels
+from training.recipe import Recipe, Stage
 from training.row_store import RowStore, Spans
 from training.sources import CaptionedRow
-from wiki_assist.captions.file_name import file_name_words
 from wiki_assist.captions.inputs import Prompter
-from wiki_assist.captions.t5pp import IGNORED_LABEL, Batch, pad
+from wiki_assist.captions.model import IGNORED_LABEL, Batch, pad
+from wiki_assist.captions.reader import ModelInput, Reader
+from wiki_assist.captions.request import CaptionRequest
+from wiki_assist.captions.steering import Steering
 from wiki_assist.sentences import first_sentence
 from wiki_assist.vision.encoder import Embeddings
 
@@ -27,30 +31,39 @@ class Example:
     prompt: list[int]
     image: Embeddings | None
     target: list[int]
+    shown: list[int] | None = None
 
 
 def caption_example(
     row: CaptionedRow, image: Embeddings | None, prompter: Prompter, max_tokens: int
 ) -> Example:
-    prompt = prompter.prompt(row.context)
-    target = prompter.encode(prompt.spelling.fold(row.caption))
+    return captioned(
+        ModelInput(prompter.prompt(row.context), image), row.caption, prompter, max_tokens
+    )
+
+
+def captioned(read: ModelInput, caption: str, prompter: Prompter, max_tokens: int) -> Example:
+    target = prompter.target(read.prompt.spelling.fold(caption))
     if len(target) > max_tokens:
-        target = prompter.encode(prompt.spelling.fold(first_sentence(row.caption)))
+        target = prompter.target(read.prompt.spelling.fold(first_sentence(caption)))
     # What is still too long loses its end mark too, so the model does not learn to stop mid-phrase.
-    return Example(prompt.token_ids, image, target[:max_tokens])
+    return Example(read.prompt.token_ids, read.features, target[:max_tokens])
 
 
 def mnem_example(
     row: CaptionedRow, image: Embeddings | None, prompter: Prompter, spans: Spans, random: Random
 ) -> Example:
-    prompt = prompter.prompt(row.context)
+    read = ModelInput(prompter.prompt(row.context), image)
+    return _infilling(read, row.caption, entity_masks(spans, random), prompter)
+
+
+def _infilling(read: ModelInput, caption: str, masks: list[Mask], prompter: Prompter) -> Example:
     masked, target = (
-        _between_sentinels(text, prompt.spelling.fold)
-        for text in mask_entities(row.caption, spans, random)
+        _between_sentinels(text, read.prompt.spelling.fold)
+        for text in with_sentinels(caption, masks)
     )
-    return Example(
-        prompter.encode(f"{prompt.text} | Caption: {masked}"), image, prompter.encode(target)
-    )
+    prompt = prompter.encode(f"{read.prompt.text} | Caption: {masked}")
+    return Example(prompt, read.features, prompter.encode(target))
 
 
 def _between_sentinels(text: str, change: Callable[[str], str]) -> str:
@@ -58,25 +71,10 @@ def _between_sentinels(text: str, change: Callable[[str], str]) -> str:
     return " ".join(part if index % 2 else change(part) for index, part in enumerate(parts))
 
 
-def alter(row: CaptionedRow, chances: Chances, random: Random) -> CaptionedRow:
-    """Drop inputs at random, since any of them can be missing when the model serves."""
-    context = row.context
-    if not context.description and random.random() < chances.file_name_as_description:
-        context = replace(context, description=file_name_words(context.image_name))
-    for field, chance in (
-        ("description", chances.drop_description),
-        ("image_name", chances.drop_file_name),
-        ("section", chances.drop_section),
-    ):
-        if random.random() < chance:
-            context = replace(context, **{field: ""})
-    return CaptionedRow(
-        context, row.caption, None if random.random() < chances.drop_image else row.image
-    )
-
-
 def collate(examples: Sequence[Example], image_dimensions: int) -> tuple[Batch, Tensor]:
     batch = Batch.of([e.prompt for e in examples], [e.image for e in examples], image_dimensions)
+    if shown := [e.shown for e in examples if e.shown]:
+        batch = replace(batch, shown=pad(shown, 0))
     return batch, pad([e.target for e in examples], IGNORED_LABEL)
 
 
@@ -91,6 +89,7 @@ class StageBatches:
     prompter: Prompter
     process: int = 0
     processes: int = 1
+    reader: Reader | None = None
 
     @property
     def steps_per_epoch(self) -> int:
@@ -129,7 +128,18 @@ class StageBatches:
     def _example(self, index: int, random: Random) -> Example:
         row, spans = self.rows[index]
         row = alter(row, self.stage.chances, random)
-        image = self.features.get(row.image)
-        if self.stage.objective == "mnem":
-            return mnem_example(row, image, self.prompter, spans, random)
-        return caption_example(row, image, self.prompter, self.recipe.caption_tokens)
+        asked = name_to_ask_for(row, random) if happens(self.stage.chances.mention, random) else []
+        read, limit = self.read(row, asked), self.recipe.caption_tokens
+        if self.stage.objective == "caption":
+            return captioned(read, row.caption, self.prompter, limit)
+        masks = choose_masks(self.stage.objective, row.caption, spans, row.context.section, random)
+        if self.recipe.architecture == "t5pp":
+            return _infilling(read, row.caption, masks, self.prompter)
+        shown, target = masked_tokens(row.caption, masks, self.prompter.tokenizer)
+        return Example(read.prompt.token_ids, read.features, target[:limit], shown[:limit])
+
+    def read(self, row: CaptionedRow, asked: Sequence[str] = ()) -> ModelInput:
+        image, steering = self.features.get(row.image), Steering(tuple(asked))
+        if not self.reader:
+            return ModelInput(self.prompter.prompt(row.context, asked), image)
+        return self.reader.read(CaptionRequest(row.context, embedding=image, steering=steering))

@@ -14,9 +14,11 @@ from PIL import Image
 from tqdm import tqdm
 
 from training.wit import read_wit_images
+from wiki_assist.backend import Backend
 from wiki_assist.errors import ImageError
 from wiki_assist.vision.decode import decode_image, read_image_bytes
-from wiki_assist.vision.encoder import Embeddings, Encoder, load_encoder
+from wiki_assist.vision.embedder import shared_embedder
+from wiki_assist.vision.encoder import Embeddings, Encoder
 
 BATCH_SIZE = 16
 
@@ -35,7 +37,7 @@ class FeatureCache:
 
     @cached_property
     def _encoder(self) -> Encoder:
-        return load_encoder(self._encoder_name, self._device)
+        return shared_embedder(self._encoder_name, Backend(str(self._device)))
 
     def get(self, image: str | None) -> Embeddings | None:
         found = self._db.execute("SELECT vector FROM features WHERE image = ?", (image,)).fetchone()

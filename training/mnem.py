@@ -1,7 +1,8 @@
 """Masked Named Entity Modeling for an encoder-decoder."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from random import Random
 
 from wiki_assist.review.recognizer import Span
@@ -11,13 +12,15 @@ MASK_PROBABILITY = 0.8
 MAX_SPANS = 60  # the sentinels above these are the spelling's placeholders
 
 
-def maskable_spans(caption: str, entities: Iterable[Span]) -> list[tuple[int, int]]:
+def maskable_spans(
+    caption: str, entities: Iterable[Span], labels: Collection[str] = MASKED_LABELS
+) -> list[tuple[int, int]]:
     """People, organisations and places, widened to whole words, in order and apart."""
     words = [word.span() for word in re.finditer(r"\w+", caption)]
     spans: list[tuple[int, int]] = []
     for entity in sorted(entities, key=lambda entity: entity.start):
         touched = [(a, b) for a, b in words if a < entity.end and b > entity.start]
-        if entity.label in MASKED_LABELS and touched:
+        if entity.label in labels and touched:
             start, end = min(entity.start, touched[0][0]), max(entity.end, touched[-1][1])
             if spans and start < spans[-1][1]:
                 start, earlier_end = spans.pop()
@@ -26,14 +29,29 @@ def maskable_spans(caption: str, entities: Iterable[Span]) -> list[tuple[int, in
     return spans[:MAX_SPANS]
 
 
+@dataclass(frozen=True)
+class Mask:
+    start: int
+    end: int
+    shown: str | None = None
+    """In MLM, a word that stands in the mask's place: a random one, or the right one."""
+
+
+def entity_masks(spans: Sequence[tuple[int, int]], random: Random) -> list[Mask]:
+    return [Mask(*span) for span in spans if random.random() < MASK_PROBABILITY]
+
+
+def with_sentinels(caption: str, masks: Sequence[Mask]) -> tuple[str, str]:
+    """For T5: the caption with a sentinel at each mask, and the masked words as the target."""
+    masked, target, position = "", "", 0
+    for number, mask in enumerate(masks):
+        masked += f"{caption[position : mask.start]}<extra_id_{number}>{mask.shown or ''}"
+        target += f"<extra_id_{number}> {caption[mask.start : mask.end]} "
+        position = mask.end
+    return masked + caption[position:], f"{target}<extra_id_{len(masks)}>"
+
+
 def mask_entities(
     caption: str, spans: Sequence[tuple[int, int]], random: Random
 ) -> tuple[str, str]:
-    """The caption with a sentinel for each masked entity, and the entities as T5's target."""
-    masked, target, position = "", "", 0
-    chosen = [span for span in spans if random.random() < MASK_PROBABILITY]
-    for number, (start, end) in enumerate(chosen):
-        masked += f"{caption[position:start]}<extra_id_{number}>"
-        target += f"<extra_id_{number}> {caption[start:end]} "
-        position = end
-    return masked + caption[position:], f"{target}<extra_id_{len(chosen)}>"
+    return with_sentinels(caption, entity_masks(spans, random))

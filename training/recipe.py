@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
 
@@ -39,11 +39,17 @@ class Chances(Table):
     drop_file_name: float = Field(default=0, ge=0, le=1)
     drop_section: float = Field(default=0, ge=0, le=1)
     file_name_as_description: float = Field(default=0, ge=0, le=1)
+    synthetic_description: float = Field(default=0, ge=0, le=1)
+    """A row without a description gets one made from its caption and section."""
+    mention: float = Field(default=0, ge=0, le=1)
+    """The input asks for one of the caption's names, as an editor can."""
 
 
 class Stage(Table):
     name: str = Field(pattern=r"^[\w-]+$")
-    objective: Literal["mnem", "caption"]
+    objective: Literal["mnem", "mlm", "full", "caption"]
+    entity_types: list[str] = ["PERSON", "ORG", "GPE"]
+    """What MNEM masks."""
     sources: list[Source] = Field(min_length=1)
     learning_rate: PositiveFloat
     final_rate_share: float = Field(default=0, ge=0, le=1)
@@ -53,9 +59,16 @@ class Stage(Table):
 
 
 class Recipe(Table):
+    architecture: Literal["t5pp", "rules", "gpt2pp", "tell", "lstm"] = "t5pp"
+    options: dict[str, Any] = {}
+    """The architecture's own."""
+    hidden_inputs: list[Literal["description", "section", "image_name", "image"]] = []
+    """For ablations: the model never reads these, in training or afterwards."""
     base: str
     encoder: str
     adapter: Adapter | None = None
+    start_from: str | None = None
+    """A shipped model or a folder, whose weights training begins with."""
     image_tokens: PositiveInt = 4
     projector_width: PositiveInt = 256
     limits: InputLimits = InputLimits()
@@ -71,13 +84,20 @@ class Recipe(Table):
     stages: list[Stage] = Field(min_length=1)
 
 
+def _read_table(path: Path) -> dict[str, Any]:
+    """`extends` names a recipe whose keys stand unless this one has them too."""
+    own = tomllib.loads(path.read_text("utf-8-sig"))
+    parent = _read_table(path.parent / own.pop("extends")) if "extends" in own else {}
+    return parent | own | {"options": parent.get("options", {}) | own.get("options", {})}
+
+
 def read_recipe(path: Path) -> Recipe:
     try:
-        recipe = Recipe.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+        recipe = Recipe.model_validate(_read_table(path))
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise InputError(f"Could not read the recipe {path}: {error}") from error
     if len({stage.name for stage in recipe.stages}) < len(recipe.stages):
         raise InputError(f"{path}: each stage needs a name of its own.")

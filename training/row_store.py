@@ -3,7 +3,7 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import astuple
 from itertools import islice
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from training.mnem import maskable_spans
+from training.mnem import MASKED_LABELS, maskable_spans
 from training.recipe import Source
 from training.sources import CaptionedRow, filtered_rows
 from wiki_assist.captions.inputs import Context, Prompter
@@ -40,10 +40,15 @@ class RowStore:
 
 
 def prepare_rows(
-    sources: Sequence[Source], data: Path, cache: Path, prompter: Prompter, for_mnem: bool = False
+    sources: Sequence[Source],
+    data: Path,
+    cache: Path,
+    prompter: Prompter,
+    for_mnem: bool = False,
+    labels: Collection[str] = MASKED_LABELS,
 ) -> RowStore:
     """Build the store once. For MNEM, only captions with an entity to mask count."""
-    identity = repr((sources, data.resolve(), prompter.limits, for_mnem))
+    identity = repr((sources, data.resolve(), prompter.limits, for_mnem and sorted(labels)))
     path = cache / f"rows-{hashlib.sha1(identity.encode()).hexdigest()[:16]}.sqlite"
     if not path.exists():
         partial = path.with_suffix(".partial")
@@ -51,7 +56,9 @@ def prepare_rows(
         with closing(sqlite3.connect(partial)) as db, db:
             db.execute("CREATE TABLE rows (digest BLOB UNIQUE, body TEXT, image TEXT)")
             for source in sources:
-                rows = _with_spans(filtered_rows(source, data, prompter), for_mnem)
+                rows = _with_spans(
+                    filtered_rows(source, data, prompter), labels if for_mnem else ()
+                )
                 stop = source.rows and source.skip + source.rows
                 for row, spans in tqdm(islice(rows, source.skip, stop), source.path, unit=" rows"):
                     body = json.dumps([astuple(row.context), row.caption, spans])
@@ -64,9 +71,11 @@ def prepare_rows(
 
 
 def _with_spans(
-    rows: Iterator[CaptionedRow], for_mnem: bool
+    rows: Iterator[CaptionedRow], labels: Collection[str]
 ) -> Iterator[tuple[CaptionedRow, Spans]]:
     for row in rows:
-        spans = maskable_spans(row.caption, load_recognizer()(row.caption)) if for_mnem else []
-        if spans or not for_mnem:
+        spans = (
+            maskable_spans(row.caption, load_recognizer()(row.caption), labels) if labels else []
+        )
+        if spans or not labels:
             yield row, spans

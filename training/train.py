@@ -8,16 +8,20 @@ import torch
 from accelerate import Accelerator
 from accelerate.utils import set_seed
 
-from training.batches import StageBatches, caption_example
+from training.architectures import ARCHITECTURES
+from training.batches import StageBatches, captioned
 from training.features import FeatureCache
-from training.recipe import Recipe, Source, read_recipe
+from training.recipe import Recipe, Source, Stage, read_recipe
 from training.row_store import RowStore, prepare_rows
 from training.sources import matching_files
 from training.trainer import Trainer
-from wiki_assist.captions.manifest import Manifest
-from wiki_assist.captions.t5pp import T5PlusPlus
+from wiki_assist.backend import Backend
+from wiki_assist.captions.manifest import Manifest, find_model
+from wiki_assist.captions.model import read_weights
+from wiki_assist.captions.rule_reader import reader_for
 from wiki_assist.command import run_command
 from wiki_assist.cpu_kernels import use_onednn
+from wiki_assist.vision.embedder import shared_embedder
 
 
 def train(recipe: Recipe, data: Path, out: Path, cache: Path) -> Path:
@@ -26,8 +30,10 @@ def train(recipe: Recipe, data: Path, out: Path, cache: Path) -> Path:
     cache.mkdir(parents=True, exist_ok=True)
     accelerator = Accelerator(mixed_precision=_precision(recipe))
 
-    def prepared(sources: Sequence[Source], for_mnem: bool = False) -> RowStore:
-        rows = prepare_rows(sources, data, cache, model.prompter, for_mnem)
+    def prepared(sources: Sequence[Source], stage: Stage | None = None) -> RowStore:
+        # All three maskings get the same rows, so that they can be compared.
+        labels = stage.entity_types if stage and stage.objective != "caption" else []
+        rows = prepare_rows(sources, data, cache, model.prompter, bool(labels), labels)
         if accelerator.is_main_process:
             patterns = {source.images for source in sources if source.images}
             features.fill(rows.images(), [f for p in patterns for f in matching_files(data, p)])
@@ -37,24 +43,27 @@ def train(recipe: Recipe, data: Path, out: Path, cache: Path) -> Path:
         features = FeatureCache(cache, recipe.encoder, accelerator.device)
         manifest = _manifest(recipe, features.dimensions())
         set_seed(recipe.seed)
-        model = T5PlusPlus(manifest, recipe.dropout)
-        stores = [prepared(stage.sources, stage.objective == "mnem") for stage in recipe.stages]
+        model = ARCHITECTURES[recipe.architecture](manifest, recipe.dropout)
+        if recipe.start_from:
+            model.set_trained_weights(read_weights(find_model(recipe.start_from)))
+        stores = [prepared(stage.sources, stage) for stage in recipe.stages]
         dev_store = prepared([recipe.dev]) if recipe.dev else None
 
     if accelerator.device.type == "cpu" and accelerator.mixed_precision == "no":
         use_onednn(model)
+    embedder = shared_embedder(recipe.encoder, Backend(str(accelerator.device)))
+    reader = reader_for(manifest, model.prompter, embedder, as_written=True)
+    share = (accelerator.process_index, accelerator.num_processes)
+    stages = [
+        StageBatches(recipe, stage, rows, features, model.prompter, *share, reader)
+        for stage, rows in zip(recipe.stages, stores, strict=True)
+    ]
     dev_rows = [dev_store[index][0] for index in range(len(dev_store))] if dev_store else []
     dev = [
-        caption_example(row, features.get(row.image), model.prompter, recipe.caption_tokens)
+        captioned(stages[0].read(row), row.caption, model.prompter, recipe.caption_tokens)
         for row in dev_rows
     ]
-    share = (accelerator.process_index, accelerator.num_processes)
-    Trainer(recipe, model, accelerator, dev, out).run(
-        [
-            StageBatches(recipe, stage, rows, features, model.prompter, *share)
-            for stage, rows in zip(recipe.stages, stores, strict=True)
-        ]
-    )
+    Trainer(recipe, model, accelerator, dev, out).run(stages)
     accelerator.end_training()
     return out / recipe.stages[-1].name
 
@@ -69,6 +78,9 @@ def _manifest(recipe: Recipe, image_dimensions: int) -> Manifest:
         adapter=recipe.adapter,
         limits=recipe.limits,
         recipe=recipe.model_dump(mode="json", exclude_defaults=True),
+        architecture=recipe.architecture,
+        options=recipe.options,
+        hidden_inputs=list(recipe.hidden_inputs),
     )
 
 

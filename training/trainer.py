@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from training.batches import Example, StageBatches, collate
 from training.recipe import Recipe, Stage
-from wiki_assist.captions.t5pp import IGNORED_LABEL, T5PlusPlus
+from wiki_assist.captions.model import IGNORED_LABEL, CaptionModel
 from wiki_assist.errors import InputError
 
 CHECKPOINT_VERSION = 1
@@ -28,14 +28,16 @@ class Position:
 
 
 @torch.no_grad()
-def row_losses(model: T5PlusPlus, examples: Sequence[Example], batch_size: int = 8) -> list[float]:
+def row_losses(
+    model: CaptionModel, examples: Sequence[Example], batch_size: int = 8
+) -> list[float]:
     """Each example's summed loss, in the order given."""
-    device = model.t5.device
+    device = model.device
     order = sorted(range(len(examples)), key=lambda index: len(examples[index].prompt))
     losses: dict[int, float] = {}
     for start in range(0, len(order), batch_size):
         indexes = order[start : start + batch_size]
-        batch, labels = collate([examples[i] for i in indexes], model.manifest.image_dimensions)
+        batch, labels = collate([examples[i] for i in indexes], model.manifest.feature_dimensions)
         sums = model(batch.to(device), labels.to(device)).sum(1).tolist()
         losses.update(zip(indexes, sums, strict=True))
     return [losses[index] for index in range(len(examples))]
@@ -53,7 +55,7 @@ class Trainer:
     def __init__(
         self,
         recipe: Recipe,
-        model: T5PlusPlus,
+        model: CaptionModel,
         accelerator: Accelerator,
         dev: Sequence[Example],
         out: Path,
@@ -107,7 +109,7 @@ class Trainer:
         for group in self.optimizer.param_groups:
             group["lr"] = rate
         self.model.train()
-        batch, labels = collate(examples, self.model.manifest.image_dimensions)
+        batch, labels = collate(examples, self.model.manifest.feature_dimensions)
         labels = labels.to(accelerator.device)
         losses = self.parallel_model(batch.to(accelerator.device), labels)
         loss = losses.sum() / (labels != IGNORED_LABEL).sum()
@@ -154,7 +156,12 @@ class Trainer:
             raise InputError(f"{path} was made by a newer wiki-assist. Upgrade to resume it.")
         self.position = Position(**state["position"])
         now = self._settings_so_far()
-        if changed := [key for key, value in state["settings"].items() if now.get(key) != value]:
+        # Through the recipe's types, so that keys added since the checkpoint take their defaults.
+        then = {
+            **state["settings"],
+            "stages": [Stage(**s).model_dump(mode="json") for s in state["settings"]["stages"]],
+        }
+        if changed := [key for key, value in then.items() if now.get(key) != value]:
             raise InputError(f"{path} was made with other {changed[0]}. Choose another --out.")
         self.model.set_trained_weights(state["weights"])
         self.optimizer.load_state_dict(state["optimizer"])

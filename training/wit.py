@@ -1,16 +1,14 @@
 """Streams the WIT data set's own files."""
 
 import base64
-import csv
-import gzip
 import re
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from urllib.parse import unquote
 
 from wiki_assist.captions.inputs import Context
 from wiki_assist.errors import InputError
+from wiki_assist.wit_files import name_in_url, read_table
 
 MIN_TEXT_CHARACTERS = 3
 _COMMON_FORMATS = {"image/jpeg", "image/png"}
@@ -22,7 +20,7 @@ _SHARES, _DEV_SHARES, _TEST_SHARES = 2628, 8, 20
 
 def read_wit(path: Path) -> Iterator[tuple[Context, str, str]]:
     """The context, caption and image URL of each English row that passes the paper's filters."""
-    table = _table(path)
+    table = read_table(path)
     header = next(table, [])
     if missing := _COLUMNS - set(header):
         raise InputError(f"{path} is not a WIT file: it has no column {min(missing)}.")
@@ -36,7 +34,7 @@ def read_wit(path: Path) -> Iterator[tuple[Context, str, str]]:
         section = row.get("context_section_description") or lead
         long_enough = min(len(caption), len(section)) >= MIN_TEXT_CHARACTERS
         if long_enough and row["mime_type"] in _COMMON_FORMATS:
-            name = unquote(row["image_url"].rpartition("/")[2]).replace("_", " ")
+            name = name_in_url(row["image_url"])
             description = row.get("caption_attribution_description", "")
             context = Context(row["page_title"], title, section, description, name)
             yield context, caption, row["image_url"]
@@ -44,7 +42,7 @@ def read_wit(path: Path) -> Iterator[tuple[Context, str, str]]:
 
 def read_wit_images(paths: Iterable[Path]) -> Iterator[tuple[str, bytes]]:
     for path in paths:
-        for values in _table(path):
+        for values in read_table(path):
             try:
                 yield values[0], base64.b64decode(values[1])
             except (IndexError, ValueError):
@@ -57,12 +55,3 @@ def part_of(page_title: str) -> str:
     return (
         "dev" if share < _DEV_SHARES else "test" if share < _DEV_SHARES + _TEST_SHARES else "train"
     )
-
-
-def _table(path: Path) -> Iterator[list[str]]:
-    csv.field_size_limit(2**31 - 1)
-    try:
-        with gzip.open(path, "rt", encoding="utf-8-sig", newline="") as lines:
-            yield from csv.reader(lines, delimiter="\t")
-    except (OSError, EOFError, UnicodeError, csv.Error) as error:
-        raise InputError(f"Could not read {path}: {error}") from error

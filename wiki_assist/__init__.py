@@ -1,9 +1,28 @@
-"""A Wikipedia editor's assistant for image captions."""
+"""A Wikipedia editor's assistant for images and their captions."""
 
-from wiki_assist.article import Article, Upload
-from wiki_assist.assistant import Assistant
-from wiki_assist.captions.caption import Caption
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from wiki_assist.errors import AssistError
 from wiki_assist.version import __version__
 
+if TYPE_CHECKING:
+    from wiki_assist.article import Article, Upload
+    from wiki_assist.assistant import Assistant
+    from wiki_assist.captions.caption import Caption
+
 __all__ = ["Article", "AssistError", "Assistant", "Caption", "Upload", "__version__"]
+
+# Imported on first use, so that `--help` answers at once.
+_MODULES = {
+    "Article": "article",
+    "Upload": "article",
+    "Assistant": "assistant",
+    "Caption": "captions.caption",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'wiki_assist' has no attribute {name!r}")
+    return getattr(import_module(f"wiki_assist.{_MODULES[name]}"), name)

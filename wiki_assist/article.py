@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from wiki_assist.captions.inputs import Context
-from wiki_assist.errors import NotFoundError
+from wiki_assist.errors import InputError, NotFoundError
 from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wikitext.escaping import literal
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import ImageSlot, Skipped, is_sound_or_video
+
+MAX_TEXT_CHARACTERS = 200_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,13 @@ class Article:
     opened_at: int = 0
     """The section that the link or the redirect named."""
     notices: tuple[str, ...] = ()
+
+    @classmethod
+    def of_text(cls, text: str, title: str = "") -> "Article":
+        """Plain text as an article of one section; nothing in it is markup."""
+        if len(text) > MAX_TEXT_CHARACTERS:
+            raise InputError(f"The text is over {MAX_TEXT_CHARACTERS:,} characters.")
+        return cls(title, Page("\n\n".join(literal(line.strip()) for line in text.splitlines())))
 
     @property
     def sections(self) -> list[Section]:

@@ -1,26 +1,36 @@
-"""The product's jobs: open an article, caption an image, review an article."""
+"""The product's jobs: caption an image, find an image, review an article."""
 
 import logging
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import partial
 from typing import TYPE_CHECKING
 
 from wiki_assist.article import Article, Upload
+from wiki_assist.backend import Backend
 from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.inputs import Context
+from wiki_assist.captions.manifest import shipped_models
+from wiki_assist.captions.pipeline import Preparer, in_order
+from wiki_assist.captions.queue import CaptionQueue, Ticket
 from wiki_assist.captions.request import CaptionRequest
+from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import AssistError, ImageError, InputError, NotFoundError, WikiError
 from wiki_assist.review.elsewhere import articles_to_read, captions_in
 from wiki_assist.review.entities import Entity, trace_entities
 from wiki_assist.review.findings import Finding, findings_for
-from wiki_assist.review.pending import Resolution, edit_summary
+from wiki_assist.review.pending import Resolution
 from wiki_assist.review.recognizer import load_recognizer
 from wiki_assist.rows import Row
+from wiki_assist.search.finder import Suggestions
+from wiki_assist.search.planning import Plan, plan_insertion, plan_replacement
+from wiki_assist.search.service import ImageSearch
 from wiki_assist.settings import load_settings
-from wiki_assist.vision.decode import decode_image, read_image_bytes
+from wiki_assist.vision.decode import read_image_bytes
 from wiki_assist.wiki.address import file_reference
+from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
 from wiki_assist.wiki.handoff import HandOff, diff_form
@@ -31,11 +41,13 @@ from wiki_assist.wikitext.slots import ImageSlot
 
 if TYPE_CHECKING:
     from wiki_assist.captions.captioner import Captioner
+    from wiki_assist.vision.encoder import Embeddings
 
 Subject = ImageSlot | FileInfo | Upload
 ROWS_AT_ONCE = 32
-# Small, so that drafts show as they finish and another editor's caption need not wait long.
-IMAGES_AT_ONCE = 3
+IMAGES_AT_ONCE = 16
+"""How far an article's images are fetched ahead of the model."""
+PREPARED_IMAGES = 12
 
 log = logging.getLogger(__name__)
 
@@ -61,24 +73,55 @@ class Assistant:
         device: str | None = None,
         contact: str | None = None,
         model_text: str | None = None,
+        **settings: str | int | None,
     ) -> None:
         self.settings = load_settings(
-            wiki=wiki, model=model, device=device, contact=contact, model_text=model_text
+            wiki=wiki,
+            model=model,
+            device=device,
+            contact=contact,
+            model_text=model_text,
+            **settings,
         )
+        self.backend = Backend.of(self.settings)
         self.wiki = Wiki(self.settings.wiki, self.settings.contact)
         self.files = Files(self.wiki)
+        self.discovery = Discovery(self.wiki)
+        self.search = ImageSearch(self.settings, self.discovery, self.files)
+        self.queue = CaptionQueue(self.settings.queue)
+        self._preparer = Preparer(self.queue.idle)
         self._captioner: Captioner | None = None
+        self._loaded: dict[str, Captioner] = {}
         self._loading = threading.Lock()
 
     @property
     def captioner(self) -> "Captioner":
         """Loaded once, on first use: reading and reviewing need no model."""
-        with self._loading:
-            if self._captioner is None:
-                from wiki_assist.captions.captioner import Captioner
+        if self._captioner is None:
+            self._captioner = self._load(self.settings.model)
+        return self._captioner
 
-                self._captioner = Captioner(self.settings.model, self.settings.device)
-            return self._captioner
+    @property
+    def model_names(self) -> list[str]:
+        """What a visitor may choose: never a folder of their own naming."""
+        return list(dict.fromkeys([self.settings.model, *sorted(shipped_models())]))
+
+    def captioner_named(self, model: str | None) -> "Captioner":
+        if not model or model == self.settings.model:
+            return self.captioner
+        if model not in self.model_names:
+            raise InputError(
+                f"There is no model {model!r}. Choose {' or '.join(self.model_names)}."
+            )
+        return self._load(model)
+
+    def _load(self, model: str) -> "Captioner":
+        with self._loading:
+            from wiki_assist.captions.captioner import Captioner
+
+            if model not in self._loaded:
+                self._loaded[model] = Captioner(model, backend=self.backend)
+            return self._loaded[model]
 
     def load_models(self, report: Callable[[str], None] = log.info) -> None:
         """Load now what the first caption would otherwise wait for."""
@@ -130,23 +173,106 @@ class Assistant:
             raise ImageError(f"“{file.name}” is not an image. Choose a picture.")
         return file
 
+    def prepare(self, article: Article) -> None:
+        """Begin to fetch and embed the article's first images, in the background."""
+        images = sorted(article.images, key=lambda image: image.section != article.opened_at)
+        self._preparer.add([partial(self._embed, article, i) for i in images[:PREPARED_IMAGES]])
+
     def caption(
-        self, article: Article, image: Subject | str, section: Section | int | str | None = None
+        self,
+        article: Article,
+        image: Subject | str,
+        section: Section | int | str | None = None,
+        *,
+        steering: Steering | None = None,
+        model: str | None = None,
     ) -> list[Caption]:
         """Captions, best first, for one of the article's images, a file's name or an upload.
 
         The section is by default the image's own, else the one that the article opened at.
         """
         subject = self.file(image) if isinstance(image, str) else image
-        return self.captioner.caption([self._request(article, subject, section)])[0]
+        request = self.request(article, subject, section, steering, model)
+        return self.submit(request, model).result()
+
+    def caption_text(
+        self,
+        text: str,
+        picture: Upload | None = None,
+        *,
+        title: str = "",
+        steering: Steering | None = None,
+        model: str | None = None,
+    ) -> list[Caption]:
+        """For a picture beside any text, such as a news story. No wiki is contacted."""
+        article = Article.of_text(text, title)
+        if picture:
+            return self.caption(article, picture, steering=steering, model=model)
+        request = CaptionRequest(Context(title, "", text), steering=steering or Steering())
+        return self.submit(request, model).result()
+
+    def request(
+        self,
+        article: Article,
+        image: Subject,
+        section: Section | int | str | None = None,
+        steering: Steering | None = None,
+        model: str | None = None,
+    ) -> CaptionRequest:
+        """With its picture fetched and embedded."""
+        request = self._text_request(article, image, section)
+        embedding = self._embed(article, image, model)
+        return replace(request, embedding=embedding, steering=steering or Steering())
+
+    def submit(self, request: CaptionRequest, model: str | None = None) -> Ticket:
+        return self.queue.submit(self.captioner_named(model), request)
 
     def caption_rows(
         self, rows: Iterable[Row | InputError]
     ) -> Iterator[list[Caption] | AssistError]:
         """Each row's captions or its error, in order. No wiki is contacted."""
-        remaining = iter(rows)
-        while chunk := list(islice(remaining, ROWS_AT_ONCE)):
-            yield from self._caption_all([_row_request(row) for row in chunk])
+
+        def submit(row: Row | InputError) -> Ticket:
+            if isinstance(row, InputError):
+                raise row
+            data = read_image_bytes(row.image_path) if row.image_path else None
+            embedding = None if data is None else self.captioner.embedder.embed_bytes(data)
+            request = CaptionRequest(row.context, embedding=embedding, steering=row.steering)
+            return self.queue.submit(self.captioner, request, bulk=True)
+
+        return in_order(rows, submit, min(2 * ROWS_AT_ONCE, self.settings.queue))
+
+    def caption_each(
+        self, article: Article, images: Sequence[Subject], section: Section | int | None = None
+    ) -> Generator[list[Caption] | AssistError, None, None]:
+        """In order, as they finish. Other editors' single captions go first."""
+
+        def submit(image: Subject) -> Ticket:
+            return self.queue.submit(self.captioner, self.request(article, image, section), True)
+
+        return in_order(images, submit, min(IMAGES_AT_ONCE, self.settings.queue))
+
+    def suggest(
+        self,
+        article: Article,
+        section: Section | int | str | None = None,
+        *,
+        words: str = "",
+        like: Subject | str | None = None,
+        count: int = 6,
+        taken: Collection[str] = (),
+    ) -> Suggestions:
+        """Images for a section, for some `words`, or `like` a picture. `taken` are left out."""
+        if isinstance(like, ImageSlot | str):
+            like = self.file(like if isinstance(like, str) else like.file)
+        place = article.section(article.opened_at if section is None else section)
+        return self.search.for_section(article, place, words.strip(), like, count, taken)
+
+    def plan(self, article: Article, file: FileInfo, place: Section | ImageSlot) -> Plan:
+        """How a file would go into a section, or in an image's place."""
+        if isinstance(place, ImageSlot):
+            return plan_replacement(article.page, place, file.name)
+        return plan_insertion(article.page, place, file.name, self.discovery)
 
     def trace(
         self, text: str, article: Article, image: Subject, section: Section | int | None = None
@@ -167,19 +293,11 @@ class Assistant:
         self, article: Article, images: Sequence[ImageSlot]
     ) -> Iterator[tuple[ImageSlot, list[Caption] | AssistError]]:
         """Each image's drafts as they finish, then its captions from other articles."""
-
-        def request(image: ImageSlot) -> CaptionRequest | AssistError:
-            try:
-                return self._request(article, image, None)
-            except AssistError as error:
-                return error
-
-        elsewhere = self._captions_elsewhere(article, images)
-        for start in range(0, len(images), IMAGES_AT_ONCE):
-            group = images[start : start + IMAGES_AT_ONCE]
-            with ThreadPoolExecutor(2) as downloads:
-                requests = list(downloads.map(request, group))
-            for image, captions in zip(group, self._caption_all(requests), strict=True):
+        elsewhere = None
+        with closing(self.caption_each(article, images)) as results:
+            for image, captions in zip(images, results, strict=True):
+                if elsewhere is None:  # by now the model is busy with the next images
+                    elsewhere = self._captions_elsewhere(article, images)
                 if isinstance(captions, list):
                     last = min((caption.score for caption in captions), default=0.0)
                     captions += [
@@ -191,16 +309,18 @@ class Assistant:
 
     def hand_off(self, article: Article, resolution: Resolution) -> HandOff:
         """The form for the wiki's diff. `article` should have been opened just now."""
-        changes = [change for change, _ in resolution.applied]
-        if article.revision is None or not changes:
+        if article.revision is None or not resolution.count:
             raise InputError("There is nothing to review yet. Accept a caption or alt text first.")
-        if self.settings.model_text == "reference-only" and any(c.origin.model for c in changes):
+        if self.settings.model_text == "reference-only" and resolution.has_model_text:
             raise InputError(
                 "Model drafts are for reference only on this wiki. Rewrite or undo them."
             )
-        summary = edit_summary(changes)
         return diff_form(
-            self.wiki.address, article.title, article.revision, resolution.wikitext, summary
+            self.wiki.address,
+            article.title,
+            article.revision,
+            resolution.wikitext,
+            resolution.summary,
         )
 
     def _captions_elsewhere(
@@ -214,25 +334,18 @@ class Assistant:
             log.warning("Other articles' captions are left out: %s", error)
             return {}
 
-    def _caption_all(
-        self, requests: Sequence[CaptionRequest | AssistError]
-    ) -> list[list[Caption] | AssistError]:
-        sound = [request for request in requests if isinstance(request, CaptionRequest)]
-        captions = iter(self.captioner.caption(sound) if sound else [])
-        return [r if isinstance(r, AssistError) else next(captions) for r in requests]
-
-    def _request(
-        self, article: Article, image: Subject, section: Section | int | str | None
-    ) -> CaptionRequest:
-        request = self._text_request(article, image, section)
+    def _embed(
+        self, article: Article, image: Subject, model: str | None = None
+    ) -> "Embeddings | None":
         if isinstance(image, Upload):
-            return replace(request, picture=decode_image(image.data))
-        file = image if isinstance(image, FileInfo) else article.file_of(image)
-        if not file and article.files is not None:
-            raise NotFoundError(f"The wiki has no file “{request.context.image_name}”.")
-        if file and file.thumb_url:
-            return replace(request, picture=decode_image(self.files.thumbnail(file)))
-        return request
+            return self.captioner_named(model).embedder.embed_bytes(image.data)
+        file = article.file_of(image) if isinstance(image, ImageSlot) else image
+        if not file and isinstance(image, ImageSlot) and article.files is not None:
+            raise NotFoundError(f"The wiki has no file “{image.file}”.")
+        if not (file and file.thumb_url):
+            return None
+        embedder = self.captioner_named(model).embedder
+        return embedder.embed_file(file.thumbnail_key, partial(self.files.thumbnail, file))
 
     @staticmethod
     def _text_request(
@@ -245,13 +358,3 @@ class Assistant:
         context = article.context(article.section(section), image.name, image.description)
         facts = image.facts if isinstance(image, FileInfo) else ""
         return CaptionRequest(context, None, facts, article.page.text)
-
-
-def _row_request(row: Row | InputError) -> CaptionRequest | AssistError:
-    if isinstance(row, InputError):
-        return row
-    try:
-        picture = decode_image(read_image_bytes(row.image_path)) if row.image_path else None
-    except ImageError as error:
-        return error
-    return CaptionRequest(row.context, picture)

@@ -1,30 +1,17 @@
-"""The `wiki-assist` command."""
+"""The `wiki-assist` command's arguments. It imports little, so that `--help` answers at once."""
 
 import argparse
-import logging
-import sys
-from collections.abc import Iterable
+from dataclasses import fields
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from wiki_assist.assistant import ROWS_AT_ONCE, Assistant
 from wiki_assist.command import run_command
-from wiki_assist.errors import InputError
-from wiki_assist.reports.batch import BatchRun, read_titles, review_record
-from wiki_assist.reports.records import Record, captions_record
-from wiki_assist.reports.writers import WRITERS, write_json
-from wiki_assist.rows import read_rows
-from wiki_assist.settings import (
-    MODEL_TEXT_GUIDELINE,
-    MODEL_TEXT_NOTICE,
-    MODEL_TEXT_POLICIES,
-    load_settings,
-)
-from wiki_assist.text_files import read_text_file
+from wiki_assist.settings import ENGINES, MODEL_TEXT_POLICIES, Settings
 from wiki_assist.version import __version__
 
-log = logging.getLogger(__name__)
-_ASSISTANT_OPTIONS = ("wiki", "model", "device", "contact", "model_text")
+FORMATS = ("table", "json", "csv", "html")
+MAX_TOP = 200
+_ROWS: dict[str, Any] = {"type": Path, "metavar": "FILE", "help": "JSON lines, CSV or TSV"}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -32,7 +19,7 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"error: {message}. See {self.prog} --help.\n")
 
 
-def _parser() -> argparse.ArgumentParser:
+def _shared_options() -> argparse.ArgumentParser:
     # Suppressed defaults let these stand before or after the subcommand.
     shared = _Parser(add_help=False, argument_default=argparse.SUPPRESS)
     shared.add_argument("--wiki", metavar="URL", help="the wiki (default: English Wikipedia)")
@@ -40,23 +27,68 @@ def _parser() -> argparse.ArgumentParser:
     shared.add_argument("--device", help="auto, cpu, cuda or mps")
     shared.add_argument("--contact", help="your user page or address, for the User-Agent")
     shared.add_argument("--model-text", choices=MODEL_TEXT_POLICIES, help="rule for model drafts")
+    shared.add_argument("--engine", choices=ENGINES, help="auto is onnx on a CPU, else torch")
+    shared.add_argument("--cache", metavar="DIR", help="for converted models and embeddings")
+    shared.add_argument("--index", metavar="DIR", help="the image index (default: your own)")
+    shared.add_argument("--encoder", metavar="NAME", help="the index's image-text encoder")
+    shared.add_argument("--other-languages", type=int, metavar="N", help="editions to search")
+    return shared
 
+
+def _parser() -> argparse.ArgumentParser:
+    shared = _shared_options()
     parser = _Parser(
         prog="wiki-assist",
-        description="Captions for a wiki's images. With no command, serves the app.",
+        description="Images and captions for a wiki. With no command, serves the app.",
         parents=[shared],
     )
     parser.add_argument("--version", action="version", version=__version__)
     parser.add_argument("--port", type=int, help="the app's port (default: 7860)")
     parser.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
-    parser.set_defaults(run=_serve)
+    parser.add_argument(
+        "--queue", type=int, metavar="N", help="captions that may wait (default: 64)"
+    )
+    parser.add_argument("--root-path", metavar="URL", help="the app's address behind a proxy")
+    parser.add_argument("--logins", metavar="FILE", help="NAME:PASSWORD on each line")
+    parser.set_defaults(run="serve")
+
+    def command(within: Any, run: str, help: str) -> Any:
+        added = within.add_parser(run.rpartition("_")[2], parents=[shared], help=help)
+        added.set_defaults(run=run)
+        return added
+
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    _caption_options(command(commands, "caption", "caption rows, or a picture beside a text"))
+    _article_options(command(commands, "article", "review articles' images"))
+    _suggest_options(command(commands, "suggest", "find images for a section"))
+    command(commands, "doctor", "check the installation and the wiki")
+    index = command(commands, "index", "fill and keep an image index")
+    actions = index.add_subparsers(title="actions", metavar="ACTION", required=True)
+    source = command(actions, "index_add", "add images").add_mutually_exclusive_group(required=True)
+    source.add_argument("--rows", **_ROWS)
+    source.add_argument("--folder", type=Path, metavar="DIR", help="with its subfolders")
+    source.add_argument("--category", metavar="NAME", help="a category of files on Commons")
+    source.add_argument("--article", metavar="TITLE_OR_URL")
+    command(actions, "index_remove", "remove images").add_argument("names", nargs="+")
+    command(actions, "index_info", "print its size and encoder")
+    command(actions, "index_repair", "rebuild its FAISS files")
+    return parser
 
-    caption = commands.add_parser("caption", parents=[shared], help="caption the rows of a file")
-    caption.add_argument("--rows", type=Path, required=True, metavar="FILE", help="JSON lines")
-    caption.set_defaults(run=_caption)
 
-    article = commands.add_parser("article", parents=[shared], help="review articles' images")
+def _caption_options(caption: argparse.ArgumentParser) -> None:
+    source = caption.add_mutually_exclusive_group(required=True)
+    source.add_argument("--rows", **_ROWS)
+    source.add_argument(
+        "--text", type=Path, metavar="FILE", help="plain text, such as a news story"
+    )
+    caption.add_argument("--image", type=Path, metavar="FILE", help="the picture for --text")
+    caption.add_argument("--title", default="", help="the text's title")
+    caption.add_argument("--description", default="", help="what the picture shows")
+    for verb in ("require", "forbid"):
+        caption.add_argument(f"--{verb}", action="append", default=[], metavar="NAME")
+
+
+def _article_options(article: argparse.ArgumentParser) -> None:
     source = article.add_mutually_exclusive_group(required=True)
     source.add_argument("title", nargs="?", metavar="TITLE_OR_URL")
     source.add_argument(
@@ -65,89 +97,37 @@ def _parser() -> argparse.ArgumentParser:
     source.add_argument("--titles", type=Path, metavar="FILE", help="a title or URL on each line")
     source.add_argument("--category", metavar="NAME", help="the articles in a category")
     article.add_argument("--no-captions", action="store_true", help="findings only; loads no model")
-    article.add_argument("--format", choices=list(WRITERS), help="default: table, or by --output")
+    article.add_argument("--format", choices=FORMATS, help="default: table, or by --output")
     article.add_argument("--output", type=Path, metavar="FILE", help="in place of standard output")
     article.add_argument(
         "--progress", type=Path, metavar="FILE", help="to resume from (default: OUTPUT.progress)"
     )
-    article.set_defaults(run=_article)
-    return parser
 
 
-def _serve(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    from wiki_assist.ui.app import serve
-
-    settings = load_settings(wiki=assistant.settings.wiki, host=arguments.host, port=arguments.port)
-    serve(assistant, settings.host, settings.port)
-    return 0
-
-
-def _caption(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    rows = failed = 0
-    for result in assistant.caption_rows(read_rows(arguments.rows)):
-        write_json([captions_record(result)], sys.stdout)
-        rows += 1
-        failed += not isinstance(result, list)
-        if rows % ROWS_AT_ONCE == 0:
-            log.info("%d rows so far", rows)
-    if not rows:
-        raise InputError(f"{arguments.rows} has no rows.")
-    log.info("Captioned %d of %d rows.", rows - failed, rows)
-    return int(failed == rows)
+def _suggest_options(suggest: argparse.ArgumentParser) -> None:
+    source = suggest.add_mutually_exclusive_group(required=True)
+    source.add_argument("title", nargs="?", metavar="TITLE_OR_URL")
+    source.add_argument("--rows", **_ROWS | {"help": "search the index alone, for each row"})
+    suggest.add_argument("--section", metavar="HEADING", help="default: the lead")
+    suggest.add_argument("--top", type=_top, default=10, metavar="N", help="default: 10")
+    suggest.add_argument("--query", default="", metavar="WORDS", help="in place of the section")
+    suggest.add_argument("--like", metavar="FILE", help="a picture on disk or on the wiki")
+    suggest.add_argument("--no-captions", action="store_true")
 
 
-def _article(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    with_captions = not arguments.no_captions
-    if with_captions and assistant.settings.model_text != "allow":
-        log.warning("%s %s", MODEL_TEXT_NOTICE, MODEL_TEXT_GUIDELINE)
-    if arguments.titles or arguments.category:
-        return _many_articles(assistant, arguments, with_captions)
-    if path := arguments.wikitext:
-        article = assistant.read(read_text_file(path), path.stem, ask_wiki="wiki" in arguments)
-    else:
-        article = assistant.open(arguments.title or "")
-    for notice in article.notices:
-        log.info(notice)
-    # Lazily, so that an output that cannot be written is reported before the model runs.
-    _write((review_record(assistant, a, with_captions) for a in [article]), arguments)
-    return 0
-
-
-def _many_articles(assistant: Assistant, arguments: argparse.Namespace, with_captions: bool) -> int:
-    if arguments.titles:
-        titles = read_titles(arguments.titles)
-    else:
-        titles = assistant.wiki.category_articles(arguments.category)
-    own_progress = (
-        arguments.output and not arguments.progress and Path(f"{arguments.output}.progress")
-    )
-    run = BatchRun(assistant, with_captions, arguments.progress or own_progress or None)
-    _write(run.records(titles), arguments)
-    if run.failures:
-        log.warning("%d of %d articles failed.", run.failures, len(titles))
-    elif own_progress:
-        own_progress.unlink()
-    return int(run.failures == len(titles))
-
-
-def _write(records: Iterable[Record], arguments: argparse.Namespace) -> None:
-    output: Path | None = arguments.output
-    suffix = output.suffix.lstrip(".").replace("jsonl", "json") if output else ""
-    name = arguments.format or (suffix if suffix in WRITERS else "table")
-    if not output:
-        WRITERS[name](records, sys.stdout)
-        return
-    partial = Path(f"{output}.partial")  # an earlier report outlives a failed run
-    # Excel reads a CSV file as UTF-8 only if it has the mark.
-    with partial.open("w", encoding="utf-8-sig" if name == "csv" else "utf-8") as out:
-        WRITERS[name](records, out)
-    partial.replace(output)
+def _top(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) <= MAX_TOP):
+        raise argparse.ArgumentTypeError(f"must be from 1 to {MAX_TOP}")
+    return int(text)
 
 
 def run(argv: list[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
-    assistant = Assistant(**{name: getattr(arguments, name, None) for name in _ASSISTANT_OPTIONS})
-    return int(arguments.run(assistant, arguments))
+    from wiki_assist import commands
+    from wiki_assist.assistant import Assistant
+
+    assistant = Assistant(**{s.name: getattr(arguments, s.name, None) for s in fields(Settings)})
+    return int(getattr(commands, arguments.run)(assistant, arguments))
 
 
 def main() -> None:

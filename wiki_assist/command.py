@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NoReturn
 
 from wiki_assist.errors import AssistError
@@ -13,7 +14,7 @@ from wiki_assist.errors import AssistError
 def run_command(main: Callable[[], int | None]) -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    for package in ("wiki_assist", "training"):
+    for package in ("wiki_assist", "training", "index", "benchmarks"):
         logging.getLogger(package).addHandler(logging.StreamHandler())
         logging.getLogger(package).setLevel(logging.INFO)
     try:
@@ -24,4 +25,6 @@ def run_command(main: Callable[[], int | None]) -> NoReturn:
     except (AssistError, OSError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
-        sys.exit(130)
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(130)  # an orderly exit would wait for the model's threads, or crash in them

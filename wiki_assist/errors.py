@@ -23,3 +23,11 @@ class WikiError(AssistError):
 
 class NotFoundError(WikiError):
     """A page, section or file that the wiki does not have."""
+
+
+class SearchIndexError(AssistError):
+    """An index that is missing, damaged, or made with another encoder or release."""
+
+
+class BusyError(AssistError):
+    """More work than the queue holds."""

@@ -4,6 +4,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
+from wiki_assist.captions.caption import first_usable
 from wiki_assist.review.entities import Entity, pieces
 from wiki_assist.review.findings import NO_ALT
 from wiki_assist.settings import MODEL_TEXT_GUIDELINE, MODEL_TEXT_NOTICE
@@ -30,6 +31,7 @@ templates.filters |= {
 }
 templates.globals = {
     **templates.globals,
+    "first_usable": first_usable,
     "NO_ALT": NO_ALT,
     "MODEL_TEXT_NOTICE": MODEL_TEXT_NOTICE,
     "MODEL_TEXT_GUIDELINE": MODEL_TEXT_GUIDELINE,

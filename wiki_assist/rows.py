@@ -1,47 +1,98 @@
-"""Reads row files: JSON lines that each describe one image in one section."""
+"""Reads row files: JSON lines or a table, with one image in one section to a row."""
 
 import codecs
 import gzip
 import io
 import json
+import logging
 import lzma
 import re
+import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
 from wiki_assist.captions.inputs import Context
+from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import InputError
+from wiki_assist.table_rows import HEADER_WITHIN, read_table
 
 MAX_LINE_CHARACTERS = 2_000_000
 # Terminal colours, padding from fixed-width exports, and the half surrogates that JSON allows.
 _NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|[\x00\ud800-\udfff]")
-_TEXT_FIELDS = [field.name for field in fields(Context)]
+_TEXT_FIELDS = [column.name for column in fields(Context)]
+_COLUMNS = [*_TEXT_FIELDS, "image_path", "require", "forbid"]
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Row:
     context: Context
     image_path: Path | None = None
+    steering: Steering = field(default_factory=Steering)
 
 
 def read_records(path: Path) -> Iterator[dict[str, Any] | InputError]:
-    """Each line's object, or the error in its place, so that one bad line stops nothing."""
+    """Each row's object, or the error in its place, so that one bad row stops nothing."""
     try:
-        with _open_text(path) as lines:
-            number = 0
-            while line := lines.readline(MAX_LINE_CHARACTERS + 1):
-                number += 1
-                if len(line) > MAX_LINE_CHARACTERS:
-                    while line and not line.endswith("\n"):
-                        line = lines.readline(MAX_LINE_CHARACTERS)
-                    yield InputError(f"Line {number} is over {MAX_LINE_CHARACTERS:,} characters.")
-                elif line := line.lstrip("\ufeff").strip():
-                    yield _parse(line, number)
-    except (OSError, EOFError, lzma.LZMAError, UnicodeError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"Could not read {path}: {cause}.") from error
+        with _open_text(path) as text:
+            lines = _lines(text)
+            top = list(islice(lines, HEADER_WITHIN))
+            if _is_json(path, top):
+                yield from _json_records(chain(top, lines))
+            else:
+                yield from read_table(
+                    _table_lines(chain(top, lines)), _COLUMNS, MAX_LINE_CHARACTERS
+                )
+    except (OSError, EOFError, lzma.LZMAError, zlib.error, UnicodeError, InputError) as error:
+        cause = str(getattr(error, "strerror", None) or error)
+        raise InputError(f"Could not read {path}: {cause.removesuffix('.')}.") from error
+
+
+def _lines(text: IO[str]) -> Iterator[str]:
+    """Of a line past the limit, only enough is kept to show that it is."""
+    while line := text.readline(MAX_LINE_CHARACTERS + 1):
+        yield line.lstrip("\ufeff").rstrip("\x1a")
+        while line and not line.endswith("\n"):
+            line = text.readline(MAX_LINE_CHARACTERS)
+
+
+def _is_json(path: Path, top: list[str]) -> bool:
+    named = {suffix.lower() for suffix in path.suffixes[-2:]}
+    if any(line.startswith(("PK\x03\x04", "\udcd0\udccf\x11")) for line in top[:1]):
+        raise InputError("it is a workbook. Save the sheet as CSV")
+    if named & {".csv", ".tsv"}:
+        return False
+    return bool(named & {".jsonl", ".json", ".ndjson"}) or any(x.lstrip()[:1] == "{" for x in top)
+
+
+def _json_records(lines: Iterator[str]) -> Iterator[dict[str, Any] | InputError]:
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE_CHARACTERS:
+            yield _too_long(number)
+        elif line.strip():
+            yield _parse(line.strip(), number)
+
+
+def _table_lines(lines: Iterator[str]) -> Iterator[str]:
+    """Excel's plain CSV is Windows-1252."""
+    warned = False
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise _too_long(number)
+        if re.search("[\udc80-\udcff]", line):
+            line = line.encode(errors="surrogateescape").decode("cp1252", errors="replace")
+            if not warned:
+                log.warning("Line %d is not UTF-8; reading it as Windows-1252.", number)
+            warned = True
+        yield line.replace("\0", "")
+
+
+def _too_long(number: int) -> InputError:
+    return InputError(f"Line {number} is over {MAX_LINE_CHARACTERS:,} characters.")
 
 
 def to_row(record: dict[str, Any], folder: Path) -> Row:
@@ -50,7 +101,8 @@ def to_row(record: dict[str, Any], folder: Path) -> Row:
     image_path = _text(record, "image_path").replace("\\", "/")
     if context == Context() and not image_path:
         raise InputError(f"The row has none of {', '.join(_TEXT_FIELDS)} or image_path.")
-    return Row(context, folder / image_path if image_path else None)
+    steering = Steering(_names(record, "require"), _names(record, "forbid"))
+    return Row(context, folder / image_path if image_path else None, steering)
 
 
 def read_rows(path: Path) -> Iterator[Row | InputError]:
@@ -81,6 +133,16 @@ def _parse(line: str, number: int) -> dict[str, Any] | InputError:
     if not isinstance(record, dict):
         return InputError(f"Line {number} is not a JSON object. Give one object a line.")
     return record
+
+
+def _names(record: dict[str, Any], name: str) -> tuple[str, ...]:
+    """A list; in a table's cell, a JSON list or names between semicolons."""
+    value = record.get(name)
+    if isinstance(value, str) and isinstance(listed := _parse(f'{{"": {value}}}', 0), dict):
+        value = listed[""] if isinstance(listed[""], list) else value
+    if isinstance(value, list):
+        return tuple(_text({name: item}, name) for item in value)
+    return tuple(_text(record, name).split(";"))
 
 
 def _text(record: dict[str, Any], name: str) -> str:

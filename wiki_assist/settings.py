@@ -8,7 +8,6 @@ from typing import Any
 
 import platformdirs
 
-from wiki_assist.captions.manifest import DEFAULT_MODEL
 from wiki_assist.errors import InputError
 from wiki_assist.text_files import read_text_file
 from wiki_assist.wiki.address import WikiAddress
@@ -21,25 +20,46 @@ MODEL_TEXT_NOTICE = (
     "Model drafts are machine-written text, which English Wikipedia is reported to forbid in "
     "articles. Read your wiki's rule before you use one."
 )
+ENGINES = ("auto", "onnx", "torch")
 ENVIRONMENT_PREFIX = "WIKI_ASSIST_"
 
 
 @dataclass(frozen=True)
 class Settings:
     wiki: str = DEFAULT_WIKI
-    model: str = DEFAULT_MODEL
+    model: str = "t5pp"
     device: str = "auto"
     contact: str = ""
     model_text: str = "warn"
     host: str = "127.0.0.1"
     port: int = 7860
+    engine: str = "auto"
+    encoder: str = "google/siglip-base-patch16-224"
+    cache: str = ""
+    index: str = ""
+    other_languages: int = 3
+    queue: int = 64
+    root_path: str = ""
+    logins: str = ""
 
     def __post_init__(self) -> None:
-        if self.model_text not in MODEL_TEXT_POLICIES:
-            choices = ", ".join(MODEL_TEXT_POLICIES)
-            raise InputError(f"model_text is {self.model_text!r}; it must be one of {choices}.")
+        for name, choices in (("model_text", MODEL_TEXT_POLICIES), ("engine", ENGINES)):
+            if (value := getattr(self, name)) not in choices:
+                raise InputError(f"{name} is {value!r}; it must be one of {', '.join(choices)}.")
+        if self.queue < 1:
+            raise InputError("queue must be 1 or more.")
         if not 0 < self.port < 2**16:
             raise InputError(f"port is {self.port}; it must be from 1 to 65535.")
+
+
+def cache_folder(chosen: str = "") -> Path:
+    chosen = chosen or os.environ.get(f"{ENVIRONMENT_PREFIX}CACHE", "")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("wiki-assist")
+
+
+def index_folder(settings: Settings) -> Path:
+    own = platformdirs.user_data_path("wiki-assist") / "index"
+    return Path(settings.index).expanduser() if settings.index else own
 
 
 def settings_file() -> Path:
@@ -51,7 +71,7 @@ def settings_file() -> Path:
 
 def load_settings(**given: str | int | None) -> Settings:
     """Values that are None are not given. A `[wikis."HOST"]` table applies to that wiki alone."""
-    names = [field.name for field in fields(Settings)]
+    names = [setting.name for setting in fields(Settings)]
     environment = {n: v for n in names if (v := os.environ.get(ENVIRONMENT_PREFIX + n.upper()))}
     chosen = environment | {name: value for name, value in given.items() if value is not None}
     stored, by_wiki = _read_file(settings_file())
@@ -62,9 +82,10 @@ def load_settings(**given: str | int | None) -> Settings:
     values: dict[str, Any] = {name: str(value) for name, value in (stored | chosen).items()}
     if unknown := values.keys() - names:
         raise InputError(f"{settings_file()}: there is no setting {min(unknown)!r}.")
-    if not (port := values.get("port", str(Settings.port))).isdecimal():
-        raise InputError(f"port is {port!r}; it must be a number.")
-    values["port"] = int(port)
+    for name in values.keys() & {s.name for s in fields(Settings) if s.type is int}:
+        if not values[name].isdecimal():
+            raise InputError(f"{name} is {values[name]!r}; it must be a number.")
+        values[name] = int(values[name])
     return Settings(**values)
 
 

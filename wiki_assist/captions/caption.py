@@ -32,3 +32,8 @@ class Caption:
     def allowed_under(self, model_text: str) -> bool:
         """Whether a wiki with this `model_text` setting may have it in an edit."""
         return not (self.machine_written and model_text == "reference-only")
+
+
+def first_usable(captions: list[Caption], model_text: str) -> Caption | None:
+    """The best that may be filled in for the editor."""
+    return next((c for c in captions if c.is_traced and c.allowed_under(model_text)), None)

@@ -2,77 +2,138 @@
 
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 
 from PIL import Image
 
+from wiki_assist.backend import CPU_BATCH, Backend
 from wiki_assist.captions.candidates import Draft
 from wiki_assist.captions.caption import Caption
-from wiki_assist.captions.decoding import beam_search, forbid_repeats, forbid_tokens
-from wiki_assist.captions.engine import TorchEngine
-from wiki_assist.captions.manifest import DEFAULT_MODEL, find_model
+from wiki_assist.captions.decoding import beam_search, forbid_phrases, forbid_repeats, forbid_tokens
+from wiki_assist.captions.engine import Engine
+from wiki_assist.captions.inputs import Prompt
+from wiki_assist.captions.manifest import DEFAULT_MODEL, Manifest, find_model
+from wiki_assist.captions.model import CaptionModel
+from wiki_assist.captions.onnx_engine import OnnxEngine
+from wiki_assist.captions.phrases import Phrases
 from wiki_assist.captions.ranking import Ranker
 from wiki_assist.captions.request import CaptionRequest
+from wiki_assist.captions.rule_reader import reader_for
 from wiki_assist.captions.selection import select_captions
-from wiki_assist.captions.t5pp import T5PlusPlus
-from wiki_assist.device import choose_device
 from wiki_assist.errors import ModelError
-from wiki_assist.vision.encoder import Embeddings, Encoder, load_encoder
+from wiki_assist.vision.embedder import shared_embedder
+from wiki_assist.vision.encoder import Embeddings, Encoder
 
 BEAMS = 6
 MAX_TOKENS = 40
-BATCH_SIZE = 8
+BATCH_SIZE = CPU_BATCH
 _LONGEST_REPEAT = 6  # tokens; one rare name can be five
 
 
 class Captioner:
-    def __init__(self, model: str = DEFAULT_MODEL, device: str = "auto") -> None:
-        folder = find_model(model)
-        self._device = choose_device(device)
-        self.ranker = Ranker.read(folder)
-        self.model = T5PlusPlus.load(folder)
-        self._engine = TorchEngine(self.model, self._device)
-        self._encoder: Encoder | None = None
+    beams = BEAMS
+    rules_as_written = False
+
+    def __init__(
+        self, model: str = DEFAULT_MODEL, device: str = "auto", *, backend: Backend | None = None
+    ) -> None:
+        self.backend = backend or Backend(device)
+        self.folder = find_model(model)
+        self.manifest = Manifest.read(self.folder)
+        self.ranker = Ranker.read(self.folder)
+        self.embedder = shared_embedder(self.manifest.encoder, self.backend)
+        self.reader = reader_for(
+            self.manifest, self.manifest.prompter(), self.embedder, self.rules_as_written
+        )
+        convertible = self.manifest.architecture == "t5pp"
+        graphs = self.backend.graphs("t5pp", str(self.folder)) if convertible else None
+        self._engine: Engine = (
+            OnnxEngine(graphs) if graphs else self.model.engine(self.backend.device)
+        )
         self._lock = threading.RLock()
+
+    @cached_property
+    def model(self) -> CaptionModel:
+        """The PyTorch model. The ONNX engine does not need it."""
+        if self.manifest.architecture == "t5pp":
+            from wiki_assist.captions.t5pp import T5PlusPlus
+
+            return T5PlusPlus.load(self.folder)
+        if self.manifest.architecture == "rules":
+            from wiki_assist.captions.rule_bart import RuleBart
+
+            return RuleBart.load(self.folder)
+        raise ModelError(
+            f"{self.folder} holds a {self.manifest.architecture} model, which the app cannot run."
+        )
 
     def load_encoder(self) -> Encoder:
         """The encoder that the model was trained with; rows without pixels never need it."""
-        with self._lock:
-            if self._encoder is None:
-                self._encoder = load_encoder(self.model.manifest.encoder, self._device)
-            return self._encoder
+        return self.embedder.encoder
 
     def caption(self, requests: Sequence[CaptionRequest]) -> list[list[Caption]]:
         """Up to five distinct captions for each request, best first."""
         return [
-            select_captions(request.context, drafts, request.sources(), self.ranker)
-            for request, drafts in zip(requests, self.draft(requests), strict=True)
+            select_captions(r.context, drafts, r.sources(), self.ranker, r.steering)
+            for r, drafts in zip(requests, self.draft(requests), strict=True)
         ]
 
     def draft(self, requests: Sequence[CaptionRequest]) -> list[list[Draft]]:
         """The model's raw hypotheses, less those that the length limit cut off."""
-        prompter = self.model.prompter
-        unwritable = [prompter.tokenizer.unk_token_id, prompter.tokenizer.pad_token_id]
-        constraints = [forbid_tokens(unwritable), forbid_repeats(_LONGEST_REPEAT)]
-        drafts: list[list[Draft]] = [[] for _ in requests]
+        drafts: dict[int, list[Draft]] = {}
         with self._lock:
-            prompts = [prompter.prompt(request.context) for request in requests]
-            order = sorted(range(len(requests)), key=lambda i: len(prompts[i].token_ids))
-            for start in range(0, len(order), BATCH_SIZE):
-                batch = order[start : start + BATCH_SIZE]
-                token_ids = [prompts[i].token_ids for i in batch]
-                images = [self.embed(requests[i].picture) for i in batch]
-                found = beam_search(self._engine, token_ids, images, BEAMS, MAX_TOKENS, constraints)
-                for i, hypotheses in zip(batch, found, strict=True):
-                    for h in [h for h in hypotheses if h.finished] or hypotheses:
-                        text = prompter.decode(list(h.tokens), prompts[i].spelling)
-                        drafts[i].append(Draft(text, h.log_probability, len(h.tokens)))
-        return drafts
+            inputs = [self.reader.read(self._embedded(request)) for request in requests]
+            order = sorted(range(len(inputs)), key=lambda i: len(inputs[i].prompt.token_ids))
+            for start in range(0, len(order), self.backend.batch_size):
+                batch = order[start : start + self.backend.batch_size]
+                found = self._search(
+                    [inputs[i].prompt for i in batch],
+                    [inputs[i].features for i in batch],
+                    [requests[i] for i in batch],
+                )
+                drafts.update(zip(batch, found, strict=True))
+        return [drafts[index] for index in range(len(requests))]
 
     def embed(self, picture: Image.Image | None) -> Embeddings | None:
-        if picture is None:
-            return None
-        encoder = self.load_encoder()
-        embedding: Embeddings = encoder.embed_images([picture])[0]
-        if len(embedding) != self.model.manifest.image_dimensions:
-            raise ModelError(f"This model was not trained with the encoder {encoder.name}.")
+        return None if picture is None else self._checked(self.embedder.embed_images([picture])[0])
+
+    def _embedded(self, request: CaptionRequest) -> CaptionRequest:
+        if request.embedding is None:
+            return replace(request, embedding=self.embed(request.picture))
+        self._checked(request.embedding)
+        return request
+
+    def _checked(self, embedding: Embeddings) -> Embeddings:
+        if len(embedding) != self.manifest.image_dimensions:
+            raise ModelError(f"This model was not trained with the encoder {self.embedder.name}.")
         return embedding
+
+    def _search(
+        self,
+        prompts: list[Prompt],
+        features: list[Embeddings | None],
+        requests: list[CaptionRequest],
+    ) -> list[list[Draft]]:
+        prompter, pairs = self.reader.prompter, list(zip(prompts, requests, strict=True))
+        constraints = [
+            forbid_tokens(prompter.unwritable_tokens),
+            forbid_repeats(_LONGEST_REPEAT),
+            forbid_phrases([self._phrases(r.steering.forbid, prompt) for prompt, r in pairs]),
+        ]
+        required = [self._phrases(r.steering.require, prompt) for prompt, r in pairs]
+        token_ids = [prompt.token_ids for prompt in prompts]
+        found = beam_search(
+            self._engine, token_ids, features, self.beams, MAX_TOKENS, constraints, required
+        )
+        return [
+            [
+                Draft(prompter.decode(list(h.tokens), p.spelling), h.log_probability, len(h.tokens))
+                for h in [h for h in hypotheses if h.finished] or hypotheses
+            ]
+            for p, hypotheses in zip(prompts, found, strict=True)
+        ]
+
+    def _phrases(self, names: tuple[str, ...], prompt: Prompt) -> Phrases | None:
+        forms = (self.reader.prompter.spellings(prompt.spelling.fold(name)) for name in names)
+        return Phrases(spellings) if (spellings := tuple(filter(None, forms))) else None

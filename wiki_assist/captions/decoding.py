@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby, zip_longest
 
 import numpy as np
 
 from wiki_assist.captions.engine import Engine, LogProbabilities
+from wiki_assist.captions.phrases import Phrases
 from wiki_assist.vision.encoder import Embeddings
 
 Constraint = Callable[[int, tuple[int, ...], LogProbabilities], None]
@@ -39,8 +40,12 @@ def beam_search(
     beams: int,
     max_tokens: int,
     constraints: Sequence[Constraint] = (),
+    required: Sequence[Phrases | None] = (),
 ) -> list[list[Hypothesis]]:
-    """Every hypothesis that ended, for each prompt, by mean log-probability."""
+    """Every hypothesis that ended, for each prompt, by mean log-probability.
+
+    A hypothesis cannot end before it holds its prompt's `required` phrases.
+    """
     state = engine.encode(prompts, images)
     results: list[list[Hypothesis]] = [[] for _ in prompts]
     alive = [_Beam(row, row, Hypothesis((), 0.0)) for row in range(len(prompts))]
@@ -52,8 +57,12 @@ def beam_search(
                 constrain(beam.row, beam.hypothesis.tokens, next_scores)
         survivors = []
         for row, group in groupby(range(len(alive)), key=lambda index: alive[index].row):
-            going = []
-            for rank, beam in enumerate(_extend(alive, list(group), scores, beams, engine)):
+            going, members = [], list(group)
+            if required and (phrases := required[row]):
+                extended = _extend_towards(phrases, alive, members, scores, beams, engine)
+            else:
+                extended = _extend(alive, members, scores, beams, engine)
+            for rank, beam in enumerate(extended):
                 if not beam.hypothesis.finished:
                     going.append(beam)
                 elif rank < beams:
@@ -73,18 +82,61 @@ def _extend(
     alive: list[_Beam], members: list[int], scores: LogProbabilities, beams: int, engine: Engine
 ) -> list[_Beam]:
     """One row's best continuations: twice the beams, since up to half of them may end."""
-    so_far = np.array([alive[index].hypothesis.log_probability for index in members], np.float32)
-    totals = (scores[members] + so_far[:, None]).ravel()
-    count = min(2 * beams, totals.size)
-    best = np.argpartition(-totals, count - 1)[:count]
-    extended = []
-    for flat in sorted(best[np.isfinite(totals[best])].tolist(), key=lambda i: (-totals[i], i)):
-        member, token = divmod(flat, scores.shape[1])
-        beam = alive[members[member]]
-        tokens = (*beam.hypothesis.tokens, token)
-        hypothesis = Hypothesis(tokens, float(totals[flat]), token == engine.end_token)
-        extended.append(_Beam(beam.row, members[member], hypothesis))
-    return extended
+    count = min(2 * beams, scores.shape[1])
+    totals = [
+        scores[index] + np.float32(alive[index].hypothesis.log_probability) for index in members
+    ]
+    # One beam's best set the bar for all, which spares sorting the whole vocabulary of each.
+    bar = max(np.partition(totals[0], -count)[-count], np.finfo(np.float32).min)
+    passing = [
+        (-float(own[token]), index, token)
+        for index, own in zip(members, totals, strict=True)
+        for token in _best(own, bar, count)
+    ]
+    return [_grown(alive, i, token, -cost, engine) for cost, i, token in sorted(passing)[:count]]
+
+
+def _best(totals: LogProbabilities, bar: float, count: int) -> list[int]:
+    tokens = np.flatnonzero(totals >= bar)
+    return list(tokens[np.argsort(-totals[tokens], kind="stable")[:count]].tolist())
+
+
+def _grown(alive: list[_Beam], index: int, token: int, total: float, engine: Engine) -> _Beam:
+    tokens = (*alive[index].hypothesis.tokens, token)
+    return _Beam(alive[index].row, index, Hypothesis(tokens, total, token == engine.end_token))
+
+
+def _extend_towards(
+    phrases: Phrases,
+    alive: list[_Beam],
+    members: list[int],
+    scores: LogProbabilities,
+    beams: int,
+    engine: Engine,
+) -> list[_Beam]:
+    """Beams that are equally far with the phrases compete only with each other.
+
+    This is dynamic beam allocation (Post and Vilar 2018): some beams write a name now, while
+    others wait for a place where it reads better.
+    """
+    forced = []
+    for index in members:
+        own = alive[index].hypothesis
+        wanted = phrases.next_tokens(own.tokens)
+        if wanted:
+            scores[index, engine.end_token] = -np.inf
+        for token in [*wanted, int(scores[index].argmax())]:
+            if np.isfinite(total := own.log_probability + float(scores[index, token])):
+                forced.append(_grown(alive, index, token, total, engine))
+    found = {
+        b.hypothesis.tokens: b for b in [*forced, *_extend(alive, members, scores, beams, engine)]
+    }
+    banks: dict[int, list[_Beam]] = {}
+    for beam in sorted(found.values(), key=lambda beam: -beam.hypothesis.log_probability):
+        banks.setdefault(phrases.progress(beam.hypothesis.tokens), []).append(beam)
+    # Those that have them all and those that have not begun get their turn first.
+    order = sorted(banks, key=lambda done: (done != max(banks), done != min(banks), -done))
+    return list(filter(None, chain(*zip_longest(*(banks[done] for done in order)))))
 
 
 def forbid_tokens(forbidden: Sequence[int]) -> Constraint:
@@ -102,5 +154,15 @@ def forbid_repeats(length: int) -> Constraint:
         for start in range(len(tokens) - length + 1):
             if tokens[start : start + length - 1] == tail:
                 scores[tokens[start + length - 1]] = -np.inf
+
+    return constrain
+
+
+def forbid_phrases(forbidden: Sequence[Phrases | None]) -> Constraint:
+    """No prompt's hypothesis may finish one of its phrases."""
+
+    def constrain(row: int, tokens: tuple[int, ...], scores: LogProbabilities) -> None:
+        if phrases := forbidden[row]:
+            scores[phrases.finishing_tokens(tokens)] = -np.inf
 
     return constrain

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from wiki_assist.html_text import html_to_text
 from wiki_assist.sentences import split_sentences
@@ -68,6 +69,7 @@ class Description:
     """The text is labelled as another language: good for names, not for copying."""
 
 
+@lru_cache(maxsize=256)
 def clean_description(raw: str | None) -> Description:
     text = html_to_text(unicodedata.normalize("NFC", (raw or "")[:MAX_CHARACTERS]))
     unlabelled, *labelled = _LABEL.split(text)

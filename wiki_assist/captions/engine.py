@@ -8,8 +8,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from wiki_assist.captions.t5pp import Batch, T5PlusPlus
+from wiki_assist.captions.model import Batch, CaptionModel
 from wiki_assist.cpu_kernels import use_onednn
+from wiki_assist.device import inference_type
 from wiki_assist.vision.encoder import Embeddings
 
 LogProbabilities = NDArray[np.float32]
@@ -35,21 +36,26 @@ class _TorchState:
 
 
 class TorchEngine:
-    def __init__(self, model: T5PlusPlus, device: torch.device) -> None:
-        self._model = model.to(device)
+    """For a model with an `encode` of its own, and a `seq2seq` from `transformers` that decodes."""
+
+    def __init__(
+        self, model: CaptionModel, device: torch.device, lead_in: Sequence[int] = ()
+    ) -> None:
+        """`lead_in` is what the decoder reads first, where that is more than one token."""
+        self._model: Any = model.to(device, inference_type(device))
         self._device = device
+        self._lead_in = list(lead_in)
         use_onednn(model)
-        self.start_token: int = model.t5.config.decoder_start_token_id
-        self.end_token: int = model.t5.config.eos_token_id
+        self.start_token: int = self._model.seq2seq.config.decoder_start_token_id
+        self.end_token: int = self._model.seq2seq.config.eos_token_id
 
     @torch.inference_mode()
     def encode(
         self, prompts: Sequence[list[int]], images: Sequence[Embeddings | None]
     ) -> _TorchState:
-        batch = Batch.of(prompts, images, self._model.manifest.image_dimensions)
-        embeddings, mask = self._model.embed(batch.to(self._device))
-        encoded = self._model.t5.encoder(inputs_embeds=embeddings, attention_mask=mask)
-        return _TorchState(encoded.last_hidden_state, mask, list(range(len(prompts))))
+        batch = Batch.of(prompts, images, self._model.manifest.feature_dimensions)
+        hidden, mask = self._model.encode(batch.to(self._device))
+        return _TorchState(hidden, mask, list(range(len(prompts))))
 
     @torch.inference_mode()
     def step(self, state: _TorchState, parents: list[int], tokens: list[int]) -> LogProbabilities:
@@ -61,10 +67,11 @@ class TorchEngine:
             state.hidden, state.mask, state.rows = state.hidden[order], state.mask[order], rows
             if state.cache is not None:
                 state.cache.cross_attention_cache.reorder_cache(order)
-        output = self._model.t5(
+        first = state.cache is None and self._lead_in
+        output = self._model.seq2seq(
             encoder_outputs=(state.hidden,),
             attention_mask=state.mask,
-            decoder_input_ids=torch.tensor(tokens, device=self._device)[:, None],
+            decoder_input_ids=order.new_tensor([first or [token] for token in tokens]),
             cache=state.cache,
             use_cache=True,
         )

@@ -1,6 +1,7 @@
 """Builds the model's input. Training and serving both come through `Prompter.prompt`."""
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -45,13 +46,16 @@ class Prompter:
         self.limits = limits
         self._writable = lru_cache(maxsize=20_000)(self._survives_tokenizer)
 
-    def prompt(self, context: Context) -> Prompt:
+    def prompt(self, context: Context, mention: Sequence[str] = (), rule: str = "") -> Prompt:
+        """`mention` lists the names that the caption must have."""
         limits = self.limits
         description = clean_description(context.description).text
         file_words = file_name_words(context.image_name)
         about = f"{file_words} {description[:400]}"
-        section = relevant_sentences(context.section, about, limits.section_words)
+        section = relevant_sentences(context.section, about, limits.section_words, mention)
         fields = {
+            "Must name": ("; ".join(mention), limits.title_tokens),
+            "Rule": (rule, limits.section_tokens),
             "Description": (description, limits.description_tokens),
             "File": (file_words, limits.title_tokens),
             "Article": (context.page_title, limits.title_tokens),
@@ -63,7 +67,7 @@ class Prompter:
             label: unicodedata.normalize("NFC", text[: 16 * limit])
             for label, (text, limit) in fields.items()
         }
-        by_authority = ("Article", "Description", "Section", "Text", "File")
+        by_authority = ("Must name", "Article", "Description", "Section", "Text", "File", "Rule")
         spelling = Spelling([texts[label] for label in by_authority], self._writable)
         parts = [
             f"{label}: {self._cut(spelling.fold(texts[label]), limit)}"
@@ -75,6 +79,22 @@ class Prompter:
 
     def encode(self, text: str) -> list[int]:
         return list(self.tokenizer(text)["input_ids"])
+
+    def target(self, text: str) -> list[int]:
+        """What a decoder must write: no opening mark, and always a closing one."""
+        tokens = self.tokenizer(text, add_special_tokens=False)["input_ids"]
+        return [*tokens, self.tokenizer.eos_token_id]
+
+    def spellings(self, name: str) -> tuple[tuple[int, ...], ...]:
+        """A name's tokens inside a text and, where they differ, at the start of one."""
+        forms = self.tokenizer([f" {name}", name], add_special_tokens=False)["input_ids"]
+        return tuple(dict.fromkeys(map(tuple, forms))) if name else ()
+
+    @property
+    def unwritable_tokens(self) -> list[int]:
+        tokenizer = self.tokenizer
+        special = {tokenizer.unk_token_id, tokenizer.pad_token_id, tokenizer.bos_token_id}
+        return sorted(special - {None, tokenizer.eos_token_id})
 
     def decode(self, token_ids: list[int], spelling: Spelling) -> str:
         silent = {self.tokenizer.pad_token_id, self.tokenizer.eos_token_id}

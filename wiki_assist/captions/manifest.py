@@ -5,13 +5,15 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from wiki_assist.captions.inputs import InputLimits
+from wiki_assist.captions.inputs import InputLimits, Prompter
 from wiki_assist.errors import ModelError
+from wiki_assist.hub import pretrained
+from wiki_assist.settings import Settings
 
 FORMAT_VERSION = 1
 MANIFEST_FILE = "manifest.json"
 SHIPPED_MODELS = Path(__file__).parent / "weights"
-DEFAULT_MODEL = "t5pp"
+DEFAULT_MODEL = Settings.model
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,19 @@ class Manifest:
     recipe: dict[str, Any] = field(default_factory=dict)
     architecture: str = "t5pp"
     format_version: int = FORMAT_VERSION
+    options: dict[str, Any] = field(default_factory=dict)
+    """What only this architecture has."""
+    hidden_inputs: list[str] = field(default_factory=list)
+
+    @property
+    def feature_dimensions(self) -> int:
+        """What the model reads beside its text: the image's embedding, then any rule's."""
+        return self.image_dimensions * (2 if self.architecture == "rules" else 1)
+
+    def prompter(self) -> Prompter:
+        from transformers import AutoTokenizer
+
+        return Prompter(pretrained(AutoTokenizer.from_pretrained, self.base), self.limits)
 
     def write(self, folder: Path) -> None:
         (folder / MANIFEST_FILE).write_text(json.dumps(asdict(self), indent=2) + "\n", "utf-8")
@@ -52,8 +67,12 @@ class Manifest:
             raise ModelError(f"{path} is not a readable model manifest ({error}).") from error
 
 
+def shipped_models() -> dict[str, Path]:
+    return {path.parent.name: path.parent for path in SHIPPED_MODELS.glob(f"*/{MANIFEST_FILE}")}
+
+
 def find_model(name_or_folder: str) -> Path:
-    shipped = {path.parent.name: path.parent for path in SHIPPED_MODELS.glob(f"*/{MANIFEST_FILE}")}
+    shipped = shipped_models()
     folder = shipped.get(name_or_folder, Path(name_or_folder))
     if not (folder / MANIFEST_FILE).is_file():
         raise ModelError(

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from wiki_assist.sentences import split_sentences
 
@@ -14,15 +15,19 @@ _STOP_WORDS = frozenset(
 )
 
 
-def relevant_sentences(section: str, about: str, max_words: int) -> str:
-    """The sentences that share the rarest words with `about`, in their own order."""
+def relevant_sentences(section: str, about: str, max_words: int, names: Sequence[str] = ()) -> str:
+    """Sentences with one of `names`, then those that share the rarest words with `about`."""
     sentences = split_sentences(section)
     wanted = _stems(about)
     shared = [_stems(sentence) & wanted for sentence in sentences]
     spread = Counter(stem for stems in shared for stem in stems)
     # Among equals the earlier sentence wins: a section opens with its subject.
     ranked = sorted(
-        range(len(sentences)), key=lambda i: -sum(1 / spread[stem] for stem in sorted(shared[i]))
+        range(len(sentences)),
+        key=lambda i: (
+            -sum(name in sentences[i] for name in names),
+            -sum(1 / spread[stem] for stem in sorted(shared[i])),
+        ),
     )
     chosen: dict[int, str] = {}
     room = max_words
@@ -30,7 +35,7 @@ def relevant_sentences(section: str, about: str, max_words: int) -> str:
         words = sentences[index].split()
         if chosen and len(words) > room:
             break
-        chosen[index] = " ".join(_best_window(words, wanted, room))
+        chosen[index] = " ".join(_best_window(words, _stems(" ".join(names)) or wanted, room))
         room -= len(words)
     return " ".join(chosen[index] for index in sorted(chosen))
 

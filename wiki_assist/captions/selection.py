@@ -6,6 +6,7 @@ from wiki_assist.captions.candidates import Candidate, Draft, candidates, words_
 from wiki_assist.captions.caption import Author, Caption
 from wiki_assist.captions.inputs import Context
 from wiki_assist.captions.ranking import Ranker
+from wiki_assist.captions.steering import Steering
 from wiki_assist.review.entities import trace_entities
 from wiki_assist.review.recognizer import load_recognizer
 from wiki_assist.review.style import is_malformed
@@ -18,18 +19,25 @@ _FAULT_PENALTY = 100.0
 
 
 def select_captions(
-    context: Context, drafts: Iterable[Draft], sources: Sources, ranker: Ranker
+    context: Context,
+    drafts: Iterable[Draft],
+    sources: Sources,
+    ranker: Ranker,
+    steering: Steering | None = None,
 ) -> list[Caption]:
-    found = candidates(context, drafts, sources)
+    steering = steering or Steering()
+    found = [c for c in candidates(context, drafts, sources) if steering.allows(c.text)]
+    found = [c for c in found if steering.is_met_by(c.text)] or found
+    faulty = {candidate for candidate in found if has_fault(candidate, sources)}
     scored = [
-        (score - _FAULT_PENALTY * has_fault(candidate, sources), candidate)
+        (score - _FAULT_PENALTY * (candidate in faulty), candidate)
         for score, candidate in zip(ranker.scores(context, found), found, strict=True)
     ]
     ranked = sorted(scored, key=lambda pair: -pair[0])
     captions = []
-    for score, candidate in (ranked[i] for i in _choose([c for _, c in ranked], sources)):
+    for score, candidate in (ranked[i] for i in _choose([c for _, c in ranked], faulty)):
         entities = trace_entities(candidate.text, sources, load_recognizer())
-        if any(e.support == "none" for e in entities) and not has_fault(candidate, sources):
+        if any(e.support == "none" for e in entities) and candidate not in faulty:
             score -= _FAULT_PENALTY  # a person's name put together from parts
         author: Author = "model" if candidate.draft else "description"
         captions.append(
@@ -42,11 +50,11 @@ def has_fault(candidate: Candidate, sources: Sources) -> bool:
     return bool(sources.unsupported(candidate.text)) or is_malformed(candidate.text)
 
 
-def _choose(ranked: list[Candidate], sources: Sources) -> list[int]:
+def _choose(ranked: list[Candidate], faulty: set[Candidate]) -> list[int]:
     """Sound candidates that differ in more than an article; others only to reach the minimum."""
     distinct: dict[frozenset[str], int] = {}
     for index, candidate in enumerate(ranked):
-        if not has_fault(candidate, sources):
+        if candidate not in faulty:
             distinct.setdefault(frozenset(words_of(candidate.text)) - _FILLERS, index)
     chosen = list(distinct.values())
     # An editor who may not use model text always gets people's words, if there are any.

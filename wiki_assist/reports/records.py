@@ -9,6 +9,9 @@ from wiki_assist.assistant import ImageReview
 from wiki_assist.captions.caption import Caption
 from wiki_assist.errors import AssistError
 from wiki_assist.review.findings import NO_ALT
+from wiki_assist.search.finder import Suggestion
+from wiki_assist.search.planning import sections_without_images
+from wiki_assist.search.ranking import Match
 
 Record = dict[str, Any]
 
@@ -17,6 +20,28 @@ def captions_record(result: list[Caption] | AssistError) -> Record:
     if isinstance(result, AssistError):
         return {"error": str(result)}
     return {"captions": [asdict(caption) for caption in result]}
+
+
+def matches_record(result: list[Match] | AssistError) -> Record:
+    if isinstance(result, AssistError):
+        return {"error": str(result)}
+    return {"images": [_found(match.entry.name, match) for match in result]}
+
+
+def suggestion_record(suggestion: Suggestion) -> Record:
+    file = suggestion.file
+    page = {"licence": file.licence or None, "author": file.author or None, "url": file.page_url}
+    return _found(file.name, suggestion) | page
+
+
+def _found(name: str, found: Match | Suggestion) -> Record:
+    return {
+        "image_name": name,
+        "score": found.score,
+        "reason": found.reason,
+        "good": found.good,
+        "duplicates": list(found.duplicates),
+    }
 
 
 def article_record(
@@ -47,5 +72,9 @@ def article_record(
         "url": article.url or None,
         "images": images,
         "skipped": [{"file": item.file, "reason": item.reason} for item in article.skipped],
+        "sections_without_images": [
+            {"section": section.title or None, "words": words}
+            for section, words in sections_without_images(article.page)
+        ],
         "counts": {"findings": len(codes) - codes.count(NO_ALT), "no_alt": codes.count(NO_ALT)},
     }

@@ -80,6 +80,10 @@ def write_table(records: Iterable[Record], out: TextIO) -> None:
             console.print(table)
         for item in record["skipped"]:
             console.print(text(f"Skipped {item['file']}: {item['reason']}"))
+        for item in record.get("sections_without_images", []):
+            console.print(
+                text(f"No image in “{item['section'] or 'Lead'}” ({item['words']} words)")
+            )
 
 
 def _draft_lines(image: Record) -> list[str | None]:

@@ -1,9 +1,12 @@
 """The changes that an editor has accepted: one edit, which can be stored and carried over."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 
 from wiki_assist.errors import InputError
+from wiki_assist.review.new_images import NewImage
+from wiki_assist.review.origin import MAX_SUMMARY_CHARACTERS, Origin, with_credits
 from wiki_assist.wikitext.edits import (
     FieldEdit,
     apply_edits,
@@ -14,17 +17,19 @@ from wiki_assist.wikitext.edits import (
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.slots import FieldName, ImageSlot
 
-FORMAT_VERSION = 1
-MAX_SUMMARY_CHARACTERS = 500
+__all__ = [
+    "FORMAT_VERSION",
+    "MAX_SUMMARY_CHARACTERS",
+    "Change",
+    "Conflict",
+    "Origin",
+    "PendingEdit",
+    "Resolution",
+    "edit_summary",
+]
 
-
-@dataclass(frozen=True)
-class Origin:
-    """Whose words a change began with; both are empty for the editor's own."""
-
-    model: bool = False
-    copied_from: str = ""
-    """The title of a wiki page."""
+FORMAT_VERSION = 2
+"""Version 1 is the same without `images`."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Conflict:
-    change: Change
+    change: Change | NewImage
     reason: str
 
 
@@ -70,18 +75,36 @@ class Resolution:
     wikitext: str
     applied: list[tuple[Change, ImageSlot]] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
-    saved: list[Change] = field(default_factory=list)
+    saved: list[Change | NewImage] = field(default_factory=list)
     """Already on the page."""
+    placed: list[NewImage] = field(default_factory=list)
+
+    @property
+    def count(self) -> int:
+        return len(self.applied) + len(self.placed)
+
+    @property
+    def summary(self) -> str:
+        return edit_summary([change for change, _ in self.applied], self.placed)
+
+    @property
+    def has_model_text(self) -> bool:
+        return any(c.origin.model for c, _ in self.applied) or any(
+            i.origin.model for i in self.placed
+        )
 
 
 @dataclass(frozen=True)
 class PendingEdit:
     changes: tuple[Change, ...] = ()
+    images: tuple[NewImage, ...] = ()
 
     def accept(
         self, page: Page, image: ImageSlot, name: FieldName, wikitext: str, origin: Origin
     ) -> "PendingEdit":
         """Set one field. Setting it to what the page has takes the change back."""
+        if any(new.old_image(page) == image for new in self.images):
+            raise InputError(f"Your edit replaces {image.file}. Undo that to change its {name}.")
         old = page.source(field_of(FieldEdit(image, name, wikitext)))
         earlier = self.change_to(page, image, name)
         changes = [change for change in self.changes if change is not earlier]
@@ -89,9 +112,22 @@ class PendingEdit:
             same_file = [other for other in page.images if other.file == image.file]
             place = (page.sections[image.section].anchor, same_file.index(image), len(same_file))
             changes.append(Change(image.file, *place, name, old, new, origin))
-        accepted = PendingEdit(tuple(changes))
+        accepted = replace(self, changes=tuple(changes))
         accepted.resolve(page)  # refuses now what could not be written later
         return accepted
+
+    def place(self, page: Page, image: NewImage) -> "PendingEdit":
+        """Add or replace an image. An earlier choice for the same file or spot gives way."""
+        old = image.old_image(page)
+        if old and any(change.image_in(page) == old for change in self.changes):
+            raise InputError(f"Your edit changes the text of {old.file}. Undo that to replace it.")
+        others = (other for other in self.images if not image.takes_the_place_of(other))
+        placed = replace(self, images=(*others, image))
+        result = placed.resolve(page)
+        if image not in result.placed:
+            reasons = (conflict.reason for conflict in result.conflicts if conflict.change is image)
+            raise InputError(next(reasons, f"{image.file} is already in the article."))
+        return placed
 
     def change_to(self, page: Page, image: ImageSlot, name: FieldName) -> Change | None:
         """Also finds a change made through another image that shares the field."""
@@ -101,8 +137,11 @@ class PendingEdit:
                 return change
         return None
 
-    def without(self, dropped: list[Change]) -> "PendingEdit":
-        return PendingEdit(tuple(change for change in self.changes if change not in dropped))
+    def without(self, dropped: Sequence[Change | NewImage]) -> "PendingEdit":
+        return PendingEdit(
+            tuple(change for change in self.changes if change not in dropped),
+            tuple(image for image in self.images if image not in dropped),
+        )
 
     def resolve(self, page: Page) -> Resolution:
         result = Resolution(page.wikitext)
@@ -117,7 +156,22 @@ class PendingEdit:
             else:
                 result.conflicts.append(Conflict(change, f"Someone else changed it to “{now}”."))
         edits = [FieldEdit(image, change.name, change.new) for change, image in result.applied]
-        return replace(result, wikitext=apply_edits(page, edits)) if edits else result
+        result = replace(result, wikitext=apply_edits(page, edits)) if edits else result
+        return self._with_images(result, page) if self.images else result
+
+    def _with_images(self, result: Resolution, original: Page) -> Resolution:
+        page = Page(result.wikitext, original.dialect)
+        # Backwards, so that one replacement never renumbers the uses that are still to come.
+        for new in sorted(self.images, key=lambda i: -i.replaces.occurrence if i.replaces else 1):
+            try:
+                if any(image.file == new.file for image in original.images):
+                    result.saved.append(new)
+                else:
+                    page = new.apply(page)
+                    result.placed.append(new)
+            except InputError as error:
+                result.conflicts.append(Conflict(new, str(error)))
+        return replace(result, wikitext=page.wikitext)
 
     def to_json(self) -> str:
         return json.dumps({"format_version": FORMAT_VERSION, **asdict(self)})
@@ -135,24 +189,26 @@ class PendingEdit:
                     raise TypeError("a field is not text")
                 if change.occurrence not in range(change.occurrences):
                     raise ValueError("an image's number is out of range")
+            images = tuple(map(NewImage.from_record, stored.get("images", [])))
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"The stored changes cannot be read ({error}).") from error
-        return cls(tuple(changes))
+        return cls(tuple(changes), images)
 
 
-def edit_summary(changes: list[Change]) -> str:
-    """Discloses model drafts, and credits copied text, as the licence asks."""
+def edit_summary(changes: Sequence[Change], images: Sequence[NewImage] = ()) -> str:
+    """Says what was done, discloses model drafts, and credits copied text."""
+
+    def counted(verb: str, *counts: tuple[int, str]) -> str:
+        things = " and ".join(f"{n} {noun}{'s' * (n > 1)}" for n, noun in counts if n)
+        return things and f"{verb} {things}"
+
     captions = sum(change.name == "caption" for change in changes)
-    alts = len(changes) - captions
-    counts = [(captions, "image caption"), (alts, "alt text")]
-    edited = " and ".join(f"{n} {noun}{'s' * (n > 1)}" for n, noun in counts if n)
-    summary = f"Edit {edited} with wiki-assist"
-    if drafted := sum(change.origin.model for change in changes):
-        summary += f"; {drafted} drafted by a language model"
-    pages = dict.fromkeys(c.origin.copied_from for c in changes if c.origin.copied_from)
-    for number, title in enumerate(pages):
-        credit = f"{', ' if number else '; text copied from '}[[:{title}]]"
-        if len(summary + credit) > MAX_SUMMARY_CHARACTERS - len(" and the other files' pages"):
-            return f"{summary} and the other files' pages"
-        summary += credit
-    return summary
+    replaced = sum(bool(image.replaces) for image in images)
+    deeds = [
+        counted("add", (len(images) - replaced, "image")),
+        counted("replace", (replaced, "image")),
+        counted("edit", (captions, "image caption"), (len(changes) - captions, "alt text")),
+    ]
+    done = ", ".join(filter(None, deeds)).capitalize() or "Edit"
+    origins = [item.origin for items in (changes, images) for item in items]
+    return with_credits(f"{done} with wiki-assist", origins)

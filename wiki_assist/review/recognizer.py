@@ -1,6 +1,7 @@
 """Named-entity recognition: spaCy's small English model, else a BERT tagger from the hub."""
 
 import logging
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -41,7 +42,13 @@ def spacy_recognizer() -> Recognizer:
     import spacy
 
     nlp = spacy.load(SPACY_MODEL, enable=["ner"])
-    return lambda text: [Span(e.start_char, e.end_char, e.label_) for e in nlp(text).ents]
+    lock = threading.Lock()
+
+    def recognize(text: str) -> list[Span]:
+        with lock, nlp.memory_zone():  # else its vocabulary keeps every word that it ever saw
+            return [Span(e.start_char, e.end_char, e.label_) for e in nlp(text).ents]
+
+    return recognize
 
 
 def bert_recognizer() -> Recognizer:

@@ -3,23 +3,33 @@
 import logging
 import os
 import sys
+import time
 from collections.abc import Iterator
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import gradio as gr
+from starlette.middleware import Middleware
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.errors import AssistError, InputError
+from wiki_assist.ui.api import add_endpoints
 from wiki_assist.ui.caption_view import CaptionView
 from wiki_assist.ui.edit_view import EditView
+from wiki_assist.ui.fence import FencedBlocks, RouteFence
+from wiki_assist.ui.find_view import FIND_TAB, FindView
 from wiki_assist.ui.loading import ModelLoading
+from wiki_assist.ui.logins import read_logins
 from wiki_assist.ui.review_view import ReviewView
+from wiki_assist.ui.text_view import TextView
 from wiki_assist.ui.widgets import Updates, clicked, on, panel, render
-from wiki_assist.ui.workspace import Workspace
+from wiki_assist.ui.workspace import Workspace, item_at
 from wiki_assist.vision.decode import MAX_BYTES
 
 _DAY_SECONDS = 24 * 3600
+MAX_OPEN_TABS = 500
+_REVIEW_TAB = "review"
 _FIRST_HINT = "Type an article's title or paste its link, then press Enter."
 
 log = logging.getLogger(__name__)
@@ -31,16 +41,23 @@ class App:
         self.loading = ModelLoading(assistant)
         # Gradio would also summarise its local timings with pandas after every single event.
         os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(sys.maxsize))
-        self.blocks = gr.Blocks(
+        self.blocks = FencedBlocks(
             title="wiki-assist", analytics_enabled=False, delete_cache=(3600, _DAY_SECONDS)
         )
         with self.blocks:
-            self._state = gr.State(Workspace())
+            self._state = gr.State(Workspace(), time_to_live=_DAY_SECONDS)
             self._lay_out()
             self._wire()
+            add_endpoints(assistant)
 
     def _lay_out(self) -> None:
         self._header = panel(self._status()[0], "header")
+        with gr.Tab("A wiki article"):
+            self._lay_out_article()
+        with gr.Tab("Pasted text"):
+            TextView(self._assistant, self.loading, self._state)
+
+    def _lay_out_article(self) -> None:
         with gr.Row(equal_height=True):
             self._title = gr.Textbox(
                 label="Article",
@@ -56,11 +73,15 @@ class App:
         self._message = panel(render("page.hint", _FIRST_HINT), "message")
         self._heading = panel(elem_id="article-heading")
         with gr.Column(visible=False) as self._views:
-            with gr.Tab("Caption an image"):
-                self._caption = CaptionView(self._assistant, self.loading, self._state)
-            with gr.Tab("Review the article", render_children=True):
-                self._review = ReviewView(self._assistant, self.loading, self._state)
-                self._edit = EditView(self._assistant, self._review, self._state)
+            shared = (self._assistant, self.loading, self._state)
+            with gr.Tabs() as self._tabs:
+                with gr.Tab("Caption an image"):
+                    self._caption = CaptionView(*shared)
+                with gr.Tab("Find an image", id=FIND_TAB, render_children=True):
+                    self._find = FindView(*shared)
+                with gr.Tab("Review the article", id=_REVIEW_TAB, render_children=True):
+                    self._review = ReviewView(*shared)
+            self._edit = EditView(self._assistant, self._review, self._state, self._find)
 
     def _wire(self) -> None:
         timer = gr.Timer(1)
@@ -70,6 +91,7 @@ class App:
         outputs = [
             *(self._title, self._suggestions, self._message, self._heading),
             *(self._views, *self._caption.outputs, *self._review.outputs, *self._edit.outputs),
+            *self._find.outputs,
         ]
         openings = [
             on([self._title.submit, self._open_button.click], self._open, typed, outputs),
@@ -77,6 +99,26 @@ class App:
             on(self.blocks.load, self._open_from_url, self._state, outputs),
         ]
         self._edit.wire(openings, self._new_revision, outputs)
+        on(self._review.images.click, self._go_finding, self._state, [self._tabs, *outputs])
+
+    def _go_finding(self, workspace: Workspace, event: gr.EventData) -> Iterator[Updates]:
+        action, value = clicked(event)
+        if action not in ("replace", "find"):
+            yield gr.skip()
+            return
+        try:
+            article, old = workspace.article, None
+            if action == "replace":
+                section = (old := item_at(value, article.revision, article.images)).section
+            else:
+                section = item_at(value, article.revision, article.sections).index
+        except AssistError as error:
+            yield {self._review.progress: render("page.error", error)}
+            return
+        # Gradio switches only when `selected` changes, and does not note an editor's own switch.
+        yield {self._tabs: gr.update(selected=_REVIEW_TAB)}
+        yield {self._tabs: gr.update(selected=FIND_TAB)}
+        yield from self._find.start(workspace, section, old)
 
     def _status(self) -> tuple[str, Any]:
         header = render("page.header", self._assistant.wiki.address.host, self.loading)
@@ -114,6 +156,7 @@ class App:
             return
         same_article = bool(workspace.opened and workspace.opened.title == article.title)
         workspace.opened = article
+        self._assistant.prepare(article)
         yield {
             **self._new_revision(workspace, same_article),
             self._suggestions: "",
@@ -126,11 +169,14 @@ class App:
         return {
             self._heading: render("page.heading", workspace.article),
             **self._caption.open(workspace),
+            **self._find.open(workspace),
             **self._review.open(workspace, same_article),
         }
 
     def launch(self, host: str, port: int) -> str:
         """Start serving and loading the models, and return the page's address."""
+        settings = self._assistant.settings
+        logins = read_logins(Path(settings.logins)) if settings.logins else None
         assets = files("wiki_assist") / "templates"
         # System fonts: Gradio's default ones come from Google's servers.
         theme = gr.themes.Default(
@@ -148,6 +194,16 @@ class App:
                 ),
                 head=f"<script>{(assets / 'app.js').read_text('utf-8')}</script>",
                 max_file_size=MAX_BYTES,
+                # Enough for a full queue to wait while others read and type.
+                max_threads=settings.queue + 64,
+                state_session_capacity=MAX_OPEN_TABS,
+                app_kwargs={"middleware": [Middleware(RouteFence)]},
+                auth=logins,
+                auth_message="This server's own login, never your wiki account's.",
+                root_path=settings.root_path or None,
+                enable_monitoring=False,
+                run_history=False,
+                mcp_server=False,
                 footer_links=[],
                 ssr_mode=False,
                 quiet=True,
@@ -162,4 +218,5 @@ class App:
 def serve(assistant: Assistant, host: str, port: int) -> None:
     app = App(assistant)
     log.info("wiki-assist is at %s (Ctrl-C stops it)", app.launch(host, port))
-    app.blocks.block_thread()
+    while True:
+        time.sleep(3600)

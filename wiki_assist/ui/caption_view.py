@@ -1,29 +1,27 @@
 """The view in which an editor picks a section and an image, and copies a captioned file link."""
 
-import base64
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import gradio as gr
 
 from wiki_assist.article import Upload
 from wiki_assist.assistant import Assistant, Subject
+from wiki_assist.captions.caption import first_usable
+from wiki_assist.captions.request import says_little
 from wiki_assist.errors import AssistError, InputError, WikiError
 from wiki_assist.review.entities import Entity
+from wiki_assist.ui.drafts_panel import DraftsPanel
 from wiki_assist.ui.loading import ModelLoading
-from wiki_assist.ui.widgets import Updates, clicked, on, panel, render
+from wiki_assist.ui.previews import preview_url, read_upload
+from wiki_assist.ui.widgets import Updates, clicked, on, panel, render, section_choices
 from wiki_assist.ui.workspace import Captioning, Workspace, item_at
-from wiki_assist.vision.decode import decode_image, read_image_bytes
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.edits import MAX_FIELD_CHARACTERS
 from wiki_assist.wikitext.escaping import file_link, literal
 from wiki_assist.wikitext.plain_text import plain_text
 from wiki_assist.wikitext.slots import ImageSlot
-
-_PREVIEW_PIXELS = 480
 
 
 class CaptionView:
@@ -37,7 +35,8 @@ class CaptionView:
                 self._lay_out_captions()
         self.outputs = [
             *(self.section, self.section_text, self.gallery, self.problem, self.subject),
-            *(self.drafts, self.fields, self.caption, self.alt, self.checks, self.wikitext),
+            *(*self.panel.outputs, self.ask, self.words),
+            *(self.fields, self.caption, self.alt, self.checks, self.wikitext),
         ]
         panels = [self.gallery.click, self.subject.click]
         on(panels, self._click, state, self.outputs)
@@ -46,6 +45,9 @@ class CaptionView:
         on(named, self._choose_file, [state, self.file_name], self.outputs)
         uploaded = [self.upload.upload, self.description.submit, self.upload_button.click]
         on(uploaded, self._choose_upload, [state, self.upload, self.description], self.outputs)
+        described = [self.words.submit, self.words_button.click]
+        on(described, self._describe, [state, self.words], self.outputs)
+        self.panel.wire(state, lambda workspace: workspace.captioning, self._draft, self.outputs)
         on(self.drafts.click, self._use, state, self.outputs)
         # `change`, not `input`, which Gradio fires for keys alone and not for a paste by mouse.
         typed, fields = [self.caption.change, self.alt.change], [state, self.caption, self.alt]
@@ -70,7 +72,11 @@ class CaptionView:
 
     def _lay_out_captions(self) -> None:
         self.subject = panel(elem_id="caption-subject")
-        self.drafts = panel(elem_id="caption-drafts")
+        with gr.Row(visible=False, equal_height=True) as self.ask:
+            self.words = gr.Textbox(label="A few words on this picture", max_lines=1, scale=4)
+            self.words_button = gr.Button("Write again", min_width=100)
+        self.panel = DraftsPanel(self._assistant, self._loading, "caption")
+        self.drafts = self.panel.drafts
         with gr.Column(visible=False) as self.fields:
             self.caption = gr.Textbox(label="Your caption", max_length=MAX_FIELD_CHARACTERS)
             self.checks = panel(elem_id="caption-checks")
@@ -85,25 +91,26 @@ class CaptionView:
 
     def open(self, workspace: Workspace) -> Updates:
         article = workspace.article
-        request = workspace.captioning.request + 1
+        old = workspace.captioning
+        old.request += 1
         workspace.captioning = Captioning(
-            article.opened_at, bool(article.opened_at), request=request
+            article.opened_at, bool(article.opened_at), request=old.request, model=old.model
         )
         return {
             **self._choices(workspace),
             self.subject: render(
                 "page.hint", "Choose a section, then pick, name or upload an image."
             ),
-            self.drafts: "",
+            **self.panel.clear(workspace.captioning),
+            self.ask: gr.update(visible=False),
             self.fields: gr.update(visible=False),
         }
 
     def _choices(self, workspace: Workspace) -> Updates:
         article, work = workspace.article, workspace.captioning
-        choices = [("· " * (s.level - 2) + s.label, s.index) for s in article.sections]
         text = article.page.section_text(article.section(work.section))
         return {
-            self.section: gr.update(choices=choices, value=work.section),
+            self.section: gr.update(choices=section_choices(article), value=work.section),
             self.section_text: render("caption_view.section_text", text),
             self.gallery: render("caption_view.gallery", article, work.subject),
             self.problem: "",
@@ -146,12 +153,17 @@ class CaptionView:
         self, workspace: Workspace, path: str | None, description: str
     ) -> Iterator[Updates]:
         try:
-            if not path:
-                raise InputError("Choose a picture to upload first.")
-            upload = Upload(read_image_bytes(Path(path)), Path(path).name, description or "")
-            preview = _preview(upload.data)
+            upload = read_upload(path, description)
+            preview = preview_url(upload.data)
             subject, notice = self._on_the_wiki(upload)
             yield from self._choose(workspace, subject, preview, notice)
+        except AssistError as error:
+            yield self._refuse(error)
+
+    def _describe(self, workspace: Workspace, words: str) -> Iterator[Updates]:
+        workspace.captioning.words = words or ""
+        try:
+            yield from self._draft(workspace)
         except AssistError as error:
             yield self._refuse(error)
 
@@ -175,7 +187,8 @@ class CaptionView:
         same_picture = subject == work.subject or (preview and preview == work.preview)
         work.subject, work.preview, work.notice = subject, preview, notice
         if not same_picture:
-            work.typed, work.alt = False, ""
+            work.typed, work.alt, work.words = False, "", ""
+            yield {**self.panel.clear(work), self.words: ""}
             if isinstance(subject, ImageSlot):
                 work.alt = workspace.article.page.source(subject.alt_field)
             yield {self.fields: gr.update(visible=True), **self._filled(workspace, "")}
@@ -185,27 +198,18 @@ class CaptionView:
         article, work = workspace.article, workspace.captioning
         if not (subject := work.subject):
             raise InputError("Pick an image first.")
-        request = work.request = work.request + 1
+        file = self._file(workspace)
         yield {
             **self._choices(workspace),
             self.subject: self._subject_card(workspace, subject),
-            self.drafts: render("page.busy", self._loading.waiting_message("Writing captions")),
+            self.ask: gr.update(visible=says_little(file.name, file.description)),
         }
-        try:
-            captions = self._assistant.caption(article, subject, work.section)
-        except AssistError as error:
-            current = workspace.captioning.request == request
-            yield {self.drafts: render("page.error", error)} if current else gr.skip()
-            return
-        if workspace.captioning.request != request:
-            yield gr.skip()
-            return
-        work.captions = captions
-        updates = {self.drafts: render("page.drafts", captions, self._policy, request)}
-        if not work.typed:
-            sound = (c for c in captions if c.is_traced and c.allowed_under(self._policy))
-            updates |= self._filled(workspace, next((literal(c.text) for c in sound), ""))
-        yield updates
+        if work.words:
+            described = subject if isinstance(subject, Upload) else file
+            subject = replace(described, description=work.words)
+        if (yield from self.panel.draft(work, article, subject)) and not work.typed:
+            best = first_usable(work.captions, self._policy)
+            yield self._filled(workspace, literal(best.text) if best else "")
 
     @property
     def _policy(self) -> str:
@@ -266,10 +270,3 @@ class CaptionView:
             self.checks: render("page.checks", text, entities),
             self.wikitext: file_link(self._file(workspace).name, caption, dialect, work.alt),
         }
-
-
-def _preview(data: bytes) -> str:
-    picture = decode_image(data)
-    picture.thumbnail((_PREVIEW_PIXELS, _PREVIEW_PIXELS))
-    picture.save(encoded := io.BytesIO(), "JPEG", quality=85)
-    return "data:image/jpeg;base64," + base64.b64encode(encoded.getvalue()).decode()

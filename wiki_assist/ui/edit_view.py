@@ -9,7 +9,8 @@ import gradio as gr
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.errors import AssistError, InputError
-from wiki_assist.review.pending import Origin, PendingEdit, edit_summary
+from wiki_assist.review.pending import Origin, PendingEdit
+from wiki_assist.ui.find_view import FindView
 from wiki_assist.ui.review_view import ReviewView
 from wiki_assist.ui.widgets import QUIET, Updates, clicked, on, panel, render
 from wiki_assist.ui.workspace import Workspace
@@ -23,9 +24,16 @@ _WITH_TAB = "(state, stored) => { wikiAssist.reserveTab(); return [state, wikiAs
 
 
 class EditView:
-    def __init__(self, assistant: Assistant, review: ReviewView, state: gr.State) -> None:
+    def __init__(
+        self,
+        assistant: Assistant,
+        review: ReviewView,
+        state: gr.State,
+        find: FindView | None = None,
+    ) -> None:
         self._assistant = assistant
         self._review = review
+        self._find = find
         self.pending = panel(elem_id="pending-edit")
         self.message = panel(elem_id="edit-message")
         self.hand_off = gr.Button("Review on the wiki", variant="primary", interactive=False)
@@ -44,12 +52,47 @@ class EditView:
         events = [
             *(o.then(self._restore, inputs, outputs, js=_OPENED, **QUIET) for o in openings),
             on(review.accept.click, self._accept, fields, outputs, js=_WITH_STORED),
+            *self._placements(inputs, outputs),
             on(self.pending.click, self._undo, inputs, outputs, js=_WITH_STORED),
             on(self.hand_off.click, self._hand_off, inputs, outputs, js=_WITH_TAB),
         ]
         for event in events:
             event.then(None, self.to_store, js="(state) => wikiAssist.save(state)")
         events[-1].then(None, self.form, js="(state) => wikiAssist.handOff(state)")
+
+    def _placements(self, inputs: list[Any], outputs: Any) -> list[Any]:
+        if not (find := self._find):
+            return []
+        view = find.placement
+
+        def change(workspace: Workspace, stored: str, step: Callable[[], Updates]) -> Updates:
+            try:
+                _load(workspace, stored)
+                return {**step(), **self._show(workspace)}
+            except AssistError as error:
+                return self._failed(error, view.outcome)
+
+        def choose(workspace: Workspace, stored: str, event: gr.EventData) -> Updates:
+            action, value = clicked(event)
+            if action != "insert":
+                return {self.to_store: ""}
+            return change(workspace, stored, lambda: view.choose(workspace, value))
+
+        def accept(workspace: Workspace, stored: str, caption: str, alt: str) -> Updates:
+            return change(
+                workspace, stored, lambda: view.place(workspace, caption or "", alt or "")
+            )
+
+        return [
+            on(find.results.click, choose, inputs, outputs, js=_WITH_STORED),
+            on(
+                view.accept.click,
+                accept,
+                [*inputs, view.caption, view.alt],
+                outputs,
+                js=_WITH_STORED,
+            ),
+        ]
 
     def open(self, workspace: Workspace) -> Updates:
         """Tell the browser which article's stored changes to send back."""
@@ -63,14 +106,14 @@ class EditView:
         page, work = workspace.article.page, workspace.reviewing
         resolution = work.pending.resolve(page)
         work.pending = work.pending.without(resolution.saved)
-        summary = edit_summary([change for change, _ in resolution.applied])
-        hunks = diff(page.wikitext, resolution.wikitext) if resolution.applied else []
-        value = work.pending.to_json() if work.pending.changes else ""
+        hunks = diff(page.wikitext, resolution.wikitext) if resolution.count else []
+        value = work.pending.to_json() if work.pending != PendingEdit() else ""
         return {
             **self._review.overview(workspace),
-            self.pending: render("review_view.pending", resolution, hunks, summary),
+            **(self._find.show(workspace) if self._find else {}),
+            self.pending: render("review_view.pending", resolution, hunks, resolution.summary),
             self.message: message,
-            self.hand_off: gr.update(interactive=bool(resolution.applied)),
+            self.hand_off: gr.update(interactive=bool(resolution.count)),
             self.to_store: json.dumps({"key": self._storage_key(workspace), "value": value}),
             self.form: "",
         }
@@ -125,10 +168,17 @@ class EditView:
         try:
             _load(workspace, stored)
             work = workspace.reviewing
-            undone = [change for change in work.pending.changes if change.id == clicked(event)[1]]
+            undone = [
+                c
+                for c in (*work.pending.changes, *work.pending.images)
+                if c.id == clicked(event)[1]
+            ]
             work.pending = work.pending.without(undone)
             shown = work.selected and any(change.file == work.selected.file for change in undone)
-            return {**self._show(workspace), **(self._review.editor(workspace) if shown else {})}
+            updates = self._review.editor(workspace) if shown else {}
+            if self._find:
+                updates[self._find.placement.outcome] = ""
+            return self._show(workspace) | updates
         except AssistError as error:
             return self._failed(error, self.message)
 

@@ -7,9 +7,11 @@ import gradio as gr
 
 from wiki_assist.assistant import Assistant, ImageReview
 from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.request import says_little
 from wiki_assist.errors import AssistError, InputError
 from wiki_assist.review.entities import Entity
 from wiki_assist.review.pending import Change, Origin
+from wiki_assist.search.planning import sections_without_images
 from wiki_assist.ui.loading import ModelLoading
 from wiki_assist.ui.widgets import Updates, clicked, on, panel, render
 from wiki_assist.ui.workspace import Reviewing, Workspace, item_at
@@ -95,7 +97,11 @@ class ReviewView:
             best = next((c for c in found if c.text != review.image.caption), None)
             error = drafts if isinstance(drafts, AssistError) else None
             cards.append(_Card(review, list(filter(None, changes)), best, error))
-        return {self.images: render("review_view.images", workspace.article, cards, work.selected)}
+        filled = {new.section for new in work.pending.images}
+        bare = [pair for pair in sections_without_images(page) if pair[0].anchor not in filled]
+        return {
+            self.images: render("review_view.images", workspace.article, cards, work.selected, bare)
+        }
 
     def _waiting(self, workspace: Workspace) -> list[ImageSlot]:
         images = (review.image for review in workspace.reviewing.reviews if review.needs_caption)
@@ -142,6 +148,8 @@ class ReviewView:
         )
 
     def _select(self, workspace: Workspace, event: gr.EventData) -> Updates:
+        if clicked(event)[0] != "edit":
+            return gr.skip()
         try:
             article = workspace.article
             image = item_at(clicked(event)[1], article.revision, article.images)
@@ -173,8 +181,9 @@ class ReviewView:
         image = workspace.selected
         drafts, ask = workspace.drafts_of(image), render("review_view.ask_for_drafts")
         if isinstance(drafts, list):
-            policy = self._assistant.settings.model_text
-            return {self.drafts: render("page.drafts", drafts, policy, image.index)}
+            policy, file = self._assistant.settings.model_text, workspace.article.file_of(image)
+            little = says_little(image.file, file.description if file else "")
+            return {self.drafts: render("page.drafts", drafts, policy, image.index, True, little)}
         return {self.drafts: render("page.error", drafts) + ask if drafts else ask}
 
     def _click_in_drafts(self, workspace: Workspace, event: gr.EventData) -> Iterator[Updates]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import gradio as gr
 
+from wiki_assist.article import Article
 from wiki_assist.rendering import templates
 
 Updates = dict[Any, Any]
@@ -22,8 +23,14 @@ _REPORT_CLICKS = """
 element.addEventListener("click", (event) => {
   const button = event.target.closest("[data-action]");
   if (!button) return;
-  trigger("click", { action: button.dataset.action, value: button.dataset.value ?? "" });
+  const inputs = button.closest("[data-fields]")?.querySelectorAll("input") ?? [];
+  const fields = Object.fromEntries([...inputs].map((input) => [input.name, input.value]));
+  trigger("click", { action: button.dataset.action, value: button.dataset.value ?? "", fields });
   if (button.dataset.reveal) wikiAssist.reveal(button.dataset.reveal);
+});
+element.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.matches("input")) return;
+  event.target.closest("[data-fields]").querySelector("[data-action]").click();
 });
 """
 
@@ -50,6 +57,16 @@ def render(name: str, *arguments: Any) -> str:
 def clicked(event: gr.EventData) -> tuple[str, str]:
     """The action and value of the button in a panel."""
     return str(getattr(event, "action", "")), str(getattr(event, "value", ""))
+
+
+def entered(event: gr.EventData) -> dict[str, str]:
+    """The text fields beside that button."""
+    fields = getattr(event, "fields", None)
+    return {str(k): str(v) for k, v in fields.items()} if isinstance(fields, dict) else {}
+
+
+def section_choices(article: Article) -> list[tuple[str, int]]:
+    return [("· " * (s.level - 2) + s.label, s.index) for s in article.sections]
 
 
 def on(

@@ -6,8 +6,13 @@ from typing import TypeVar
 from wiki_assist.article import Article
 from wiki_assist.assistant import ImageReview, Subject
 from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import AssistError, InputError
 from wiki_assist.review.pending import Origin, PendingEdit
+from wiki_assist.rules.rule import Rule
+from wiki_assist.search.finder import Suggestion, Suggestions
+from wiki_assist.search.planning import Plan
+from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.slots import ImageSlot
 
 Item = TypeVar("Item")
@@ -28,6 +33,32 @@ class Captioning:
     typed: bool = False
     """The caption is the editor's own, so new drafts must not replace it."""
     alt: str = ""
+    words: str = ""
+    """The editor's own description, where the file page has none."""
+    model: str = ""
+    steering: Steering = field(default_factory=Steering)
+    rule: Rule | None = None
+    """The one that the shown captions followed."""
+
+
+@dataclass
+class Finding:
+    section: int = 0
+    replacing: ImageSlot | None = None
+    search: int = 0
+    """Counts searches, so that a slow answer never lands on a later one."""
+    found: Suggestions | None = None
+    captions: dict[str, list[Caption] | AssistError] = field(default_factory=dict)
+    chosen: tuple[FileInfo, Plan] | None = None
+    origin: Origin = field(default_factory=Origin)
+
+    @property
+    def suggestions(self) -> list[Suggestion]:
+        return [*self.found.good, *self.found.weak] if self.found else []
+
+    def captions_of(self, file: FileInfo) -> list[Caption]:
+        captions = self.captions.get(file.name)
+        return captions if isinstance(captions, list) else []
 
 
 @dataclass
@@ -48,6 +79,9 @@ class Workspace:
     captioning: Captioning = field(default_factory=Captioning)
     reviewing: Reviewing = field(default_factory=Reviewing)
     typed_title: str = ""
+    finding: Finding = field(default_factory=Finding)
+    pasted: Article | None = None
+    pasting: Captioning = field(default_factory=Captioning)
 
     @property
     def article(self) -> Article:

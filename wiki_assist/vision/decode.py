@@ -1,10 +1,13 @@
 """Turns an image file's bytes into the upright RGB picture that a reader would see."""
 
 import io
+import threading
 import warnings
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
+import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from wiki_assist.errors import ImageError
@@ -13,10 +16,15 @@ MAX_BYTES = 100 * 2**20
 MAX_PIXELS = 120_000_000
 LONGEST_SIDE = 1024
 # Pillow can also hand EPS to Ghostscript, which must never see an upload.
-FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "TIFF", "BMP", "AVIF")
+FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "TIFF", "BMP", "AVIF", "HEIF")
+EXTENSIONS = frozenset(".jpg .jpeg .jfif .png .webp .gif .tif .tiff .bmp .avif .heic .heif".split())
+# A huge picture takes a gigabyte to decode, so those take turns.
+_HUGE_PIXELS, _HUGE_TURN = 20_000_000, threading.Lock()
 _TOO_MANY_PIXELS = (
     f"The image has more than {MAX_PIXELS // 10**6} megapixels. Scale it down and try again."
 )
+
+pillow_heif.register_heif_opener(thumbnails=False)
 
 
 def read_image_bytes(path: Path) -> bytes:
@@ -39,19 +47,21 @@ def decode_image(data: bytes) -> Image.Image:
             if image.width * image.height > MAX_PIXELS:
                 raise ImageError(_TOO_MANY_PIXELS)
             image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
-            ImageOps.exif_transpose(image, in_place=True)
-            picture = _on_white(_eight_bit(image))
+            with _HUGE_TURN if image.width * image.height > _HUGE_PIXELS else nullcontext():
+                ImageOps.exif_transpose(image, in_place=True)
+                picture = _on_white(_eight_bit(image))
+                picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     except Image.DecompressionBombError as error:
         raise ImageError(_TOO_MANY_PIXELS) from error
     except UnidentifiedImageError as error:
         if b"<svg" in data[:4096].lower():
             raise ImageError("SVG files cannot be read here. Export it as a PNG.") from error
         raise ImageError(
-            "This file is not an image that can be read. Use JPEG, PNG, WebP, GIF, TIFF or AVIF."
+            "This file is not an image that can be read. "
+            "Use JPEG, PNG, WebP, GIF, TIFF, AVIF or HEIC."
         ) from error
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise ImageError(f"The image is damaged or cut short ({error}).") from error
-    picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     return picture
 
 

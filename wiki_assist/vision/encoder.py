@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from wiki_assist.cpu_kernels import use_onednn
+from wiki_assist.device import inference_type
 from wiki_assist.errors import ModelError
 from wiki_assist.hub import pretrained
+from wiki_assist.settings import Settings
 
-DEFAULT_ENCODER = "google/siglip-base-patch16-224"
+DEFAULT_ENCODER = Settings.encoder
 OPEN_CLIP_PREFIX = "open_clip:"
 Embeddings = NDArray[np.float32]
 
@@ -35,6 +37,15 @@ def load_encoder(name: str, device: torch.device) -> Encoder:
     return TransformersEncoder(name, device)
 
 
+def reads_text(name: str) -> bool:
+    """Whether it is a `transformers` model with an image side and a text side."""
+    from transformers import AutoConfig
+
+    if name.startswith(OPEN_CLIP_PREFIX):
+        return False
+    return hasattr(pretrained(AutoConfig.from_pretrained, name), "text_config")
+
+
 class TransformersEncoder:
     """SigLIP, CLIP and their kin; also image-only backbones such as the paper's ResNet."""
 
@@ -43,7 +54,8 @@ class TransformersEncoder:
 
         self.name = name
         self._device = device
-        self._model = pretrained(AutoModel.from_pretrained, name).to(device).eval()
+        self._model = pretrained(AutoModel.from_pretrained, name)
+        self._model.to(device, inference_type(device)).eval()
         use_onednn(self._model.requires_grad_(False))
         self._processor = pretrained(AutoImageProcessor.from_pretrained, name)
 
@@ -57,7 +69,9 @@ class TransformersEncoder:
     def embed_images(self, images: Sequence[Image.Image]) -> Embeddings:
         pixels = self._processor(images=list(images), return_tensors="pt")["pixel_values"]
         embed = getattr(self._model, "get_image_features", self._model)
-        return _unit_rows(embed(pixel_values=pixels.to(self._device)).pooler_output)
+        return _unit_rows(
+            embed(pixel_values=pixels.to(self._device, self._model.dtype)).pooler_output
+        )
 
     @torch.inference_mode()
     def embed_texts(self, texts: Sequence[str]) -> Embeddings:

@@ -14,6 +14,7 @@ METADATA_FIELDS = {
     "licence": "LicenseShortName",
     "title": "ObjectName",
     "categories": "Categories",
+    "deletion_reason": "DeletionReason",
 }
 _PAGE_SELECTORS = {
     "description": "#fileinfotpl_desc + td",
@@ -42,6 +43,15 @@ class FileInfo:
     licence: str = ""
     title: str = ""
     categories: str = ""
+    deletion_reason: str = ""
+    sha1: str = ""
+    width: int = 0
+    height: int = 0
+
+    @property
+    def thumbnail_key(self) -> str:
+        """Names these pixels in a cache: it changes with a new upload."""
+        return f"thumbnail of {self.sha1 or self.thumb_url}"
 
     @property
     def facts(self) -> str:
@@ -63,6 +73,9 @@ def from_reply(page: dict[str, Any]) -> FileInfo | None:
         shared=page.get("imagerepository", "local") != "local",
         is_picture=info.get("mediatype", "BITMAP") in ("BITMAP", "DRAWING", "OFFICE", "3D"),
         non_free=_text(metadata, "NonFree").lower() in ("true", "1", "yes"),
+        sha1=info.get("sha1", ""),
+        width=info.get("width", 0),
+        height=info.get("height", 0),
         **texts,
     )
 
@@ -75,7 +88,8 @@ def with_rendered_page(file: FileInfo, markup: str) -> FileInfo:
         for name, selector in _PAGE_SELECTORS.items()
         if not getattr(file, name) and (element := soup.select_one(selector))
     }
-    return replace(file, **found)
+    marks = (mark.get_text().strip() for mark in soup.select(".licensetpl_nonfree"))
+    return replace(file, non_free=file.non_free or "true" in marks, **found)
 
 
 def _text(metadata: dict[str, Any], key: str) -> str:

@@ -23,6 +23,7 @@ _PAGES_PER_PARSE = 25
 class Files:
     def __init__(self, wiki: Wiki) -> None:
         self._wiki = wiki
+        self.host = wiki.address.host
         self._infos: TTLCache[str, FileInfo] = TTLCache(5000, CACHE_SECONDS)
         self._thumbnails: TTLCache[str, bytes] = TTLCache(64 * 2**20, CACHE_SECONDS, getsizeof=len)
         self._lock = threading.Lock()
@@ -75,7 +76,7 @@ class Files:
             self._wiki.query(
                 titles=_titles(names),
                 prop="imageinfo",
-                iiprop="url|mediatype|canonicaltitle|extmetadata",
+                iiprop="url|size|sha1|mediatype|canonicaltitle|extmetadata",
                 iiurlwidth=THUMBNAIL_WIDTH,
                 iiextmetadatalanguage="en",
                 iiextmetadatafilter="|".join([*METADATA_FIELDS.values(), "NonFree"]),

@@ -41,9 +41,12 @@ class Wiki:
 
     def query(self, **parameters: str | int) -> Iterator[dict[str, Any]]:
         """Each part of a continued query's reply."""
+        return self.query_at(self.address, **parameters)
+
+    def query_at(self, address: WikiAddress, **parameters: str | int) -> Iterator[dict[str, Any]]:
         position: dict[str, Any] | None = {}
         while position is not None:
-            reply = self.transport.api(self.address, "query", **parameters | position)
+            reply = self.transport.api(address, "query", **parameters | position)
             yield reply.get("query", {})
             position = reply.get("continue")
 
@@ -80,6 +83,10 @@ class Wiki:
         lenders = (r for r in self._info.get("repos", []) if not r["local"] and "scriptDirUrl" in r)
         lender = next(lenders, None)
         return lender and WikiAddress.parse(self.url(lender["scriptDirUrl"] + "/api.php"))
+
+    @property
+    def generator(self) -> str:
+        return str(self._info["general"].get("generator", "MediaWiki"))
 
     def url(self, link: str) -> str:
         return urljoin(self.address.script("api"), link)

@@ -1,6 +1,8 @@
 """HTTP to a wiki, politely: a User-Agent, timeouts, few retries, and `Retry-After`."""
 
+import re
 import threading
+from collections import deque
 from collections.abc import Callable
 from time import monotonic, sleep
 from typing import Any, TypeVar
@@ -22,6 +24,9 @@ RETRY_SECONDS = 0.5
 RATE_LIMIT_SECONDS = 5
 LONGEST_WAIT_SECONDS = 20
 MAX_DOWNLOAD_BYTES = 20 * 2**20
+WIKIMEDIA_REQUESTS_A_MINUTE = 190
+"""It allows an identified client 200."""
+_WIKIMEDIA = re.compile(r"\.wik(?:ipedia|imedia|tionary|ibooks|iquote|isource|ivoyage|inews)\.org$")
 _LONGEST_GET = 1500  # characters before encoding
 
 Result = TypeVar("Result")
@@ -55,6 +60,9 @@ class Transport:
         self._api_turn = threading.Lock()
         self._download_turn = threading.Semaphore(2)
         self._quiet_until = 0.0
+        self._is_wikimedia = bool(_WIKIMEDIA.search(address.host))
+        self.is_rationed = self._is_wikimedia and not contact
+        self._sent: deque[float] = deque(maxlen=WIKIMEDIA_REQUESTS_A_MINUTE)
 
     def api(self, address: WikiAddress, action: str, **parameters: str | int) -> dict[str, Any]:
         site = mwclient.Site(
@@ -70,6 +78,7 @@ class Transport:
 
         def call() -> Any:
             with self._api_turn:
+                self._keep_to_the_rate()
                 return site.raw_api(action, method, False, formatversion=2, **parameters)
 
         try:
@@ -101,6 +110,11 @@ class Transport:
                 return bytes(data)
 
         return self._with_retries(call, urlsplit(url).netloc)
+
+    def _keep_to_the_rate(self) -> None:
+        if self._is_wikimedia and len(self._sent) == self._sent.maxlen:
+            sleep(max(0.0, self._sent[0] + 60 - monotonic()))
+        self._sent.append(monotonic())
 
     def _with_retries(self, call: Callable[[], Result], host: str) -> Result:
         for _ in range(ATTEMPTS):

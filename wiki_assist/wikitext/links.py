@@ -1,10 +1,11 @@
-"""Links a caption's names the way the article already does."""
+"""An article's links to other articles, and linking a caption's names the same way."""
 
 from collections.abc import Iterable
 from functools import lru_cache
 
 from wiki_assist.wikitext.escaping import literal
 from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.sections import Section
 
 
 @lru_cache(maxsize=8)
@@ -19,6 +20,14 @@ def link_targets(page: Page) -> dict[str, str]:
             for name in {parts[-1].strip("'"), target}:
                 targets.setdefault(name, set()).add(target)
     return {name: found.pop() for name, found in targets.items() if len(found) == 1}
+
+
+def linked_titles(page: Page, section: Section) -> list[str]:
+    """The articles that the section's own text links, in its order."""
+    inside = (n for n in page.markup.nodes if section.body_start <= n.start < section.end)
+    targets = (page.markup.bare(node.parts()[0]) for node in inside if node.kind == "link")
+    titles = (page.dialect.title(target) for target in targets if ":" not in target)
+    return list(dict.fromkeys(filter(None, titles)))
 
 
 def linked(text: str, names: Iterable[tuple[int, int]], targets: dict[str, str]) -> str:

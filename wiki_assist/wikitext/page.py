@@ -40,11 +40,11 @@ class Page:
 
     def section_text(self, section: Section) -> str:
         """Its own prose; where it has none, that of its first subsection with some."""
-        text = self._own_prose(section)
+        text = self.own_prose(section)
         for later in self.sections[section.index + 1 :] if section.level else []:
             if text or later.level <= section.level:
                 break
-            text = self._own_prose(later)
+            text = self.own_prose(later)
         return text
 
     def find_section(self, name: str) -> Section | None:
@@ -58,9 +58,9 @@ class Page:
     @cached_property
     def text(self) -> str:
         """All the headings and prose. It holds no caption."""
-        return "\n".join(f"{s.title}\n{self._own_prose(s)}" for s in self.sections)
+        return "\n".join(f"{s.title}\n{self.own_prose(s)}" for s in self.sections)
 
-    def _own_prose(self, section: Section) -> str:
+    def own_prose(self, section: Section) -> str:
         if section.index not in self._prose:
             body = self.wikitext[section.body_start : section.end]
             self._prose[section.index] = prose(body, self.dialect)
@@ -79,4 +79,5 @@ class Page:
             expects_caption=use.expects_caption,
             caption_field=use.caption_field,
             alt_field=use.alt_field,
+            position=use.position,
         )

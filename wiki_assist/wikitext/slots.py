@@ -58,6 +58,8 @@ class ImageSlot:
     expects_caption: bool
     caption_field: Field | None
     alt_field: Field | None
+    position: int = 0
+    """Where the file's name starts, with its namespace if it has one."""
 
     def field(self, name: FieldName) -> Field | None:
         return self.caption_field if name == "caption" else self.alt_field

@@ -17,7 +17,7 @@ from wiki_assist.wikitext.template_parameters import Parameter, TemplateCall
 _BARE_FILE = re.compile(
     rf"(?i)([^\[\]{{}}|<>\n/\x02]+\.(?:{FILE_EXTENSIONS}))\W?(?:\{{\{{!\}}\}}.*)?"
 )
-_INFOBOX = re.compile(r"infobox|geobox|.*(?:taxo|species|virus|chem|drug|star)box|.* infobox")
+INFOBOX = re.compile(r"infobox|geobox|.*(?:taxo|species|virus|chem|drug|star)box|.* infobox")
 _ONLY_MENTIONS_FILES = re.compile(
     r"cite |citation|webarchive|wayback|harv|sfn|commons|map caption|#(?!invoke)"
 )
@@ -73,7 +73,7 @@ class TemplateImages:
         self._images = [
             p for p in call.parameters.values() if p.name in filled or p.name in self._files
         ]
-        self._kind: Kind = "infobox" if _INFOBOX.match(call.name) else "template"
+        self._kind: Kind = "infobox" if INFOBOX.match(call.name) else "template"
 
     def uses(self) -> list[Use]:
         """One for each bare file name."""

@@ -27,8 +27,9 @@ class TemplateCall:
         self._markup = markup
         self.node = node
         name, *parts = node.parts()
-        spaced = " ".join(markup.bare(name).replace("_", " ").lower().split())
-        self.name = spaced.removeprefix("template:")
+        spaced = " ".join(markup.bare(name).replace("_", " ").split())
+        self.title = re.sub(r"(?i)^template:", "", spaced)
+        self.name = self.title.lower()
         self.all: list[Parameter] = []
         number = 0
         for part in parts:

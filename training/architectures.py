@@ -1,0 +1,27 @@
+"""Every model that the trainer can train, and a captioner that runs any of them."""
+
+from functools import cached_property
+
+from training.models.gpt2pp import Gpt2PlusPlus
+from training.models.lstm import Seq2Seq
+from training.models.tell import TransformAndTell
+from wiki_assist.captions.captioner import Captioner
+from wiki_assist.captions.model import CaptionModel
+from wiki_assist.captions.rule_bart import RuleBart
+from wiki_assist.captions.t5pp import T5PlusPlus
+
+ARCHITECTURES: dict[str, type[CaptionModel]] = {
+    "t5pp": T5PlusPlus,
+    "rules": RuleBart,
+    "gpt2pp": Gpt2PlusPlus,
+    "tell": TransformAndTell,
+    "lstm": Seq2Seq,
+}
+
+
+class ExperimentCaptioner(Captioner):
+    rules_as_written = True
+
+    @cached_property
+    def model(self) -> CaptionModel:
+        return ARCHITECTURES[self.manifest.architecture].load(self.folder)

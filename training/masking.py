@@ -1,0 +1,46 @@
+"""MNEM's rivals, MLM and Full masking, and masking for models that have only a decoder."""
+
+import re
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from training.mnem import MAX_SPANS, Mask, entity_masks
+from training.models.decoder_only import MASK
+
+WORD_PROBABILITY = 0.15
+
+
+def choose_masks(
+    objective: str, caption: str, entities: Sequence[tuple[int, int]], others: str, random: Random
+) -> list[Mask]:
+    """MLM draws its random words from `others`."""
+    if objective == "mnem":
+        return entity_masks(entities, random)
+    words = list(re.finditer(r"\w+", caption))
+    count = min(MAX_SPANS, len(words), max(1, round(WORD_PROBABILITY * len(words))))
+    masks = []
+    for word in sorted(random.sample(words, count), key=lambda word: word.start()):
+        draw = random.random() if objective == "mlm" else 0
+        stranger = random.choice(re.findall(r"\w+", f"{others} {caption}"))
+        masks.append(
+            Mask(*word.span(), None if draw < 0.8 else stranger if draw < 0.9 else word[0])
+        )
+    return masks
+
+
+def masked_tokens(
+    caption: str, masks: Sequence[Mask], tokenizer: Any
+) -> tuple[list[int], list[int]]:
+    """For a decoder: what it reads, and what it must write, token for token."""
+    encoded = tokenizer(caption, add_special_tokens=False, return_offsets_mapping=True)
+    tokens, shown = list(encoded["input_ids"]), []
+    for token, (start, end) in zip(tokens, encoded["offset_mapping"], strict=True):
+        mask = next((m for m in masks if start < m.end and m.start < end), None)
+        if not mask or mask.shown == caption[mask.start : mask.end]:
+            shown.append(token)
+        elif mask.shown:
+            shown.append(tokenizer(f" {mask.shown}", add_special_tokens=False)["input_ids"][0])
+        else:
+            shown.append(MASK)
+    return [*shown, tokenizer.eos_token_id], [*tokens, tokenizer.eos_token_id]

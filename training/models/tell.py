@@ -1,0 +1,92 @@
+"""The reduced Transform and Tell: frozen RoBERTa and ResNet, and a dynamic-convolution decoder."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModel
+
+from training.models.decoder_only import DecoderModel, Memory, with_masks
+from wiki_assist.captions.manifest import Manifest
+from wiki_assist.captions.model import Batch, ImageProjector
+from wiki_assist.hub import pretrained
+
+_MAX_CAPTION_TOKENS = 256
+
+
+class DynamicConvolution(nn.Module):
+    """Each token predicts, for each head, its weights over itself and the tokens before it."""
+
+    def __init__(self, width: int, heads: int, kernel: int) -> None:
+        super().__init__()
+        self.heads, self.kernel = heads, kernel
+        self.gate, self.out = nn.Linear(width, 2 * width), nn.Linear(width, width)
+        self.weights = nn.Linear(width, heads * kernel)
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        gated = nn.functional.glu(self.gate(hidden))
+        weights = self.weights(gated).unflatten(2, (self.heads, self.kernel)).softmax(-1)
+        windows = nn.functional.pad(gated, (0, 0, self.kernel - 1, 0)).unfold(1, self.kernel, 1)
+        mixed = torch.einsum("bthck,bthk->bthc", windows.unflatten(2, (self.heads, -1)), weights)
+        output: Tensor = self.out(mixed.flatten(2))
+        return output
+
+
+class _Block(nn.Module):
+    def __init__(self, width: int, heads: int, kernel: int, dropout: float) -> None:
+        super().__init__()
+        self.convolution = DynamicConvolution(width, heads, kernel)
+        self.attention = nn.MultiheadAttention(width, heads, dropout, batch_first=True)
+        self.feed_forward = nn.Sequential(
+            nn.Linear(width, 4 * width), nn.ReLU(), nn.Linear(4 * width, width)
+        )
+        self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(3))
+        self.drop = nn.Dropout(dropout)
+
+    def forward(self, hidden: Tensor, context: Tensor, absent: Tensor) -> Tensor:
+        hidden = hidden + self.drop(self.convolution(self.norms[0](hidden)))
+        read = self.attention(self.norms[1](hidden), context, context, absent, need_weights=False)[
+            0
+        ]
+        hidden = hidden + self.drop(read)
+        output: Tensor = hidden + self.drop(self.feed_forward(self.norms[2](hidden)))
+        return output
+
+
+class TransformAndTell(DecoderModel):
+    """Options: `width`, `heads`, and `kernels`, one for each block."""
+
+    def __init__(self, manifest: Manifest, dropout: float = 0.0) -> None:
+        super().__init__(manifest)
+        options = {"width": 1024, "heads": 16, "kernels": [3, 7, 15, 31]} | manifest.options
+        width, heads = options["width"], options["heads"]
+        self.roberta: Any = pretrained(
+            AutoModel.from_pretrained, manifest.base, add_pooling_layer=False
+        )
+        self.roberta.requires_grad_(False)
+        text_width = self.roberta.config.hidden_size
+        self.projector = ImageProjector(manifest, width)
+        self.from_text, self.from_words = nn.Linear(text_width, width), nn.Linear(text_width, width)
+        self.to_words = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, text_width))
+        self.word_bias = nn.Parameter(torch.zeros(self.roberta.config.vocab_size))
+        self.mask_vector = nn.Parameter(torch.zeros(text_width))
+        self.positions = nn.Parameter(0.02 * torch.randn(_MAX_CAPTION_TOKENS, width))
+        self.blocks = nn.ModuleList(_Block(width, heads, k, dropout) for k in options["kernels"])
+
+    def encode(self, batch: Batch) -> Memory:
+        with torch.no_grad():
+            text = self.roberta.eval()(batch.token_ids, attention_mask=batch.token_mask)[0]
+        image = self.projector(batch.images)
+        present = torch.cat(
+            [batch.has_image[:, None].expand(-1, image.shape[1]), batch.token_mask], 1
+        )
+        return torch.cat([image, self.from_text(text)], 1), present == 0
+
+    def decode(self, memory: Memory, tokens: Tensor, last_only: bool = False) -> Tensor:
+        words = self.roberta.get_input_embeddings()
+        hidden = self.from_words(with_masks(words, self.mask_vector, tokens))
+        hidden = hidden + self.positions[: tokens.shape[1]]
+        for block in self.blocks:
+            hidden = block(hidden, *memory)
+        hidden = self.to_words(hidden[:, -1:] if last_only else hidden)
+        return nn.functional.linear(hidden, words.weight, self.word_bias)

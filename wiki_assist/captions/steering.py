@@ -1,0 +1,52 @@
+"""What an editor asks of a caption: names to have, names to leave out, or a whole rule."""
+
+import unicodedata
+from dataclasses import dataclass
+
+import regex
+
+from wiki_assist.errors import InputError
+from wiki_assist.rules.rule import Rule
+
+MAX_REQUIRED, MAX_FORBIDDEN, MAX_NAME_CHARACTERS = 4, 50, 100
+
+
+@dataclass(frozen=True)
+class Steering:
+    require: tuple[str, ...] = ()
+    forbid: tuple[str, ...] = ()
+    rule: Rule | None = None
+    """In place of the one that a rule-driven model would build."""
+
+    def __post_init__(self) -> None:
+        for field, limit in (("require", MAX_REQUIRED), ("forbid", MAX_FORBIDDEN)):
+            given = getattr(self, field)
+            given = [given] if isinstance(given, str) else given
+            names = tuple(dict.fromkeys(filter(None, map(_tidy, given))))
+            if len(names) > limit or any(len(name) > MAX_NAME_CHARACTERS for name in names):
+                raise InputError(
+                    f"You can {field} {limit} names of up to {MAX_NAME_CHARACTERS} characters."
+                )
+            object.__setattr__(self, field, names)
+        if both := [name for name in self.forbid if any(names_it(r, name) for r in self.require)]:
+            raise InputError(f"“{both[0]}” is both required and forbidden.")
+
+    def allows(self, caption: str) -> bool:
+        return not any(names_it(caption, name) for name in self.forbid)
+
+    def is_met_by(self, caption: str) -> bool:
+        return all(names_it(caption, name) for name in self.require)
+
+
+def names_it(text: str, name: str) -> bool:
+    """As whole words, whatever their case, accents and punctuation."""
+    return bool(wanted := _words(name)) and f" {wanted} " in f" {_words(text)} "
+
+
+def _words(text: str) -> str:
+    bare = regex.sub(r"\p{M}", "", unicodedata.normalize("NFKD", text)).casefold()
+    return " ".join(regex.findall(r"[\p{L}\p{N}]+", bare))
+
+
+def _tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split()) if _words(name) else ""

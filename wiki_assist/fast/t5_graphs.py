@@ -1,0 +1,97 @@
+"""T5 laid out for export: a pass over one prompt, and one step for the beams of many.
+
+Unlike in `transformers`, the beams of a prompt share one copy of its keys and values.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+
+class _Stack(nn.Module):
+    def __init__(self, stack: Any) -> None:
+        super().__init__()
+        self.stack = stack
+        self.heads: int = stack.config.num_heads
+        self.width: int = stack.config.d_kv
+        # Beyond this distance the position bias stays the same.
+        self.reach: int = stack.config.relative_attention_max_distance
+        attention = stack.block[0].layer[0].SelfAttention
+        distances = torch.arange(-self.reach, self.reach + 1)
+        buckets = attention._relative_position_bucket(
+            distances,
+            not attention.is_decoder,
+            attention.relative_attention_num_buckets,
+            self.reach,
+        )
+        self.biases = nn.Buffer(attention.relative_attention_bias(buckets).T.contiguous())
+
+    def bias(self, distances: Tensor) -> Tensor:
+        return self.biases[:, distances.clamp(-self.reach, self.reach) + self.reach]
+
+    def by_head(self, states: Tensor) -> Tensor:
+        """From (rows, tokens, all heads) to (rows, heads, tokens, one head)."""
+        return states.reshape(states.shape[0], -1, self.heads, self.width).transpose(1, 2)
+
+
+def _attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+    return ((queries @ keys.transpose(2, 3) + bias).softmax(-1) @ values).transpose(1, 2).flatten(2)
+
+
+def _feed_forward(layer: Any, hidden: Tensor) -> Tensor:
+    output: Tensor = hidden + layer.DenseReluDense(layer.layer_norm(hidden))
+    return output
+
+
+class PromptGraph(_Stack):
+    """A prompt's embeddings to the keys and values that each decoder layer attends to."""
+
+    def __init__(self, t5: Any) -> None:
+        super().__init__(t5.encoder)
+        self.readers = nn.ModuleList(block.layer[1].EncDecAttention for block in t5.decoder.block)
+
+    def forward(self, hidden: Tensor) -> tuple[Tensor, ...]:
+        places = torch.arange(hidden.shape[1])
+        bias = self.bias(places[None] - places[:, None])
+        for block in self.stack.block:
+            own, normed = block.layer[0].SelfAttention, block.layer[0].layer_norm(hidden)
+            q, k, v = (self.by_head(part(normed)) for part in (own.q, own.k, own.v))
+            hidden = _feed_forward(block.layer[1], hidden + own.o(_attend(q, k, v, bias)))
+        hidden = self.stack.final_layer_norm(hidden)
+        readers: Any = self.readers
+        return tuple(self.by_head(part(hidden)) for r in readers for part in (r.k, r.v))
+
+
+class StepGraph(_Stack):
+    """The newest token of each beam, as (prompts, beams, width), to the scores of the next."""
+
+    def __init__(self, t5: Any) -> None:
+        super().__init__(t5.decoder)
+        self.head = t5.lm_head
+        self.scale: float = t5.config.d_model**-0.5 if t5.config.scale_decoder_outputs else 1.0
+
+    def forward(
+        self, hidden: Tensor, parents: Tensor, padding: Tensor, *caches: Tensor
+    ) -> tuple[Tensor, ...]:
+        """`caches` has the prompts' keys and values for each layer, then the beams' own."""
+        read, written = caches[: len(caches) // 2], caches[len(caches) // 2 :]
+        length = written[0].shape[2]
+        bias = self.bias(torch.arange(length + 1)[None] - length)
+        grown = []
+        for index, block in enumerate(self.stack.block):
+            own, normed = block.layer[0].SelfAttention, block.layer[0].layer_norm(hidden)
+            q, k, v = (
+                p(normed).reshape(-1, self.heads, 1, self.width) for p in (own.q, own.k, own.v)
+            )
+            keys = torch.cat([written[2 * index].index_select(0, parents), k], 2)
+            values = torch.cat([written[2 * index + 1].index_select(0, parents), v], 2)
+            grown += [keys, values]
+            attended = _attend(q, keys, values, bias).reshape(hidden.shape[0], hidden.shape[1], -1)
+            hidden = hidden + own.o(attended)
+            cross, normed = block.layer[1].EncDecAttention, block.layer[1].layer_norm(hidden)
+            q = self.by_head(cross.q(normed))
+            hidden = hidden + cross.o(_attend(q, read[2 * index], read[2 * index + 1], padding))
+            hidden = _feed_forward(block.layer[2], hidden)
+        logits = self.head(self.stack.final_layer_norm(hidden) * self.scale)
+        return logits.log_softmax(-1), *grown

@@ -1,0 +1,40 @@
+"""How rare a word or a part of one is in Wikipedia's prose, from a small table of hashed counts."""
+
+import zlib
+from functools import cache, lru_cache
+from pathlib import Path
+
+import regex
+from anyascii import anyascii
+
+TABLE = Path(__file__).with_name("rarity.bin")
+SLOTS = 2**19
+STEPS = 16
+"""A byte of the table is the inverse document frequency, in nats, times this."""
+_GRAM = 4
+
+
+def plain_words(text: str) -> list[str]:
+    """Without case or accents, which file names often lack."""
+    return regex.findall(r"[a-z]+|\d+", anyascii(text).lower())
+
+
+@lru_cache(maxsize=50_000)
+def grams(word: str) -> tuple[str, ...]:
+    """They match other forms of a word, and words that a file name runs together."""
+    marked = f"<{word}>"
+    return tuple(f"#{marked[at : at + _GRAM]}" for at in range(max(1, len(marked) - _GRAM + 1)))
+
+
+def slot(term: str) -> int:
+    return zlib.crc32(term.encode()) % SLOTS
+
+
+@lru_cache(maxsize=100_000)
+def rarity(term: str) -> float:
+    return _table()[slot(term)] / STEPS
+
+
+@cache
+def _table() -> bytes:
+    return zlib.decompress(TABLE.read_bytes())

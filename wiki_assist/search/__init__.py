@@ -1,0 +1,1 @@
+"""Finding images for a section: the index, live candidates, and their ranking."""

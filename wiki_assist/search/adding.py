@@ -1,0 +1,116 @@
+"""Puts pictures from rows, a folder or a wiki into an index."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from wiki_assist.errors import ImageError, InputError, WikiError
+from wiki_assist.rows import read_records, to_row
+from wiki_assist.search.entry import Entry
+from wiki_assist.search.image_index import ImageIndex
+from wiki_assist.vision.decode import EXTENSIONS, read_image_bytes
+from wiki_assist.vision.embedder import Embedder, sha1
+from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wiki.files import Files
+
+IMAGES_PER_WRITE = 32
+_COMPACT_EVERY = 200  # writes
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An entry that has no vector yet."""
+
+    entry: Entry
+    read: Callable[[], bytes]
+    cache_key: str
+
+    def embedded(self, embedder: Embedder, index: ImageIndex | None = None) -> Entry:
+        known = index.catalog.find(self.entry.name, self.entry.wiki) if index is not None else None
+        if known and known.digest == self.entry.digest:
+            return replace(self.entry, vector=known.vector)
+        return replace(self.entry, vector=embedder.embed_file(self.cache_key, self.read))
+
+
+Source = Picture | InputError
+
+
+def wiki_picture(file: FileInfo, files: Files) -> Picture:
+    entry = Entry(file.name, file.sha1, file.description, files.host)
+    return Picture(entry, partial(files.thumbnail, file), file.thumbnail_key)
+
+
+def _disk_picture(name: str, path: Path, description: str = "") -> Source:
+    try:
+        data = read_image_bytes(path)
+    except ImageError as error:
+        return error
+    name = name.encode(errors="replace").decode()
+    return Picture(
+        Entry(name, sha1(data), description), partial(read_image_bytes, path), sha1(data)
+    )
+
+
+def row_pictures(path: Path) -> Iterator[Source]:
+    """Of a row, only the image's name, path and description are read; the first row of each."""
+    seen = set()
+    for record in read_records(path):
+        try:
+            if isinstance(record, InputError):
+                raise record
+            if not record.get("image_path"):
+                raise InputError("A row has no image_path.")
+            own = {key: record.get(key) for key in ("image_name", "image_path", "description")}
+            row = to_row(own, path.parent)
+        except InputError as error:
+            yield error
+            continue
+        if row.image_path and (name := row.context.image_name or row.image_path.name) not in seen:
+            seen.add(name)
+            yield _disk_picture(name, row.image_path, row.context.description)
+
+
+def folder_pictures(folder: Path) -> Iterator[Source]:
+    if not folder.is_dir():
+        raise InputError(f"There is no folder {folder}.")
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder)
+        hidden = any(part.startswith(".") for part in name.parts)
+        if path.suffix.lower() in EXTENSIONS and not hidden:
+            yield _disk_picture(name.as_posix(), path)
+
+
+def add_pictures(index: ImageIndex, embedder: Embedder, sources: Iterable[Source]) -> Counter[str]:
+    """Counts `added`, `unchanged` and `skipped`. What was added outlives an interruption."""
+
+    def embedded(source: Source) -> Entry | str:
+        if isinstance(source, InputError):
+            return str(source)
+        try:
+            return source.embedded(embedder, index)
+        except (ImageError, WikiError) as error:
+            return f"{source.entry.name}: {error}"
+
+    counts = Counter(added=0, unchanged=0, skipped=0)
+    remaining, writes, last_problem = iter(sources), 0, ""
+    with ThreadPoolExecutor(2) as pool:  # one reads while the other embeds
+        while results := list(pool.map(embedded, islice(remaining, IMAGES_PER_WRITE))):
+            for problem in (r for r in results if isinstance(r, str)):
+                if problem != last_problem:
+                    log.warning("Skipped: %s", last_problem := problem)
+            entries = [result for result in results if isinstance(result, Entry)]
+            added = index.add(entries)
+            counts.update(added=added, unchanged=len(entries) - added)
+            counts.update(skipped=len(results) - len(entries))
+            log.info("%d images so far", counts.total())
+            if (writes := writes + 1) % _COMPACT_EVERY == 0:
+                index.compact()
+    index.compact()
+    return counts

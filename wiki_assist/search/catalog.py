@@ -1,0 +1,192 @@
+"""An index's SQLite file. It holds everything, vectors too; the FAISS files only speed it up."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+from filelock import FileLock
+from numpy.typing import NDArray
+
+from wiki_assist.errors import SearchIndexError
+from wiki_assist.search.entry import Entry, Vector
+
+FORMAT_VERSION = 1
+CATALOG_FILE = "index.sqlite"
+LAST_ID = 2**62
+_SCHEMA = f"""
+PRAGMA page_size = 8192;
+PRAGMA journal_mode = WAL;
+CREATE TABLE meta (key TEXT PRIMARY KEY, value);
+INSERT INTO meta VALUES ('format_version', {FORMAT_VERSION}), ('removals', 0);
+CREATE TABLE images (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, digest TEXT, description TEXT, wiki TEXT,
+    found_live INTEGER, UNIQUE (name, wiki)
+);
+CREATE INDEX live ON images (id) WHERE found_live;
+CREATE TABLE vectors (id INTEGER PRIMARY KEY, vector BLOB);
+CREATE VIRTUAL TABLE words USING fts5 (text, tokenize = 'porter unicode61 remove_diacritics 2');
+CREATE TABLE segments (file TEXT, last_id INTEGER, size INTEGER, trained_on INTEGER, bytes INTEGER);
+CREATE TRIGGER removed AFTER DELETE ON images BEGIN
+    DELETE FROM vectors WHERE id = old.id;
+    DELETE FROM words WHERE rowid = old.id;
+    UPDATE meta SET value = value + 1 WHERE key = 'removals';
+END;
+"""
+_ENTRIES = "SELECT id, name, digest, description, wiki, vector FROM images JOIN vectors USING (id)"
+
+
+class Catalog:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._lock = threading.RLock()
+        path = folder / CATALOG_FILE
+        if not path.is_file():
+            raise SearchIndexError(
+                f"There is no index in {folder}. Make one with `wiki-assist index add`."
+            )
+        # On read-only storage SQLite cannot make the files that let readers and writers meet.
+        mode = "mode=rw" if os.access(folder, os.W_OK) else "immutable=1"
+        with self._explained():
+            uri = f"{path.resolve().as_uri()}?{mode}"
+            self._db = sqlite3.connect(uri, uri=True, timeout=60, check_same_thread=False)
+        if self.setting("format_version") > FORMAT_VERSION:
+            raise SearchIndexError(f"{folder} was made by a newer wiki-assist. Upgrade to use it.")
+        ((pages, page_size),) = self.query("SELECT * FROM pragma_page_count, pragma_page_size")
+        if path.stat().st_size % page_size or not pages:
+            raise self._damaged("it is cut short")
+
+    @staticmethod
+    def create(folder: Path, encoder: str) -> None:
+        """The file appears whole or not at all, and never replaces one."""
+        partial = folder / f"{uuid4().hex}.partial"
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(partial)) as db, db:
+                db.executescript(_SCHEMA)
+                db.execute("INSERT INTO meta VALUES ('encoder', ?)", [encoder])
+            with FileLock(folder / "lock"):
+                if not (folder / CATALOG_FILE).exists():
+                    partial.rename(folder / CATALOG_FILE)
+        except (OSError, sqlite3.Error) as error:
+            raise SearchIndexError(f"Could not make an index in {folder}: {error}") from error
+        finally:
+            with suppress(OSError):
+                partial.unlink()
+
+    def close(self) -> None:
+        self._db.close()
+
+    def query(self, statement: str, *values: object) -> list[Any]:
+        with self._lock, self._explained():
+            return self._db.execute(statement, values).fetchall()
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, self._explained(), self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield self._db
+
+    def setting(self, key: str) -> Any:
+        return next((v for (v,) in self.query("SELECT value FROM meta WHERE key = ?", key)), None)
+
+    def set(self, key: str, value: str | int) -> None:
+        with self.writing() as db:
+            db.execute("REPLACE INTO meta VALUES (?, ?)", (key, value))
+
+    def count(self, after: int = 0) -> int:
+        return int(self.query("SELECT count(*) FROM images WHERE id > ?", after)[0][0])
+
+    def add(self, entries: Iterable[Entry], replace: bool, found_live: bool) -> int:
+        """All or none of them. An entry that is there as it stands is left alone."""
+        added = 0
+        with self.writing() as db:
+            for entry in entries:
+                self._check_dimensions(db, len(entry.vector))
+                old = db.execute(
+                    "SELECT id, digest, description, found_live FROM images "
+                    "WHERE name = ? AND wiki = ?",
+                    (entry.name, entry.wiki),
+                ).fetchone()
+                live = found_live and (not old or old[3])
+                if old and (not replace or old[1:] == (entry.digest, entry.description, live)):
+                    continue
+                if old:
+                    db.execute("DELETE FROM images WHERE id = ?", old[:1])
+                values = (entry.name, entry.digest, entry.description, entry.wiki, live)
+                new = db.execute(
+                    "INSERT INTO images VALUES (NULL, ?, ?, ?, ?, ?)", values
+                ).lastrowid
+                vector = entry.vector.astype("<f2").tobytes()
+                db.execute("INSERT INTO vectors VALUES (?, ?)", (new, vector))
+                db.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (new, entry.text))
+                added += 1
+        return added
+
+    def remove(self, name: str) -> int:
+        with self.writing() as db:
+            return db.execute("DELETE FROM images WHERE name = ?", [name]).rowcount
+
+    def keep_newest_live(self, count: int) -> None:
+        oldest = "SELECT id FROM images WHERE found_live ORDER BY id DESC LIMIT -1 OFFSET ?"
+        with self.writing() as db:
+            db.execute(f"DELETE FROM images WHERE id IN ({oldest})", [count])
+
+    def find(self, name: str, wiki: str = "") -> Entry | None:
+        rows = self.query(f"{_ENTRIES} WHERE name = ? AND wiki = ?", name, wiki)
+        return _entry(rows[0]) if rows else None
+
+    def entries(self, ids: Sequence[int]) -> list[Entry]:
+        """Those that have not been removed, in the order of their ids."""
+        listed = ",".join(map(str, ids))
+        return [_entry(row) for row in self.query(f"{_ENTRIES} WHERE id IN ({listed}) ORDER BY id")]
+
+    def matching(self, words: Iterable[str], limit: int) -> list[int]:
+        """Ids by full-text search. Each word is quoted, so none is an operator."""
+        either = " OR ".join('"{}"'.format(word.replace('"', '""')) for word in words)
+        statement = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY rank LIMIT ?"
+        return [found for (found,) in self.query(statement, either, limit)] if either else []
+
+    def vectors(
+        self, after: int, last: int = LAST_ID, every: int = 1
+    ) -> Iterator[tuple[NDArray[np.int64], Vector]]:
+        """Ids and vectors in blocks, so that millions need no more memory than thousands."""
+        block = "SELECT id, vector FROM vectors WHERE id > ? AND id <= ? AND id % ? = 0 LIMIT 8192"
+        while rows := self.query(block, after, last, every):
+            ids, data = zip(*rows, strict=True)
+            yield np.array(ids), _floats(b"".join(data)).reshape(len(ids), -1)
+            after = ids[-1]
+
+    def _check_dimensions(self, db: sqlite3.Connection, dimensions: int) -> None:
+        db.execute("INSERT OR IGNORE INTO meta VALUES ('dimensions', ?)", [dimensions])
+        if dimensions != self.setting("dimensions"):
+            raise SearchIndexError(f"The vectors in {self.folder} are of another encoder.")
+
+    def _damaged(self, cause: object) -> SearchIndexError:
+        return SearchIndexError(
+            f"{self.folder / CATALOG_FILE} is damaged ({cause}). Restore it from a backup, "
+            "or delete the folder and add the images again."
+        )
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorname", "")
+            if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or "no such" in str(error):
+                raise self._damaged(error) from error
+            raise SearchIndexError(f"Could not use the index in {self.folder}: {error}.") from error
+
+
+def _floats(data: bytes) -> Vector:
+    return np.frombuffer(data, "<f2").astype(np.float32)
+
+
+def _entry(row: tuple[int, str, str, str, str, bytes]) -> Entry:
+    return Entry(*row[1:5], _floats(row[5]))

@@ -1,0 +1,25 @@
+"""One image in an index."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wiki_assist.captions.file_name import file_name_words
+
+Vector = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    digest: str
+    """The SHA-1 of the file."""
+    description: str = ""
+    wiki: str = ""
+    """The host that the picture came from. A file on disk may share its name with another there."""
+    vector: Vector = field(default_factory=lambda: np.zeros(0, "f"), compare=False, repr=False)
+
+    @property
+    def text(self) -> str:
+        return f"{file_name_words(self.name)}\n{self.description}"

@@ -1,0 +1,150 @@
+"""Finds images that an article may use: gathers, checks, embeds and ranks them."""
+
+import logging
+from collections import Counter
+from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+from wiki_assist.article import Article
+from wiki_assist.errors import ImageError, SearchIndexError, WikiError
+from wiki_assist.search.adding import wiki_picture
+from wiki_assist.search.eligibility import objection
+from wiki_assist.search.entry import Entry
+from wiki_assist.search.image_index import ImageIndex
+from wiki_assist.search.live import Candidates
+from wiki_assist.search.ranking import Ranking
+from wiki_assist.search.subject import NamedSubject, named_subject
+from wiki_assist.vision.embedder import Embedder
+from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wiki.files import Files
+
+INDEX_POOL = 300
+FROM_INDEX = 25
+MAX_CANDIDATES = 150
+DOWNLOADS = 24
+IN_THE_ARTICLE = "already in the article"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    file: FileInfo
+    score: float
+    good: bool
+    reason: str
+    duplicates: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    good: tuple[Suggestion, ...] = ()
+    """Best first. Empty means that nothing is suitable."""
+    weak: tuple[Suggestion, ...] = ()
+    left_out: tuple[tuple[str, int], ...] = ()
+    """How many files were not offered, for each cause."""
+    notices: tuple[str, ...] = ()
+
+
+class Finder:
+    def __init__(self, files: Files, embedder: Embedder, index: ImageIndex | None) -> None:
+        self._files = files
+        self._embedder = embedder
+        self._index = index
+
+    def suggest(
+        self,
+        article: Article,
+        ranking: Ranking,
+        found: Candidates,
+        count: int,
+        taken: Collection[str] = (),
+        asked_for: str = "",
+    ) -> Suggestions:
+        """Each result is checked against its file page now, and ranked by the wiki's own picture."""
+        sources = dict(list(found.sources.items())[: MAX_CANDIDATES - FROM_INDEX])
+        sources = self._from_index(article, ranking, found) | sources
+        subject = named_subject(article.title, article.page)
+        if subject and asked_for:
+            subject = subject.or_else(asked_for)
+        files = {f.name: (f, sources[n]) for n, f in self._files.info(sources).items()}
+        used = _used_files(article) | set(taken)
+        causes = {name: _cause(file, used, subject) for name, (file, _) in files.items()}
+        allowed = [file for name, (file, _) in files.items() if not causes[name]]
+        allowed.sort(key=lambda file: -ranking.word_score(file.name, file.description))
+        suggestions = [
+            Suggestion(file, m.score, m.good, f"{m.reason}. {source}.", m.duplicates)
+            for m in ranking.best(self._embedded(allowed, found), count)
+            for file, source in [files[m.entry.name]]
+        ]
+        return Suggestions(
+            tuple(suggestion for suggestion in suggestions if suggestion.good),
+            tuple(suggestion for suggestion in suggestions if not suggestion.good),
+            tuple(Counter(filter(None, causes.values())).most_common()),
+            tuple(dict.fromkeys(found.notices)),
+        )
+
+    def _from_index(self, article: Article, ranking: Ranking, found: Candidates) -> dict[str, str]:
+        if self._index is None:
+            return {}
+        try:
+            matches = ranking.best(index_candidates(self._index, ranking), FROM_INDEX)
+        except SearchIndexError as error:
+            found.notices.append(str(error))
+            return {}
+        names = (article.page.dialect.file_name(m.entry.name.rpartition("/")[2]) for m in matches)
+        return dict.fromkeys(filter(None, names), "From the index")
+
+    def _embedded(self, files: list[FileInfo], found: Candidates) -> list[Entry]:
+        """Those that the index has, and the most promising of the rest."""
+
+        def embed(file: FileInfo) -> Entry | None:
+            try:
+                return wiki_picture(file, self._files).embedded(self._embedder)
+            except (ImageError, WikiError) as error:
+                found.notices.append(f"Some pictures could not be read: {error}")
+                return None
+
+        known = {file.name: entry for file in files if (entry := self._known(file))}
+        with ThreadPoolExecutor(2) as downloads:
+            new = downloads.map(embed, [f for f in files if f.name not in known][:DOWNLOADS])
+            entries = [*known.values(), *filter(None, new)]
+        try:
+            if self._index is not None:
+                self._index.keep(entries)
+        except SearchIndexError as error:
+            log.warning("These results are not kept. %s", error)
+        return entries
+
+    def _known(self, file: FileInfo) -> Entry | None:
+        try:
+            entry = self._index is not None and self._index.catalog.find(
+                file.name, self._files.host
+            )
+        except SearchIndexError:
+            return None  # `_from_index` has said so
+        current = entry and entry.digest == file.sha1
+        return replace(entry, description=file.description) if entry and current else None
+
+
+def index_candidates(index: ImageIndex, ranking: Ranking) -> list[Entry]:
+    return index.candidates(ranking.search_vectors, ranking.query.search_words, INDEX_POOL)
+
+
+def _used_files(article: Article) -> set[str]:
+    """By name and by SHA-1, since a redirect or a second upload is the same picture."""
+    own = (article.files or {}).values()
+    return {
+        *(item.file for items in (article.images, article.skipped) for item in items),
+        *article.listed_files,
+        *(mark for file in own for mark in (file.name, file.sha1) if mark),
+    }
+
+
+def _cause(file: FileInfo, used: set[str], subject: NamedSubject | None) -> str:
+    if {file.name, file.sha1} & used:
+        return IN_THE_ARTICLE
+    if cause := objection(file):
+        return cause
+    return f"not naming {subject.names[0]}" if subject and not subject.is_named_by(file) else ""

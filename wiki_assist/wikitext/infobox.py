@@ -1,0 +1,107 @@
+"""The lead's infobox, and what it calls its image, caption and alt text."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.template_images import INFOBOX
+from wiki_assist.wikitext.template_pairing import Name
+from wiki_assist.wikitext.template_parameters import Parameter, TemplateCall
+
+TemplateData = Mapping[str, Mapping[str, Any]]
+_PICTURE_WORDS = frozenset("image img photo picture skyline cover screenshot".split())
+
+
+@dataclass(frozen=True)
+class InfoboxNames:
+    """A name is empty where the template is not known to have that field."""
+
+    template: str
+    image: str
+    caption: str = ""
+    alt: str = ""
+
+
+_PLAIN, _PREFIXED = ("image", "caption", "alt"), ("image", "image_caption", "image_alt")
+_BUILT_IN = {
+    **{
+        f"infobox {kind}": _PLAIN
+        for kind in (
+            "person|officeholder|writer|scientist|artist|musical artist|football biography|"
+            "sportsperson|military person|philosopher|book|film|video game|event|organization|"
+            "military conflict|food|lighthouse|bridge|station|school|museum|body of water|nrhp"
+        ).split("|")
+    },
+    **dict.fromkeys(
+        ["taxobox", "speciesbox", "automatic taxobox", "subspeciesbox", "virusbox"], _PREFIXED
+    ),
+    **dict.fromkeys(["infobox company", "infobox river"], _PREFIXED),
+    "infobox settlement": ("image_skyline", "image_caption", "image_alt"),
+    "infobox mountain": ("photo", "photo_caption", "photo_alt"),
+    "infobox album": ("cover", "caption", "alt"),
+    "infobox uk place": ("static_image_name", "static_image_caption", "static_image_alt"),
+}
+
+
+def lead_infobox(page: Page) -> TemplateCall | None:
+    lead = (n for n in page.markup.nodes if n.kind == "template" and n.start < page.sections[0].end)
+    calls = (TemplateCall(page.markup, node) for node in lead)
+    return next((call for call in calls if INFOBOX.match(call.name)), None)
+
+
+def has_picture(call: TemplateCall) -> bool:
+    """Any value counts: a field may hold a link, a montage, or a name without its extension."""
+    return any(parameter.text for parameter in _picture_fields(call))
+
+
+def field_comment(call: TemplateCall, names: InfoboxNames, page: Page) -> str:
+    field = call.parameters.get(names.image)
+    return comments_in(page.wikitext[field.whole.start : field.whole.end]) if field else ""
+
+
+def comments_in(wikitext: str) -> str:
+    return " ".join(" ".join(re.findall(r"(?s)<!--(.*?)-->", wikitext)).split())
+
+
+def infobox_names(call: TemplateCall, data: TemplateData) -> InfoboxNames | None:
+    """From TemplateData, else the built-in table, else the empty fields that the call has."""
+    groups = [
+        [name, *spec.get("aliases", [])]
+        for name, spec in data.items()
+        if not spec.get("deprecated")
+    ]
+    if not any(_is_picture(group[0]) for group in groups):
+        groups = [[name] for name in _BUILT_IN.get(call.name, ())]
+    pictures = [group for group in groups if _is_picture(group[0])]
+    groups += [[name] for name in call.parameters if not data]
+    pictures = pictures or [group for group in groups if _is_picture(group[0])]
+    if not pictures:
+        return None
+
+    def written(choices: list[list[str]]) -> str:
+        """Where the call already has one of the names or aliases, that one."""
+        present = (name for group in choices for name in group if name in call.parameters)
+        return next(present, choices[0][0] if choices else "")
+
+    image = Name.of(pictures[0][0])
+    caption, alt = (
+        written([g for g in groups if _belongs(Name.of(g[0]), role, image)][:1])
+        for role in ("caption", "alt")
+    )
+    return InfoboxNames(call.name, written(pictures[:1]), caption, alt)
+
+
+def _belongs(name: Name, role: str, image: Name) -> bool:
+    return name.role == role and name.topic == image.topic and name.number in ("", "1")
+
+
+def _picture_fields(call: TemplateCall) -> list[Parameter]:
+    return [parameter for name, parameter in call.parameters.items() if _is_picture(name)]
+
+
+def _is_picture(parameter: str) -> bool:
+    name = Name.of(parameter)
+    plain = not name.role and name.topic <= {"static"} and name.number in ("", "1")
+    return plain and bool(name.words & _PICTURE_WORDS)
