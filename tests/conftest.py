@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 from pathlib import Path
@@ -28,9 +29,10 @@ def need(available, reason):
 
 @pytest.fixture(scope="session", autouse=True)
 def own_settings(tmp_path_factory):
-    """No test reads the user's settings, or falls back on the real Wikipedia."""
+    """No test reads the user's settings or index, or falls back on the real Wikipedia."""
     path = tmp_path_factory.mktemp("settings") / "settings.toml"
-    path.write_text(f'wiki = "http://127.0.0.1:{free_port()}"')
+    index = json.dumps(str(path.with_name("index")))
+    path.write_text(f'wiki = "http://127.0.0.1:{free_port()}"\nindex = {index}')
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("WIKI_ASSIST_")]:
             patch.delenv(name)

@@ -54,7 +54,33 @@ FILES = {
         "${window.hacked=1} {{value}}</nowiki>",
     ),
     "Foghorn.mid": (_MIDI, "A foghorn."),
+    "Tower icon.png": (encoded(lighthouse().crop((0, 500, 40, 540))), "A lighthouse."),
+    **{
+        f"Smeaton's Tower {name}.png": (
+            encoded(lighthouse(sky)),
+            f'A lighthouse.<span data-meta="{field}">{value}</span>',
+        )
+        for name, sky, field, value in [
+            ("poster", "#fcc", "NonFree", "true"),
+            ("dream", "#cfc", "Categories", "AI-generated lighthouses"),
+            ("copy", "#ccf", "DeletionReason", "Copied from a book"),
+        ]
+    },
 }
+NEVER_OFFERED = {
+    "Smeaton's Tower poster.png": "non-free",
+    "Smeaton's Tower dream.png": "AI-generated",
+    "Smeaton's Tower copy.png": "nominated for deletion",
+    "Tower icon.png": "icon",
+}
+TOPIC = """\
+A lighthouse is a tower that warns ships.
+[[File:Eddystone Lighthouse at dusk.png|thumb|At dusk]]
+
+== Smeaton's Tower ==
+{{Main|John Smeaton}}
+The engineer John Smeaton built a red and white lighthouse, which now stands on Plymouth Hoe.
+"""
 
 
 def free_port():
@@ -84,9 +110,14 @@ class Lab:
             for name, (data, description) in FILES.items():
                 page = f"description={{{{en|1={description}}}}}|date=2026|author=wiki-assist"
                 Path(folder, name).write_bytes(data)
-                Path(folder, f"{name}.txt").write_text(f"{{{{Information|{page}}}}}{{{{Cc-zero}}}}")
+                category = "[[Category:Lab towers]]" * name.endswith(".png")
+                Path(folder, f"{name}.txt").write_text(
+                    f"{{{{Information|{page}}}}}{{{{Cc-zero}}}}{category}"
+                )
             self.script("files", folder)
         self.site = mwclient.Site(self.url.removeprefix("http://"), scheme="http", max_retries=0)
+        commons = f"127.0.0.1:{self._environment['COMMONS_PORT']}"
+        self.commons = mwclient.Site(commons, scheme="http", max_retries=0, force_login=False)
         self.site.login("Editor", PASSWORD)
         self.save("Eddystone Lighthouse", LIGHTHOUSE)
 

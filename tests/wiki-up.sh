@@ -19,7 +19,7 @@ trap 'echo "failed at line $LINENO; see $LAB/setup.log" >&2' ERR
 case ${1:-up} in
   down) down; exit ;;
   reset) down; sleep 0.3 ;;
-  files) maint commons importImages --user Admin --comment-ext txt "$2"; exit ;;
+  files) maint commons importImages --user Admin --comment-ext txt "$2"; maint commons runJobs; exit ;;
   pages) maint wiki importTextFiles --user Admin --overwrite "$2"/*; maint wiki runJobs; exit ;;
   up) ;;
   *) echo "usage: $0 [up|down|reset|files DIR|pages DIR]" >&2; exit 2 ;;
@@ -60,10 +60,16 @@ $wgMainCacheType = CACHE_NONE; $wgParserCacheType = CACHE_NONE; $wgSessionCacheT
 $wgFileExtensions[] = 'mid'; $wgEnableUploads = true; $wgUseImageMagick = false;
 $wgUploadDirectory = "$dir/www/images"; $wgUploadPath = '/images';
 $wgExtensionDirectory = "$IP/extensions-core"; // $IP/extensions is a dangling link
-wfLoadExtensions( [ 'ParserFunctions', 'Cite' ] );
+wfLoadExtensions( [ 'ParserFunctions', 'Cite', 'TemplateData' ] );
 wfLoadSkin( 'Vector' ); $wgDefaultSkin = 'vector';
 $wgDiff3 = '/usr/bin/diff3'; $wgShowExceptionDetails = true;
 if ( $wgDBname === 'wiki' ) {
+	// The commons doubles as the German edition: [[de:Title]] leads there.
+	$wgHooks['InterwikiLoadPrefix'][] = static function ( $prefix, &$data ) use ( $commons ) {
+		if ( $prefix !== 'de' ) { return true; }
+		$data = [ 'iw_prefix' => 'de', 'iw_url' => "$commons/wiki/\$1", 'iw_local' => 1 ];
+		return false;
+	};
 	$wgForeignFileRepos[] = [
 		'class' => ForeignAPIRepo::class, 'name' => 'shared', // Wikipedia calls Commons "shared" too
 		'apibase' => "$commons/w/api.php", 'url' => "$commons/images", 'thumbUrl' => "$commons/images/thumb",

@@ -15,7 +15,7 @@ from wiki_assist.backend import Backend
 from wiki_assist.command import run_command
 from wiki_assist.search.entry import Vector
 from wiki_assist.search.query import Query
-from wiki_assist.search.scoring import SHIPPED_SCORER, Scorer
+from wiki_assist.search.scoring import SHIPPED_SCORER, Scorer, blandness, pixel_features, unit
 from wiki_assist.search.word_matches import WordMatcher
 from wiki_assist.settings import Settings
 from wiki_assist.vision.decode import read_image_bytes
@@ -23,7 +23,7 @@ from wiki_assist.vision.embedder import Embedder
 
 FOLDS = 3
 LAYER_STEPS, LAYER_RATE = 30, 1e-4
-FALSE_OFFERS = 0.2
+FALSE_OFFERS = 0.35
 """The share of sections that may get a "good" match among images of other articles alone."""
 
 
@@ -67,13 +67,20 @@ def read_pairs(path: Path, embedder: Embedder) -> Pairs:
 
 def _cosines(views: Tensor, images: Tensor) -> Tensor:
     """Sections by images by views."""
-    unit = torch.nn.functional.normalize
-    return torch.einsum("svd,id->siv", unit(views, dim=-1), unit(images, dim=-1))
+    scaled = torch.nn.functional.normalize
+    return torch.einsum("svd,id->siv", scaled(views, dim=-1), scaled(images, dim=-1))
+
+
+def _whitening(vectors: Tensor) -> Tensor:
+    variances, axes = torch.linalg.eigh(vectors.T.cov())
+    gains = (variances / variances.mean() + 1) ** -0.25
+    matrix: Tensor = axes * gains @ axes.T
+    return matrix
 
 
 def fit_layers(views: Tensor, images: Tensor) -> tuple[Tensor, Tensor]:
-    """A contrastive loss, from the identity: so few pairs could not teach a layer from nothing."""
-    layers = [torch.eye(images.shape[1], requires_grad=True) for _ in range(2)]
+    """A contrastive loss. So few pairs could not teach a layer from nothing: each starts whitening."""
+    layers = [_whitening(side).requires_grad_() for side in (images, views.flatten(0, 1))]
     optimizer, targets = torch.optim.Adam(layers, LAYER_RATE), torch.arange(len(images))
     for _ in range(LAYER_STEPS):
         logits = 20 * _cosines(views @ layers[1], images @ layers[0]).mean(-1)
@@ -88,12 +95,12 @@ def fit_weights(features: Tensor, right: Tensor) -> Tensor:
     """A softmax over all the images, for each section."""
     scale = features.flatten(0, 1).std(0).clamp(min=1e-6)
     weights = torch.zeros(len(scale), requires_grad=True)
-    optimizer = torch.optim.LBFGS([weights], max_iter=60, line_search_fn="strong_wolfe")
+    optimizer = torch.optim.LBFGS([weights], max_iter=50, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:
         optimizer.zero_grad()
         value = torch.nn.functional.cross_entropy(features @ (weights / scale), right)
-        (value := value + 0.01 * weights.square().sum()).backward()
+        (value := value + 0.003 * weights.square().sum()).backward()
         return value
 
     optimizer.step(loss)
@@ -104,24 +111,30 @@ def fit(pairs: Pairs, encoder: str, with_layers: bool) -> tuple[Scorer, float]:
     """Also gives the share of sections whose image comes first."""
     image_mean, view_means = pairs.images.mean(0), pairs.views.mean(0)
     views, images = torch.tensor(pairs.views - view_means), torch.tensor(pairs.images - image_mean)
-    cosines = _cosines(views, images)
+    by_view, sections = _cosines(views, images), unit(views.numpy()).mean(1)
+    bland = blandness(by_view.mean(-1).masked_fill(pairs.same_page, -1).T.numpy())
     # The weights must not learn to trust layers that have seen these very pairs.
     for fold in range(FOLDS if with_layers else 0):
         held = pairs.folds == fold
         image_layer, text_layer = fit_layers(views[~held], images[pairs.right[~held]])
-        cosines[held] = _cosines(views[held] @ text_layer, images @ image_layer)
-    features, count = torch.cat([cosines, torch.tensor(pairs.words)], -1), cosines.shape[-1]
+        by_view[held] = _cosines(views[held] @ text_layer, images @ image_layer)
+    pixels = pixel_features(by_view.numpy(), bland)
+    parts = [torch.tensor(part) for part in (pixels, pairs.words, pairs.words * pixels[..., :1])]
+    features = torch.cat(parts, -1)
     weights = fit_weights(features, pairs.right)
     scores = features @ weights
     strangers = scores.masked_fill(pairs.same_page, -torch.inf).max(1).values
+    pixel_weights, word_weights, joint_weights = weights.split([part.shape[-1] for part in parts])
     scorer = Scorer(
         encoder=encoder,
         good_from=round(float(strangers.quantile(1 - FALSE_OFFERS)), 3),
-        pixel_spread=round(float((cosines @ weights[:count]).std(1).mean()), 3),
-        word_weights=weights[count:].numpy(),
-        view_weights=weights[:count].numpy(),
+        cosine_spread=round(float(pixels[..., 0].std(1).mean()), 4),
+        pixel_weights=pixel_weights.numpy(),
+        word_weights=word_weights.numpy(),
+        joint_weights=joint_weights.numpy(),
         image_mean=image_mean,
         view_means=view_means,
+        sections=sections,
     )
     if with_layers:
         image_layer, text_layer = fit_layers(views, images[pairs.right])

@@ -14,6 +14,7 @@ from tests.pictures import encoded, lighthouse
 from training.recipe import read_recipe
 from training.train import train
 from training.trainer import Trainer
+from wiki_assist.backend import Backend
 from wiki_assist.captions.captioner import Captioner
 from wiki_assist.captions.inputs import Context
 from wiki_assist.captions.request import CaptionRequest
@@ -91,7 +92,7 @@ def test_tuning_all_weights_in_mixed_precision_gives_a_model_that_serves(data):
     folder = trained(data, "full", adapter=None, precision="bf16")
     losses = [entry["loss"] for entry in log_of(data / "full") if entry["name"] == "captions"]
     assert losses[-1] < losses[0] - 2
-    (captions,) = Captioner(str(folder), "cpu").caption(
+    (captions,) = Captioner(str(folder), backend=Backend("cpu", "torch")).caption(
         [CaptionRequest(Context("Light"), lighthouse())]
     )
     assert captions[0].author == "model"

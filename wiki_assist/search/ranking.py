@@ -46,33 +46,39 @@ class Ranking:
     def search_vectors(self) -> Vector:
         """What to look up in an index, which holds the encoder's own embeddings."""
         if self._like is None and self._encoder == self._scorer.encoder:
-            centred = self._scorer.view_weights @ (self._views - self._scorer.view_means)
-            return centred[None]
+            return (self._views - self._scorer.view_means).mean(0, keepdims=True)
         return self._views
 
-    def word_score(self, name: str, description: str) -> float:
-        return self._scorer.word_score(self._matcher, name, description)
+    def word_score(self, name: str, description: str, cosine: float = 0.0) -> float:
+        return self._scorer.word_score(self._matcher.features(name, description), cosine)
 
     def best(self, entries: Sequence[Entry], count: int) -> list[Match]:
         if not entries:
             return []
         if self._like is None:
-            pixels = self._scorer.pixel_scores(self._encoder, self._views, entries).tolist()
-            words = [self.word_score(entry.name, entry.description) for entry in entries]
+            pixels = self._scorer.pixels(self._encoder, self._views, entries)
+            cosines = pixels[:, 0].tolist()
+            words = [
+                self.word_score(e.name, e.description, c)
+                for e, c in zip(entries, cosines, strict=True)
+            ]
+            scores = (pixels @ self._scorer.pixel_weights + words).tolist()
         else:
-            pixels, words = [float(e.vector @ self._like) for e in entries], [0.0] * len(entries)
-        order = sorted(range(len(entries)), key=lambda i: -(pixels[i] + words[i]))
-        return fold_duplicates((self._match(entries[i], pixels[i], words[i]) for i in order), count)
+            scores = cosines = [float(entry.vector @ self._like) for entry in entries]
+        order = sorted(range(len(entries)), key=lambda index: -scores[index])
+        return fold_duplicates(
+            (self._match(entries[i], scores[i], cosines[i]) for i in order), count
+        )
 
-    def _match(self, entry: Entry, pixels: float, words: float) -> Match:
-        score = round(pixels + words, 3)
+    def _match(self, entry: Entry, score: float, cosine: float) -> Match:
+        score = round(score, 3)
         if self._like is not None:
             good = score >= ALIKE_COSINE
             reasons = [f"the pictures are {'much' if good else 'little'} alike ({score:.0%})"]
         else:
             good = score >= self._scorer.good_from
             reasons = self._word_reasons(entry)
-            if pixels >= _CLEAR_PIXELS * self._scorer.pixel_spread:
+            if cosine >= _CLEAR_PIXELS * self._scorer.cosine_spread:
                 reasons.append("the picture fits the text")
         reason = "; ".join(reasons) or "the picture fits the text a little"
         return Match(

@@ -10,10 +10,10 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from wiki_assist.search.entry import Entry, Vector
-from wiki_assist.search.word_matches import WordMatcher
 
 FORMAT_VERSION = 1
 SHIPPED_SCORER = Path(__file__).with_name("weights")
+_NEIGHBOURS = 20
 _FACTS, _ARRAYS = "scorer.json", "scorer.safetensors"
 
 
@@ -22,44 +22,58 @@ def unit(vectors: Vector) -> Vector:
     return scaled
 
 
+def cosines(views: Vector, images: Vector) -> Vector:
+    """For each image, one with each view."""
+    return unit(images) @ unit(views).swapaxes(-1, -2)
+
+
+def blandness(similarities: Vector) -> Vector:
+    """From each image's similarities to many sections: some pictures resemble every text."""
+    nearest: Vector = np.sort(similarities, -1)[..., -_NEIGHBOURS:].mean(-1)
+    return nearest
+
+
+def pixel_features(by_view: Vector, bland: Vector) -> Vector:
+    """The first is the mean cosine, which also scales the words' weights."""
+    mean = by_view.mean(-1)
+    more = [mean, by_view.max(-1), mean * abs(mean), np.broadcast_to(bland, mean.shape)]
+    return np.concatenate([np.stack(more, -1), by_view], -1)
+
+
 @dataclass(frozen=True)
 class Scorer:
     encoder: str
     good_from: float
     """A lower score is a weak match."""
-    pixel_spread: float
+    cosine_spread: float
+    pixel_weights: Vector
     word_weights: Vector
-    view_weights: Vector
+    joint_weights: Vector
+    """Words count for more or less as the pixels agree."""
     image_mean: Vector
     view_means: Vector
-    """Taken off first: else a few bland pictures resemble every text."""
+    sections: Vector
+    """Embeddings of training sections, for `blandness`."""
     image_layer: Vector | None = None
     text_layer: Vector | None = None
     """The paper's two fully-connected layers."""
 
-    def query_vector(self, views: Vector) -> Vector:
-        """Its product with `image_vectors` is the pixels' score."""
-        centred = views - self.view_means
-        if self.text_layer is not None:
-            centred = centred @ self.text_layer
-        vector: Vector = self.view_weights @ unit(centred)
-        return vector
-
-    def image_vectors(self, vectors: Vector) -> Vector:
-        centred = vectors - self.image_mean
-        return unit(centred if self.image_layer is None else centred @ self.image_layer)
-
-    def pixel_scores(self, encoder: str, views: Vector, entries: Sequence[Entry]) -> Vector:
+    def pixels(self, encoder: str, views: Vector, entries: Sequence[Entry]) -> Vector:
         vectors = np.stack([entry.vector for entry in entries])
-        if encoder == self.encoder:
-            return self.image_vectors(vectors) @ self.query_vector(views)
-        # Nothing was learned about this encoder, so its cosines are only brought to the same scale.
-        cosines = vectors @ views.mean(0)
-        scaled: Vector = (cosines - cosines.mean()) / (cosines.std() or 1) * self.pixel_spread
-        return scaled
+        if encoder != self.encoder:
+            # Nothing was learned about this encoder: its cosines are only brought to our scale.
+            raw = cosines(views, vectors)
+            scaled = (raw - raw.mean(0)) / raw.std(0).clip(1e-6) * self.cosine_spread
+            return pixel_features(scaled, np.float32([2.5 * self.cosine_spread]))
+        views, images = views - self.view_means, vectors - self.image_mean
+        bland = blandness(unit(images) @ self.sections.T)
+        if self.image_layer is not None and self.text_layer is not None:
+            views, images = views @ self.text_layer, images @ self.image_layer
+        return pixel_features(cosines(views, images), bland)
 
-    def word_score(self, matcher: WordMatcher, name: str, description: str) -> float:
-        return float((np.array(matcher.features(name, description)) @ self.word_weights).max())
+    def word_score(self, words: list[list[float]], cosine: float = 0.0) -> float:
+        """The better of the name's and the description's."""
+        return float((np.array(words) @ (self.word_weights + cosine * self.joint_weights)).max())
 
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

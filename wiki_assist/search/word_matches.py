@@ -10,18 +10,7 @@ from wiki_assist.captions.file_name import file_name_words
 from wiki_assist.rarity import grams, plain_words, rarity
 from wiki_assist.search.query import COMMON, Query
 
-FEATURES = (
-    *(f"{field}_{measure}" for field in ("title", "heading") for measure in ("in", "has", "words")),
-    *(
-        "body_in",
-        "body_rarest",
-        "body_share",
-        "body_pairs",
-        "lead_title_has",
-        "any_in",
-        "unmatched",
-    ),
-)
+_OPENING_WORDS = 30
 _DESCRIPTION_WORDS = 30
 
 
@@ -55,6 +44,7 @@ class WordMatcher:
         self._title, self._heading, self._body = (
             _Terms(plain_words(text)) for text in (query.title, query.heading, query.body)
         )
+        self._opening = _Terms(plain_words(query.body)[:_OPENING_WORDS])
         self._all_grams = {*self._title.grams, *self._heading.grams, *self._body.grams}
         self._all_words = {*self._title.words, *self._heading.words, *self._body.words}
 
@@ -85,6 +75,8 @@ class WordMatcher:
             if word in body.words
         ]
         unmatched = sum(w for word, w in image.words.items() if word not in self._all_words)
+        found = [weight for gram, weight in image.grams.items() if gram in self._all_grams]
+        years = (word for word in image.counts if len(word) == 4 and word.isdecimal())
         return [
             *row,
             sum(w for gram, w in image.grams.items() if gram in body.grams) / image.gram_mass,
@@ -92,6 +84,12 @@ class WordMatcher:
             sum(matched) / (sum(image.words.values()) + 5),
             float(bool(image.pairs & body.pairs)),
             row[1] * self._is_lead,
-            sum(w for gram, w in image.grams.items() if gram in self._all_grams) / image.gram_mass,
+            sum(found) / image.gram_mass,
+            math.sqrt(sum(found)),
+            max(found, default=0),
+            math.sqrt(sum(w for word, w in image.words.items() if word in self._opening.words)),
+            math.sqrt(sum(image.words.values()) - unmatched + 1e-6),
+            float(not image.words),
+            float(any(year in body.counts for year in years)),
             math.sqrt(unmatched),
         ]
