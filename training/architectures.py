@@ -21,6 +21,7 @@ ARCHITECTURES: dict[str, type[CaptionModel]] = {
 
 class ExperimentCaptioner(Captioner):
     rules_as_written = True
+    converts = False
 
     @cached_property
     def model(self) -> CaptionModel:

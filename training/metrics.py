@@ -3,7 +3,7 @@
 import contextlib
 import io
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from pycocoevalcap.tokenizer.ptbtokenizer import PTBTokenizer
 
 from wiki_assist.errors import InputError
 from wiki_assist.review.recognizer import load_recognizer
+from wiki_assist.review.support import checked_words
 
 Tokenized = dict[int, list[str]]
 RESAMPLES = 2000
@@ -60,10 +61,43 @@ def entity_precision_recall(
     references: Sequence[str], captions: Sequence[str]
 ) -> tuple[float, float]:
     """Exact matches of the recogniser's spans, summed over all rows."""
-    wanted, given = [_entities(r) for r in references], [_entities(c) for c in captions]
+    return _precision_recall(references, captions, _entities)
+
+
+def name_scores(
+    references: Sequence[str], captions: Sequence[str], seen: Container[str]
+) -> dict[str, float]:
+    """A rare proper noun is a capitalised word that is not among the training captions' `seen`."""
+
+    def rare(text: str) -> set[str]:
+        words = (word[0] for word in checked_words(text))
+        return {word for word in words if word[0].isupper() and word.casefold() not in seen}
+
+    kinds = {"People": lambda text: _entities(text, "PERSON"), "Rare proper nouns": rare}
+    return {
+        f"{kind}, {measure}": 100 * value
+        for kind, find in kinds.items()
+        for measure, value in zip(
+            ("precision", "recall"), _precision_recall(references, captions, find), strict=True
+        )
+    }
+
+
+def spearman(first: Sequence[float], second: Sequence[float]) -> float:
+    def ranks(values: Sequence[float]) -> NDArray[np.intp]:
+        ordered = np.sort(values)  # equal values share their mean rank
+        return np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")
+
+    return float(np.corrcoef(ranks(first), ranks(second))[0, 1])
+
+
+def _precision_recall(
+    references: Sequence[str], captions: Sequence[str], find: Callable[[str], set[str]]
+) -> tuple[float, float]:
+    wanted, given = list(map(find, references)), list(map(find, captions))
     matches = sum(len(a & b) for a, b in zip(wanted, given, strict=True))
     return matches / max(1, sum(map(len, given))), matches / max(1, sum(map(len, wanted)))
 
 
-def _entities(text: str) -> set[str]:
-    return {text[span.start : span.end] for span in load_recognizer()(text)}
+def _entities(text: str, label: str = "") -> set[str]:
+    return {text[s.start : s.end] for s in load_recognizer()(text) if label in ("", s.label)}

@@ -89,6 +89,7 @@ class Trainer:
                 started = time.monotonic()
                 rate = stage.learning_rate * rate_share(stage, position.step, steps)
                 entry: dict[str, Any] = {"loss": round(self._step(examples, rate), 4)}
+                entry["rows"] = len(examples) * self.accelerator.num_processes
                 position.step += 1
                 position.seconds += time.monotonic() - started
                 due = position.step % self.recipe.check_every == 0 or position.step == steps

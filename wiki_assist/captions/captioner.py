@@ -34,6 +34,7 @@ _LONGEST_REPEAT = 6  # tokens; one rare name can be five
 class Captioner:
     beams = BEAMS
     rules_as_written = False
+    converts = True
 
     def __init__(
         self, model: str = DEFAULT_MODEL, device: str = "auto", *, backend: Backend | None = None
@@ -46,7 +47,7 @@ class Captioner:
         self.reader = reader_for(
             self.manifest, self.manifest.prompter(), self.embedder, self.rules_as_written
         )
-        convertible = self.manifest.architecture == "t5pp"
+        convertible = self.converts and self.manifest.architecture == "t5pp"
         graphs = self.backend.graphs("t5pp", str(self.folder)) if convertible else None
         self._engine: Engine = (
             OnnxEngine(graphs) if graphs else self.model.engine(self.backend.device)

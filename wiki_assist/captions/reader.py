@@ -7,6 +7,7 @@ import regex
 
 from wiki_assist.captions.inputs import Context, Prompt, Prompter
 from wiki_assist.captions.manifest import Manifest
+from wiki_assist.captions.picture_hint import picture_hint
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.rules.rule import Rule
 from wiki_assist.vision.embedder import Embedder
@@ -29,7 +30,11 @@ class Reader:
 
     def read(self, request: CaptionRequest) -> ModelInput:
         seen = self.visible(request)
-        return ModelInput(self.prompter.prompt(seen.context, seen.steering.require), seen.embedding)
+        context, image = seen.context, seen.embedding
+        hints = self.manifest.options.get("picture_hints")
+        if hints and image is not None and seen.has_little_to_go_on:
+            context = replace(context, image_name=picture_hint(context, image, self.embedder))
+        return ModelInput(self.prompter.prompt(context, seen.steering.require), image)
 
     def rule(self, request: CaptionRequest) -> Rule | None:
         """Only a rule-driven model has one."""

@@ -1,0 +1,123 @@
+"""Trains and scores a grid of recipes, then writes a report. Run it again to resume."""
+
+import argparse
+import json
+import logging
+import tomllib
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from accelerate.state import AcceleratorState
+
+from training.architectures import ExperimentCaptioner
+from training.drafting import likeliest_drafts
+from training.recipe import Source, Table, read_recipe
+from training.report import Result, write_report
+from training.sources import CaptionedRow, matching_files, read_captioned
+from training.train import train
+from wiki_assist.command import run_command
+from wiki_assist.errors import InputError
+
+FORMAT_VERSION = 1
+
+log = logging.getLogger(__name__)
+
+
+class Run(Table):
+    name: str
+    recipe: str
+    """Relative to the grid's file."""
+    paper_cider: float | None = None
+    on_request: bool = False
+    """Run only with --only or --all."""
+    test: Source | None = None
+
+
+class Grid(Table):
+    title: str
+    test: Source
+    seen: list[str] = []  # noqa: RUF012
+    """Training files. A name that none of their captions has is rare."""
+    beams: int = 1
+    runs: list[Run]
+    """The others are compared with the first."""
+
+
+def read_grid(path: Path) -> Grid:
+    try:
+        return Grid.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+    except ValueError as error:
+        raise InputError(f"{path} is not a grid: {' '.join(str(error).split())}") from error
+
+
+def rows_of(source: Source, data: Path) -> list[CaptionedRow]:
+    rows = (row for path in matching_files(data, source.path) for row in read_captioned(path))
+    return list(islice(rows, source.skip, source.rows and source.skip + source.rows))
+
+
+def run_grid(
+    path: Path, data: Path, out: Path, cache: Path, only: list[str] | None = None
+) -> Path:
+    """`only` names the recipes to run, by their files' stems. Finished runs are always reported."""
+    grid = read_grid(path)
+    if unknown := set(only or []) - {Path(run.recipe).stem for run in grid.runs}:
+        raise InputError(f"{path} has no recipe {min(unknown)}.")
+    results = []
+    for run in grid.runs:
+        folder = out / Path(run.recipe).stem
+        saved, source = folder / "result.json", run.test or grid.test
+        if not saved.exists() and (not run.on_request if only is None else folder.name in only):
+            log.info("%s", run.name)
+            AcceleratorState._reset_state(True)  # each recipe chooses its own precision
+            model = train(read_recipe(path.parent / run.recipe), data, folder, cache)
+            captioner = ExperimentCaptioner(str(model))
+            captioner.beams = grid.beams
+            _save(saved, likeliest_drafts(captioner, rows_of(source, data)))
+        result = Result(run.name, run.paper_cider)
+        if saved.exists():
+            result = replace(result, **_load(saved), test=rows_of(source, data))
+        results.append(result)
+    seen = (row.caption for name in grid.seen for row in rows_of(Source(path=name), data))
+    return write_report(grid.title, results, seen, out)
+
+
+def _save(path: Path, captions: list[str]) -> None:
+    lines = (path.parent / "log.jsonl").read_text("utf-8").splitlines()
+    # A resumed run logs some steps twice.
+    steps = {(entry["stage"], entry["step"]): entry for entry in map(json.loads, lines)}
+    result = {
+        "format_version": FORMAT_VERSION,
+        "captions": captions,
+        "rows": sum(entry["rows"] for entry in steps.values()),
+        "minutes": json.loads(lines[-1])["seconds"] / 60,
+    }
+    path.with_suffix(".partial").write_text(json.dumps(result), "utf-8")
+    path.with_suffix(".partial").replace(path)
+
+
+def _load(path: Path) -> dict[str, Any]:
+    result = dict(json.loads(path.read_text("utf-8")))
+    if result.pop("format_version") > FORMAT_VERSION:
+        raise InputError(f"{path} was made by a newer wiki-assist. Upgrade to use it.")
+    return result
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training.grid", description=__doc__)
+    parser.add_argument("grid", type=Path)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--cache", type=Path, default=Path("runs/cache"))
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--only", nargs="*", metavar="RECIPE", help="with no names, only report")
+    which.add_argument("--all", action="store_true", help="also the runs marked on_request")
+    arguments = parser.parse_args()
+    every = [Path(run.recipe).stem for run in read_grid(arguments.grid).runs]
+    only = every if arguments.all else arguments.only
+    print(run_grid(arguments.grid, arguments.data, arguments.out, arguments.cache, only))
+
+
+if __name__ == "__main__":
+    run_command(main)
