@@ -6,6 +6,7 @@ from training.models.gpt2pp import Gpt2PlusPlus
 from training.models.lstm import Seq2Seq
 from training.models.tell import TransformAndTell
 from wiki_assist.captions.captioner import Captioner
+from wiki_assist.captions.manifest import Manifest, find_model
 from wiki_assist.captions.model import CaptionModel
 from wiki_assist.captions.rule_bart import RuleBart
 from wiki_assist.captions.t5pp import T5PlusPlus
@@ -26,3 +27,9 @@ class ExperimentCaptioner(Captioner):
     @cached_property
     def model(self) -> CaptionModel:
         return ARCHITECTURES[self.manifest.architecture].load(self.folder)
+
+
+def open_captioner(model: str) -> Captioner:
+    """As the app runs it, where the app can."""
+    served = Manifest.read(find_model(model)).architecture in ("t5pp", "rules")
+    return Captioner(model) if served else ExperimentCaptioner(model)

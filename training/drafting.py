@@ -7,6 +7,7 @@ from tqdm import tqdm
 
 from training.sources import CaptionedRow
 from wiki_assist.captions.candidates import Draft
+from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.captioner import Captioner
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.vision.decode import decode_image, read_image_bytes
@@ -38,6 +39,11 @@ def request_chunks(
 def drafts_of(captioner: Captioner, rows: Sequence[CaptionedRow]) -> list[list[Draft]]:
     chunks = request_chunks(rows, captioner.embedder)
     return [drafts for chunk in chunks for drafts in captioner.draft(chunk)]
+
+
+def captions_of(captioner: Captioner, rows: Sequence[CaptionedRow]) -> list[list[Caption]]:
+    chunks = request_chunks(rows, captioner.embedder)
+    return [captions for chunk in chunks for captions in captioner.caption(chunk)]
 
 
 def likeliest_drafts(captioner: Captioner, rows: Sequence[CaptionedRow]) -> list[str]:

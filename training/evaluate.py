@@ -2,18 +2,26 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import numpy as np
 
+from training.architectures import open_captioner
 from training.batches import caption_example
-from training.drafting import request_chunks, request_for
-from training.metrics import interval, score
+from training.drafting import captions_of, request_for
+from training.metrics import cider_by_row, interval, score, spearman, tokenize
+from training.slow_metrics import meteor
 from training.sources import CaptionedRow, read_captioned
+from training.subsets import subset_figures
+from training.tables import markdown_table
 from training.trainer import row_losses
 from training.wit import part_of
+from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.captioner import MAX_TOKENS, Captioner
+from wiki_assist.captions.confidence import CLOSE_FROM_CIDER
 from wiki_assist.captions.description import clean_description
 from wiki_assist.captions.file_name import file_name_words
 from wiki_assist.captions.manifest import DEFAULT_MODEL
@@ -51,17 +59,62 @@ def model_systems(proposals: Proposals) -> dict[str, list[str]]:
     }
 
 
-def score_table(rows: Sequence[CaptionedRow], systems: dict[str, list[str]]) -> str:
+def score_table(
+    rows: Sequence[CaptionedRow], systems: dict[str, list[str]], with_meteor: bool = False
+) -> str:
     """Markdown. "Untraced" is the share of captions with a name or number not in their row."""
-    sources = [Sources(row.context) for row in rows]
-    lines = []
+    sources, references = [Sources(row.context) for row in rows], [row.caption for row in rows]
+    table = {name: score(references, captions) for name, captions in systems.items()}
     for name, captions in systems.items():
-        figures = score([row.caption for row in rows], captions)
         untraced = [bool(s.unsupported(c)) for s, c in zip(sources, captions, strict=True)]
-        figures["Untraced %"] = 100 * float(np.mean(untraced))
-        lines.append([name, *(f"{value:.1f}" for value in figures.values())])
-    header = [["", *figures], ["---", *["---:"] * len(figures)]]
-    return "\n".join(f"| {' | '.join(line)} |" for line in header + lines)
+        table[name]["Untraced %"] = 100 * float(np.mean(untraced))
+    if with_meteor:
+        values = meteor([(references, captions) for captions in systems.values()])
+        for name, value in zip(systems, values, strict=True):
+            table[name]["METEOR"] = value
+    return markdown_table(table)
+
+
+def confidence_report(
+    rows: Sequence[CaptionedRow], captions: Sequence[str], confidences: Sequence[float]
+) -> str:
+    cider = cider_by_row(tokenize([row.caption for row in rows]), tokenize(captions))
+    lengths = [len(caption.split()) for caption in captions]
+    thirds = np.array_split(np.argsort(confidences), 3)
+    table = {
+        f"{name} third": {
+            "Mean confidence %": 100 * float(np.array(confidences)[part].mean()),
+            "Close %": 100 * float((cider[part] >= CLOSE_FROM_CIDER).mean()),
+        }
+        for name, part in zip(("Lowest", "Middle", "Highest"), thirds, strict=True)
+    }
+    by_confidence, by_length = (spearman(v, list(cider)) for v in (confidences, lengths))
+    heading = f"Spearman with CIDEr: confidence {by_confidence:.2f}, length {by_length:.2f}"
+    return f"{heading}\n\n{markdown_table(table)}"
+
+
+def shuffled_pixels_report(captioner: Captioner, rows: Sequence[CaptionedRow]) -> str:
+    """First captions with the file's name and description hidden, and with another row's pixels."""
+    rows = [
+        replace(row, context=replace(row.context, image_name="", description=""))
+        for row in rows
+        if row.image
+    ]
+    if not rows:
+        raise InputError("None of the rows has pixels.")
+    images = [row.image for row in rows]
+    Random(0).shuffle(images)
+    shuffled = [replace(row, image=image) for row, image in zip(rows, images, strict=True)]
+    truth = tokenize([row.caption for row in rows])
+    own, other = (
+        cider_by_row(truth, tokenize([c[0].text if c else "" for c in captions_of(captioner, r)]))
+        for r in (rows, shuffled)
+    )
+    low, high = interval(own - other)
+    return (
+        f"CIDEr on {len(rows)} rows: own pixels {own.mean():.1f}, shuffled {other.mean():.1f}; "
+        f"the difference, 95%: {low:+.1f} to {high:+.1f}"
+    )
 
 
 def pixel_report(captioner: Captioner, rows: Sequence[CaptionedRow]) -> str:
@@ -90,11 +143,14 @@ def pixel_report(captioner: Captioner, rows: Sequence[CaptionedRow]) -> str:
     return f"Loss on {len(own)} rows: {means}; own less none, 95%: {low:+.4f} to {high:+.4f}"
 
 
-def _saved_proposals(path: Path, count: int) -> Proposals:
+def _saved_captions(path: Path, count: int) -> list[list[Caption]]:
     lines: list[Any] = list(read_records(path))
     if len(lines) != count or not all(isinstance(line, dict) for line in lines):
         raise InputError(f"{path} must have one JSON line for each of the {count} rows.")
-    return [[(c["author"], c["text"]) for c in line.get("captions", [])] for line in lines]
+    return [
+        [Caption(c["text"], c["author"], 0, confidence=c.get("confidence")) for c in captions]
+        for captions in (line.get("captions", []) for line in lines)
+    ]
 
 
 def main() -> None:
@@ -106,6 +162,8 @@ def main() -> None:
     mode.add_argument("--captions", type=Path, help="score this output of `wiki-assist caption`")
     mode.add_argument("--baselines", action="store_true", help="score the baselines alone")
     mode.add_argument("--pixels", action="store_true", help="the loss with and without pixels")
+    mode.add_argument("--shuffled-pixels", action="store_true", help="CIDEr with others' pixels")
+    parser.add_argument("--meteor", action="store_true", help="it takes 2 GB of memory")
     arguments = parser.parse_args()
     rows = [
         row
@@ -115,19 +173,23 @@ def main() -> None:
     ]
     if not rows:
         raise InputError("There are no rows to score.")
-    if arguments.pixels:
-        print(pixel_report(Captioner(arguments.model), rows))
+    if arguments.pixels or arguments.shuffled_pixels:
+        report = pixel_report if arguments.pixels else shuffled_pixels_report
+        print(report(open_captioner(arguments.model), rows))
         return
-    systems = copy_baselines(rows)
+    if arguments.baselines:
+        print(score_table(rows, copy_baselines(rows), arguments.meteor))
+        return
     if arguments.captions:
-        systems |= model_systems(_saved_proposals(arguments.captions, len(rows)))
-    elif not arguments.baselines:
-        captioner = Captioner(arguments.model)
-        found = [
-            captions for chunk in request_chunks(rows) for captions in captioner.caption(chunk)
-        ]
-        systems |= model_systems([[(c.author, c.text) for c in captions] for captions in found])
-    print(score_table(rows, systems))
+        found = _saved_captions(arguments.captions, len(rows))
+    else:
+        found = captions_of(open_captioner(arguments.model), rows)
+    systems = model_systems([[(c.author, c.text) for c in captions] for captions in found])
+    first = systems["First caption"]
+    print(score_table(rows, copy_baselines(rows) | systems, arguments.meteor))
+    print(f"\n{markdown_table(subset_figures(rows, first))}")
+    if any(confidences := [(c[0].confidence or 0.0) if c else 0.0 for c in found]):
+        print(f"\n{confidence_report(rows, first, confidences)}")
 
 
 if __name__ == "__main__":

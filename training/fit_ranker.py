@@ -2,24 +2,28 @@
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from training.drafting import request_chunks
-from training.metrics import cider_by_row, tokenize
+from training.drafting import drafts_of
+from training.metrics import cider_of_each
 from training.sources import CaptionedRow, read_captioned
-from wiki_assist.captions.candidates import Draft, candidates
+from wiki_assist.captions.candidates import Candidate, Draft, candidates
 from wiki_assist.captions.captioner import Captioner
+from wiki_assist.captions.confidence import CLOSE_FROM_CIDER, evidence
+from wiki_assist.captions.inputs import Context
 from wiki_assist.captions.ranking import Ranker, features
-from wiki_assist.captions.selection import has_fault
+from wiki_assist.captions.rewording import reworded
+from wiki_assist.captions.selection import MAX_CAPTIONS, has_fault
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
 from wiki_assist.review.support import Sources
 
 RIDGE = 1.0
+CONFIDENCE_RIDGE = 0.03
 FOLDS = 10
 
 
@@ -29,21 +33,26 @@ class Choice:
 
     features: list[dict[str, float]]
     cider: NDArray[np.float64]
+    candidates: Sequence[Candidate] = ()
+    context: Context = field(default_factory=Context)
 
 
 def choices(rows: Sequence[CaptionedRow], drafts: Sequence[list[Draft]]) -> list[Choice]:
-    described, texts, references = [], [], []
+    unscored, references = [], []
     for row, row_drafts in zip(rows, drafts, strict=True):
         sources = Sources(row.context)
-        found = candidates(row.context, row_drafts, sources)
-        sound = [i for i, candidate in enumerate(found) if not has_fault(candidate, sources)]
+        found = reworded(candidates(row.context, row_drafts, sources), row.context)
         values = features(row.context, found)
-        described.append([values[i] for i in sound])
-        texts += [found[i].text for i in sound]
-        references += [row.caption] * len(sound)
-    cider = cider_by_row(tokenize(references), tokenize(texts))
-    by_row = np.split(cider, np.cumsum([len(row) for row in described])[:-1])
-    return [Choice(row, scores) for row, scores in zip(described, by_row, strict=True) if row]
+        if sound := [i for i, candidate in enumerate(found) if not has_fault(candidate, sources)]:
+            unscored.append(([values[i] for i in sound], [found[i] for i in sound], row.context))
+            references.append(row.caption)
+    texts = [[candidate.text for candidate in found] for _, found, _ in unscored]
+    return [
+        Choice(values, cider, found, context)
+        for (values, found, context), cider in zip(
+            unscored, cider_of_each(references, texts), strict=True
+        )
+    ]
 
 
 def fit(rows: Sequence[Choice]) -> Ranker:
@@ -56,9 +65,31 @@ def fit(rows: Sequence[Choice]) -> Ranker:
     scale = np.maximum(x.std(0), 1e-6)
     x = x / scale
     weights = np.linalg.solve(x.T @ x / len(x) + RIDGE * np.eye(len(names)), x.T @ y / len(x))
-    return Ranker(
-        {name: round(float(w), 4) for name, w in zip(names, weights / scale, strict=True)}
-    )
+    return Ranker(_named(names, weights / scale))
+
+
+def with_confidence(ranker: Ranker, rows: Sequence[Choice]) -> Ranker:
+    """Logistic regression, by Newton's method, on the candidates that an editor would see."""
+    signs, close = [], []
+    for row in rows:
+        scores = [ranker.score(values) for values in row.features]
+        found = evidence(row.context, row.candidates, row.features, scores)
+        for index in np.argsort(scores)[-MAX_CAPTIONS:]:
+            signs.append(found[index])
+            close.append(row.cider[index] >= CLOSE_FROM_CIDER)
+    x = np.array([list(values.values()) for values in signs])
+    penalty = np.diag(CONFIDENCE_RIDGE * len(x) * x.var(0) + 1e-3)
+    weights = np.zeros(x.shape[1])
+    for _ in range(20):
+        p = 1 / (1 + np.exp(-x @ weights))
+        slope = x.T @ (np.array(close) - p) - penalty @ weights
+        weights += np.linalg.solve((x.T * p * (1 - p)) @ x + penalty, slope)
+    named = _named(list(signs[0]), weights)
+    return replace(ranker, confidence=named | {"behind": min(named["behind"], 0.0)})
+
+
+def _named(names: list[str], weights: NDArray[np.float64]) -> dict[str, float]:
+    return {name: round(float(weight), 4) for name, weight in zip(names, weights, strict=True)}
 
 
 def chosen_cider(ranker: Ranker, row: Choice) -> float:
@@ -80,9 +111,8 @@ def main() -> None:
     rows = list(read_captioned(arguments.rows))[arguments.skip :]
     if len(rows) < FOLDS:
         raise InputError(f"Fitting needs {FOLDS} rows or more.")
-    captioner = Captioner(arguments.model)
-    found = choices(rows, [d for chunk in request_chunks(rows) for d in captioner.draft(chunk)])
-    fit(found).write(arguments.out)
+    found = choices(rows, drafts_of(Captioner(arguments.model), rows))
+    with_confidence(fit(found), found).write(arguments.out)
     likeliest = Ranker({"mean_log_probability": 1.0})
     print(
         f"CIDEr of the likeliest draft: {np.mean([chosen_cider(likeliest, r) for r in found]):.1f}"

@@ -57,9 +57,7 @@ def rows_of(source: Source, data: Path) -> list[CaptionedRow]:
     return list(islice(rows, source.skip, source.rows and source.skip + source.rows))
 
 
-def run_grid(
-    path: Path, data: Path, out: Path, cache: Path, only: list[str] | None = None
-) -> Path:
+def run_grid(path: Path, data: Path, out: Path, cache: Path, only: list[str] | None = None) -> Path:
     """`only` names the recipes to run, by their files' stems. Finished runs are always reported."""
     grid = read_grid(path)
     if unknown := set(only or []) - {Path(run.recipe).stem for run in grid.runs}:

@@ -33,6 +33,20 @@ def cider_by_row(references: Tokenized, captions: Tokenized) -> NDArray[np.float
     return 100 * np.asarray(Cider().compute_score(references, captions)[1], np.float64)
 
 
+def cider_of_each(
+    references: Sequence[str], captions: Sequence[Sequence[str]]
+) -> list[NDArray[np.float64]]:
+    """Several captions for each row. Each reference counts once in the words' weights."""
+    truth = tokenize(references)
+    guesses = iter(tokenize([caption for row in captions for caption in row]).values())
+    by_row = [[next(guesses) for _ in row] for row in captions]
+    columns = [
+        cider_by_row(truth, {i: row[n] if n < len(row) else [""] for i, row in enumerate(by_row)})
+        for n in range(max(map(len, by_row)))
+    ]
+    return [scores[: len(row)] for scores, row in zip(np.array(columns).T, by_row, strict=True)]
+
+
 def interval(values: NDArray[np.float64]) -> tuple[float, float]:
     """The bootstrap's 95% interval for the mean."""
     means = np.random.default_rng(0).choice(values, (RESAMPLES, len(values))).mean(1)

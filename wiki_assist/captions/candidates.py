@@ -36,6 +36,8 @@ class Candidate:
     text: str
     draft: Draft | None = None
     credit: str = ""
+    change: str = ""
+    """How it was shortened from the draft or from people's words."""
 
 
 def words_of(text: str) -> tuple[str, ...]:

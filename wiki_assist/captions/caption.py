@@ -20,6 +20,8 @@ class Caption:
 
     For the author `article` it is that article's title.
     """
+    confidence: float | None = None
+    """The chance that it is close to an editor's own caption. None where that was never fitted."""
 
     @property
     def machine_written(self) -> bool:

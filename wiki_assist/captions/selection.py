@@ -1,18 +1,22 @@
 """From the model's drafts to the few distinct, traced captions that an editor sees."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from wiki_assist.captions.candidates import Candidate, Draft, candidates, words_of
 from wiki_assist.captions.caption import Author, Caption
+from wiki_assist.captions.confidence import chance, evidence
 from wiki_assist.captions.inputs import Context
 from wiki_assist.captions.ranking import Ranker
-from wiki_assist.captions.steering import Steering
+from wiki_assist.captions.ranking_features import features
+from wiki_assist.captions.rewording import reworded
+from wiki_assist.captions.steering import Steering, names_it
 from wiki_assist.review.entities import trace_entities
 from wiki_assist.review.recognizer import load_recognizer
 from wiki_assist.review.style import is_malformed
 from wiki_assist.review.support import Sources
 
 MIN_CAPTIONS, MAX_CAPTIONS = 3, 5
+MAX_REWORDED = 2
 _FILLERS = frozenset(["a", "an", "the", "of", "in", "on", "at", "s"])
 # More than any two ranker scores differ by, so that a fault always ranks below no fault.
 _FAULT_PENALTY = 100.0
@@ -26,28 +30,40 @@ def select_captions(
     steering: Steering | None = None,
 ) -> list[Caption]:
     steering = steering or Steering()
-    found = [c for c in candidates(context, drafts, sources) if steering.allows(c.text)]
+    found = candidates(context, drafts, sources)
+    found = reworded(found, context) if ranker.knows_rewordings else found
+    found = [candidate for candidate in found if steering.allows(candidate.text)]
     found = [c for c in found if steering.is_met_by(c.text)] or found
-    faulty = {candidate for candidate in found if has_fault(candidate, sources)}
-    scored = [
-        (score - _FAULT_PENALTY * (candidate in faulty), candidate)
-        for score, candidate in zip(ranker.scores(context, found), found, strict=True)
+    faulty = {c for c in found if has_fault(c, sources, steering.require)}
+    values = features(context, found)
+    scores = [
+        ranker.score(v) - _FAULT_PENALTY * (c in faulty) for c, v in zip(found, values, strict=True)
     ]
-    ranked = sorted(scored, key=lambda pair: -pair[0])
+    signs = evidence(context, found, values, scores)
+    ranked = sorted(range(len(found)), key=lambda index: -scores[index])
     captions = []
-    for score, candidate in (ranked[i] for i in _choose([c for _, c in ranked], faulty)):
+    for index in (ranked[i] for i in _choose([found[i] for i in ranked], faulty)):
+        candidate, score = found[index], scores[index]
         entities = trace_entities(candidate.text, sources, load_recognizer())
-        if any(e.support == "none" for e in entities) and candidate not in faulty:
+        untraced = [candidate.text[e.start : e.end] for e in entities if e.support == "none"]
+        if _unasked(untraced, steering.require) and candidate not in faulty:
             score -= _FAULT_PENALTY  # a person's name put together from parts
+        sure = chance(ranker.confidence, signs[index]) if score > -_FAULT_PENALTY / 2 else 0.0
         author: Author = "model" if candidate.draft else "description"
+        confidence = round(sure, 3) if ranker.confidence else None
         captions.append(
-            Caption(candidate.text, author, round(score, 3), entities, candidate.credit)
+            Caption(candidate.text, author, round(score, 3), entities, candidate.credit, confidence)
         )
     return sorted(captions, key=lambda caption: -caption.score)
 
 
-def has_fault(candidate: Candidate, sources: Sources) -> bool:
-    return bool(sources.unsupported(candidate.text)) or is_malformed(candidate.text)
+def has_fault(candidate: Candidate, sources: Sources, required: Sequence[str] = ()) -> bool:
+    """A name that the editor has asked for is no invention."""
+    return _unasked(sources.unsupported(candidate.text), required) or is_malformed(candidate.text)
+
+
+def _unasked(names: list[str], required: Sequence[str]) -> bool:
+    return not all(names_it(" ".join(required), name) for name in names)
 
 
 def _choose(ranked: list[Candidate], faulty: set[Candidate]) -> list[int]:
@@ -56,7 +72,9 @@ def _choose(ranked: list[Candidate], faulty: set[Candidate]) -> list[int]:
     for index, candidate in enumerate(ranked):
         if candidate not in faulty:
             distinct.setdefault(frozenset(words_of(candidate.text)) - _FILLERS, index)
-    chosen = list(distinct.values())
+    # Five cuts of one draft would be no choice.
+    cuts = [index for index in distinct.values() if ranked[index].change]
+    chosen = [index for index in distinct.values() if index not in cuts[MAX_REWORDED:]]
     # An editor who may not use model text always gets people's words, if there are any.
     human = next((index for index in chosen if ranked[index].credit), None)
     chosen = chosen[:MAX_CAPTIONS]

@@ -67,7 +67,9 @@ class AltWriter:
 def plain_sentence(text: str) -> str:
     """Without an opening such as "An image of", or the half-told lettering at its end."""
     text = _OPENING.sub("", first_sentence(text))
-    text = regex.sub(r",? (?:that|which) (?:says|reads)\b.*| (?:titled|named|called)\b.*", ".", text)
+    text = regex.sub(
+        r",? (?:that|which) (?:says|reads)\b.*| (?:titled|named|called)\b.*", ".", text
+    )
     if not text.endswith("."):  # cut off by the length limit
         text = regex.sub(r"(?r)(?:,| and| with) .*?$", "", text, count=1)
     text = text.rstrip(" .,")
