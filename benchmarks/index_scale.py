@@ -1,4 +1,4 @@
-"""Recall, speed and memory of the compressed index, on synthetic vectors made from real embeddings."""
+"""Recall, speed and memory of the compressed index, on vectors made from real embeddings."""
 
 import argparse
 import multiprocessing
@@ -86,12 +86,9 @@ def main() -> None:
         truth, exact_seconds = pool.apply(exact, (arguments.index, queries))
         found, seconds, memory = pool.apply(compressed, (arguments.index, queries))
     recalls = [len(a & b) / TOP for a, b in zip(truth, found, strict=True)]
-    print(
-        f"Recall@{TOP}: {np.mean(recalls[:QUERIES]):.3f} for images, {np.mean(recalls[QUERIES:]):.3f} for sections"
-    )
-    print(
-        f"A query: {seconds * 1e3:.1f} ms; exact {exact_seconds * 1e3:.0f} ms; {exact_seconds / seconds:.0f} times"
-    )
+    for kind, values in (("images", recalls[:QUERIES]), ("sections", recalls[QUERIES:])):
+        print(f"Recall@{TOP} for {kind}: {np.mean(values):.3f}")
+    print(f"A query: {seconds * 1e3:.1f} ms; exact search: {exact_seconds * 1e3:.0f} ms")
     print(f"Resident memory: {memory / 2**20:.0f} MB")
 
 

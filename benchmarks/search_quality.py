@@ -20,7 +20,7 @@ from wiki_assist.vision.embedder import Embedder
 
 
 def measure(rows: list[Row], index: ImageIndex, embedder: Embedder, scorer: Scorer) -> list[float]:
-    """First; in the top ten; found and called good; only other pages' images, yet one called good."""
+    """First; in the top ten; found and called good; another page's image called good."""
     results = []
     for context in (row.context for row in rows):
         query = Query(context.page_title, context.section_title, context.section)

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.lab import Lab, free_port
 from wiki_assist import Assistant
+from wiki_assist.captions.inputs import InputLimits, Prompter
 
 settings.register_profile(
     "seeded",
@@ -65,6 +66,30 @@ def captioner():
     return Assistant().captioner
 
 
+@pytest.fixture(scope="session")
+def serve(captioner):
+    """Starts an app that shares the loaded model, and gives its address."""
+    from wiki_assist.ui.app import App
+
+    apps = []
+
+    def start(wiki, **settings):
+        assistant = Assistant(wiki, **settings)
+        assistant._captioner = captioner
+        assistant.load_models()
+        apps.append(App(assistant))
+        return apps[-1].launch("127.0.0.1", free_port())
+
+    yield start
+    for app in apps:
+        app.blocks.close()
+
+
+@pytest.fixture(scope="session")
+def app(serve, lab):
+    return serve(lab.url)
+
+
 @pytest.fixture
 def assistant(lab):
     return Assistant(lab.url)
@@ -78,20 +103,21 @@ def with_model(captioner, monkeypatch):
 @pytest.fixture(scope="session")
 def tiny_models(tmp_path_factory):
     """A random T5 with the real tokenizer, and a random ResNet: the folders of both."""
-    import torch
-    import transformers as hf
+    from tests.tiny import save_resnet, save_t5
 
-    from wiki_assist.hub import pretrained
+    return save_t5(tmp_path_factory.mktemp("t5")), save_resnet(tmp_path_factory.mktemp("resnet"))
 
-    torch.manual_seed(0)
-    t5, resnet = tmp_path_factory.mktemp("t5"), tmp_path_factory.mktemp("resnet")
-    config = hf.T5Config(
-        d_model=32, d_kv=8, d_ff=64, num_layers=2, num_heads=4, feed_forward_proj="gated-gelu"
-    )
-    config.decoder_start_token_id = 0
-    hf.T5ForConditionalGeneration(config).save_pretrained(t5)
-    pretrained(hf.AutoTokenizer.from_pretrained, "google/flan-t5-base").save_pretrained(t5)
-    layers = hf.ResNetConfig(embedding_size=8, hidden_sizes=[8, 16], depths=[1, 1])
-    hf.ResNetModel(layers).save_pretrained(resnet)
-    hf.ConvNextImageProcessor(size={"shortest_edge": 32}).save_pretrained(resnet)
-    return str(t5), str(resnet)
+
+@pytest.fixture(scope="session")
+def tiny_bases(tmp_path_factory):
+    """For each architecture, the folder of a random base model with a vocabulary of bytes."""
+    from tests.tiny import save_byte_models
+
+    return save_byte_models(tmp_path_factory.mktemp("bases"))
+
+
+@pytest.fixture(scope="session")
+def prompter(tiny_models):
+    from transformers import AutoTokenizer
+
+    return Prompter(AutoTokenizer.from_pretrained(tiny_models[0]), InputLimits())

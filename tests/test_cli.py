@@ -149,3 +149,19 @@ def test_title_lists_as_people_save_them(tmp_path, encoding):
     lines = 'São Paulo\r\n\r\n# a note\r\n* [[Mill|mills]]\r\n"Ludlow, Vermont"\r\n"Heroes"\r\nMill'
     (tmp_path / "titles").write_bytes(lines.encode(encoding))
     assert read_titles(tmp_path / "titles") == ["São Paulo", "Mill", "Ludlow, Vermont", '"Heroes"']
+
+
+def test_doctor_names_the_engine_and_the_wiki(command, lab, capsys):
+    report = command("doctor", "--wiki", lab.url, "--device", "cpu")
+    assert "onnx, int8" in report
+    assert "answers: MediaWiki" in report
+    assert run(["doctor"]) == 1
+    assert "PROBLEM: Could not reach" in capsys.readouterr().out
+
+
+def test_a_picture_beside_a_text_needs_no_wiki(command, tmp_path, with_model):
+    (tmp_path / "a.heic").write_bytes(encoded(lighthouse(), "HEIF"))
+    (tmp_path / "story.txt").write_text("The lighthouse at [[Dover]] opened on Monday.")
+    files = ("--text", tmp_path / "story.txt", "--image", tmp_path / "a.heic")
+    best = json.loads(command("caption", *files, "--require", "Dover"))["captions"][0]
+    assert "Dover" in best["text"]

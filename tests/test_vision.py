@@ -39,7 +39,9 @@ def test_an_animation_gives_its_first_frame():
     assert decode_image(data).getpixel((0, 0)) == (255, 0, 0)
 
 
-@pytest.mark.parametrize(("format", "mode"), [("JPEG", "CMYK"), ("WEBP", "RGB"), ("AVIF", "RGB")])
+@pytest.mark.parametrize(
+    ("format", "mode"), [("JPEG", "CMYK"), ("WEBP", "RGB"), ("AVIF", "RGB"), ("HEIF", "RGB")]
+)
 def test_other_formats_keep_their_colour(format, mode):
     data = encoded(Image.new("RGB", (16, 16), (200, 40, 40)).convert(mode), format)
     assert decode_image(data).getpixel((8, 8)) == pytest.approx((200, 40, 40), abs=6)

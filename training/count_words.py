@@ -1,4 +1,4 @@
-"""Counts in how many sections each word and each part of a word stands, for `wiki_assist.rarity`."""
+"""Counts in how many sections each word or part of one stands, for `wiki_assist.rarity`."""
 
 import argparse
 import zlib

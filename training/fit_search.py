@@ -1,4 +1,4 @@
-"""Fits the image scorer: the paper's two fully-connected layers, and the weights of words and pixels."""
+"""Fits the image scorer: the paper's two layers, and the weights of words and pixels."""
 
 import argparse
 import zlib
@@ -79,7 +79,7 @@ def _whitening(vectors: Tensor) -> Tensor:
 
 
 def fit_layers(views: Tensor, images: Tensor) -> tuple[Tensor, Tensor]:
-    """A contrastive loss. So few pairs could not teach a layer from nothing: each starts whitening."""
+    """A contrastive loss. Pairs are few, so each layer starts as a whitening."""
     layers = [_whitening(side).requires_grad_() for side in (images, views.flatten(0, 1))]
     optimizer, targets = torch.optim.Adam(layers, LAYER_RATE), torch.arange(len(images))
     for _ in range(LAYER_STEPS):

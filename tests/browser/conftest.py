@@ -6,9 +6,6 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import need
-from tests.lab import free_port
-from wiki_assist import Assistant
-from wiki_assist.ui.app import App
 
 expect.set_options(timeout=60_000)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -21,28 +18,6 @@ def browser():
     need(path, "needs Chromium on PATH, or its path in CHROMIUM")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture(scope="package")
-def serve(captioner):
-    """Starts an app that shares the loaded model, and gives its address."""
-    apps = []
-
-    def start(wiki, **settings):
-        assistant = Assistant(wiki, **settings)
-        assistant._captioner = captioner
-        assistant.load_models()
-        apps.append(App(assistant))
-        return apps[-1].launch("127.0.0.1", free_port())
-
-    yield start
-    for app in apps:
-        app.blocks.close()
-
-
-@pytest.fixture(scope="package")
-def app(serve, lab):
-    return serve(lab.url)
 
 
 @pytest.fixture

@@ -52,7 +52,7 @@ def test_a_stubs_infobox_is_filled_under_its_template_data_names(page, app, lab)
     lab.save(
         "Template:Infobox beacon", f"<noinclude><templatedata>{data}</templatedata></noinclude>"
     )
-    stub = "{{Infobox beacon\n| name = Smeaton's Tower\n}}\nA red and white lighthouse on Plymouth Hoe.\n"
+    stub = "{{Infobox beacon\n| name = Smeaton's Tower\n}}\nA lighthouse on Plymouth Hoe.\n"
     lab.save("Smeaton's Tower (stub)", stub)
     find(page, app, "Smeaton's Tower (stub)")
     page.get_by_role("button", name="Find images").click()

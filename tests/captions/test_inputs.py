@@ -7,16 +7,11 @@ from transformers import AutoTokenizer
 
 from wiki_assist.captions.description import clean_description
 from wiki_assist.captions.file_name import file_name_words
-from wiki_assist.captions.inputs import Context, InputLimits, Prompter
+from wiki_assist.captions.inputs import Context
 from wiki_assist.captions.relevance import relevant_sentences
 from wiki_assist.errors import ModelError
 from wiki_assist.hub import pretrained
 from wiki_assist.sentences import split_sentences
-
-
-@pytest.fixture(scope="module")
-def prompter(tiny_models):
-    return Prompter(AutoTokenizer.from_pretrained(tiny_models[0]), InputLimits())
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
-from wiki_assist.captions.candidates import Draft
+from wiki_assist.captions.candidates import Candidate, Draft
 from wiki_assist.captions.inputs import Context
+from wiki_assist.captions.manifest import find_model
 from wiki_assist.captions.ranking import Ranker
+from wiki_assist.captions.rewording import reworded
 from wiki_assist.captions.selection import select_captions
 from wiki_assist.review.style import tidy_caption
 from wiki_assist.review.support import Sources
@@ -55,3 +59,36 @@ def test_a_draft_that_repeats_the_description_credits_it():
 )
 def test_drafts_follow_the_manual_of_style(draft, tidy):
     assert tidy_caption(draft) == tidy
+
+
+@pytest.mark.parametrize(
+    ("draft", "wordings"),
+    [
+        ("The keep (left), Ludlow", {"The keep, Ludlow", "The keep", "The keep (left)"}),
+        ("The keep seen from Ludlow", set()),
+        ("The fair of May 4, 1904", set()),
+        ("The tower was built in 1904", set()),
+        ("John Smeaton in 1780", {"John Smeaton", "Smeaton in 1780"}),
+        ("John Smeaton Bridge", set()),
+    ],
+)
+def test_rewordings_stop_where_a_caption_can(draft, wordings):
+    context = Context("John Smeaton", "", "In 1759 Smeaton lit his tower.")
+    assert {c.text for c in reworded([Candidate(draft)], context)[1:]} == wordings
+
+
+def test_confidence_follows_the_order_and_an_invention_has_none():
+    drafts = [Draft(text, -2.0, 6) for text in ("Ludlow Castle", "Ludlow Castle by Turner")]
+    ranker = Ranker.read(find_model("t5pp"))
+    context = replace(CONTEXT, description="")
+    captions = select_captions(context, drafts, Sources(context), ranker)
+    confidences = [caption.confidence for caption in captions]
+    assert confidences == sorted(confidences, reverse=True)
+    assert 0 == confidences[-1] < confidences[0] < 1
+
+
+def test_a_ranker_without_confidence_still_opens(tmp_path):
+    (tmp_path / "ranker.json").write_text('{"format_version": 1, "weights": {"commas": -1}}')
+    ranker = Ranker.read(tmp_path)
+    (first, _) = select_captions(CONTEXT, [Draft("Ludlow, Teme", -1, 4)], Sources(CONTEXT), ranker)
+    assert (first.text, first.confidence) == ("The keep of Ludlow Castle", None)

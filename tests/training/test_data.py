@@ -6,7 +6,6 @@ from random import Random
 
 import pytest
 import torch
-from transformers import AutoTokenizer
 
 from tests.pictures import encoded, lighthouse
 from training.batches import alter, mnem_example
@@ -15,18 +14,13 @@ from training.mnem import mask_entities, maskable_spans
 from training.recipe import Chances, Source, read_recipe
 from training.row_store import prepare_rows
 from training.sources import CaptionedRow
-from wiki_assist.captions.inputs import Context, InputLimits, Prompter
+from wiki_assist.captions.inputs import Context
 from wiki_assist.errors import InputError
 from wiki_assist.review.recognizer import Span
 
 CAPTION = "Lech Wałęsa visits Gdańsk in 1980"
 ENTITIES = [Span(19, 23, "GPE"), Span(0, 11, "PERSON"), Span(29, 33, "DATE")]
 RECIPES = Path(__file__).parents[2] / "training" / "recipes"
-
-
-@pytest.fixture(scope="module")
-def prompter(tiny_models):
-    return Prompter(AutoTokenizer.from_pretrained(tiny_models[0]), InputLimits())
 
 
 def test_mnem_masks_whole_people_and_places_four_times_in_five():

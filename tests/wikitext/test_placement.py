@@ -112,8 +112,10 @@ def test_a_comment_in_the_empty_field_is_shown_and_kept():
             "agreed",
         ),
         (
-            "{{Infobox x|image=<!-- Do not | change --> Old_.jpg<!-- see talk -->|alt=x|caption=Old<!-- c -->}}",
-            "{{Infobox x|image=<!-- Do not | change --> New.jpg<!-- see talk -->|alt=Red|caption=New<!-- c -->}}",
+            "{{Infobox x|image=<!-- Do not | change --> Old_.jpg<!-- see talk -->"
+            "|alt=x|caption=Old<!-- c -->}}",
+            "{{Infobox x|image=<!-- Do not | change --> New.jpg<!-- see talk -->"
+            "|alt=Red|caption=New<!-- c -->}}",
             "Do not | change see talk",
         ),
     ],

@@ -20,7 +20,7 @@ def evidence(
     values: Sequence[Mapping[str, float]],
     scores: Sequence[float],
 ) -> list[dict[str, float]]:
-    """One picture's candidates differ only in "behind", so confidence never disputes their order."""
+    """One picture's candidates differ only in "behind", so confidence keeps their order."""
     if not candidates:
         return []
     best = max(range(len(scores)), key=scores.__getitem__)

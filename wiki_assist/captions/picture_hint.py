@@ -10,7 +10,7 @@ PHRASES = 8
 
 
 def picture_hint(context: Context, image: Vector, embedder: Embedder) -> str:
-    """The title, heading or key phrase nearest to the picture. It never picks a person by a face."""
+    """The title, heading or key phrase nearest to the picture. Never a person, by their face."""
     people = [entity.name for entity in entities_in(context.section) if entity.type == "PER"]
     phrases = [
         phrase

@@ -1,4 +1,4 @@
-"""One line for everybody's captions: it batches them, and lets a single one pass a whole article."""
+"""One line for everybody's captions: it batches them, and lets one pass a whole article."""
 
 import threading
 from concurrent.futures import Future, wait

@@ -23,7 +23,7 @@ class RuleBuilder:
     def __init__(
         self, embedder: Embedder, variant: Variant = "full", as_written: bool = False
     ) -> None:
-        """Unless `as_written`, a person enters a rule only if the file page or the editor names them."""
+        """Unless `as_written`, only the file page or the editor can put a person in a rule."""
         self._embedder = embedder
         self._situations = Situations(embedder)
         self._variant = variant

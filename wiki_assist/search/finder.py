@@ -62,7 +62,7 @@ class Finder:
         taken: Collection[str] = (),
         asked_for: str = "",
     ) -> Suggestions:
-        """Each result is checked against its file page now, and ranked by the wiki's own picture."""
+        """Each result is checked against its file page now, and ranked by the wiki's picture."""
         sources = dict(list(found.sources.items())[: MAX_CANDIDATES - FROM_INDEX])
         sources = self._from_index(article, ranking, found) | sources
         subject = named_subject(article.title, article.page)

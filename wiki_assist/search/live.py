@@ -62,7 +62,7 @@ class LiveSources:
         found.gather("Linked articles' images", lambda: self._in_linked(article, section))
         if self._discovery.is_rationed:
             found.notices.append(
-                "Without --contact, Wikimedia allows 10 requests a minute, so this search was short."
+                "Without --contact, Wikimedia allows 10 requests a minute, so the search was short."
             )
 
     def _in_other_languages(self, article: Article) -> Iterable[tuple[str, str]]:

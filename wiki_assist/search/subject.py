@@ -15,7 +15,8 @@ from wiki_assist.wikitext.plain_text import plain_text
 from wiki_assist.wikitext.template_parameters import TemplateCall
 
 _SIGNS = {
-    "species": r"\{\{\s*(?:automatic )?(?:taxo|\w*species|virus)box|\{\{\s*taxonbar|\|\s*binomial\s*=",
+    "species": r"\{\{\s*(?:automatic )?(?:taxo|\w*species|virus)box|\{\{\s*taxonbar"
+    r"|\|\s*binomial\s*=",
     "person": r"\|\s*birth_?(?:date|place)\s*=|\{\{\s*(?:birth|death)[ _-]date|"
     r"\{\{\s*infobox (?:person|officeholder|royalty|writer|scientist|[\w ]*biography)|"
     r":\s*(?:living people|\d+s?(?: BC)? (?:births|deaths))\s*[|\]]",

@@ -1,4 +1,4 @@
-"""The endpoints for `gradio_client`. They answer with the command line's JSON, and keep no state."""
+"""The endpoints for `gradio_client`. They answer in the command line's JSON and keep no state."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

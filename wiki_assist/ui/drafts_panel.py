@@ -10,7 +10,7 @@ from wiki_assist.assistant import Assistant, Subject
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import AssistError
 from wiki_assist.ui.loading import ModelLoading
-from wiki_assist.ui.steering_panel import SteeringPanel, steered
+from wiki_assist.ui.steering_panel import SteeringPanel, steered, with_agent
 from wiki_assist.ui.waiting import wait_for
 from wiki_assist.ui.widgets import Updates, clicked, entered, on, panel, render
 from wiki_assist.ui.workspace import Captioning, Workspace
@@ -78,7 +78,7 @@ class DraftsPanel:
         if work.request != number:
             yield gr.skip()
             return False
-        work.captions, work.rule = captions, rule
+        work.captions, work.rule = captions, rule and with_agent(rule)
         policy = assistant.settings.model_text
         shown = render("page.drafts", captions, policy, number, usable, request.has_little_to_go_on)
         yield {self.drafts: shown, **self.steering.show(work, request)}

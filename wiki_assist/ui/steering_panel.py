@@ -56,6 +56,13 @@ def steered(work: Captioning, action: str, value: str, fields: dict[str, str]) -
     return Steering(names["require"], names["forbid"], steering.rule)
 
 
+def with_agent(rule: Rule) -> Rule:
+    """A picture may have someone in it whom the encoder did not see."""
+    if any(role.name in ("Agent", "Subject") for role in rule.roles):
+        return rule
+    return replace(rule, roles=(Role("Agent"), *rule.roles))
+
+
 def edited_rule(rule: Rule, fields: dict[str, str]) -> Rule:
     """A capitalised filler is a name; any other is a generic object."""
 
@@ -71,7 +78,7 @@ def edited_rule(rule: Rule, fields: dict[str, str]) -> Rule:
 
 
 def with_rule(steering: Steering, old: Rule, new: Rule) -> Steering:
-    """A name that the editor writes into the rule is required; one that they take out, forbidden."""
+    """A name that the editor writes into the rule is required; one taken out is forbidden."""
     added = [name for name in new.entities if name not in old.entities]
     require = (*(n for n in steering.require if n in new.entities or n not in old.entities), *added)
     gone = [*steering.forbid, *(name for name in old.entities if name not in new.entities)]

@@ -36,7 +36,7 @@ class Discovery:
         )
 
     def search_files(self, text: str) -> list[str]:
-        """`text` is words and nothing else: no character of it reaches the search as an operator."""
+        """`text` is only words: no character of it reaches the search as an operator."""
         if not (words := " ".join(re.findall(r"\w+", text.lower())[:12])[:200]):
             return []
         if self._has_cirrus:

@@ -91,7 +91,7 @@ def _without_comments(wikitext: str) -> str:
 
 
 def _thumb_position(page: Page, section: Section) -> int:
-    """The start of the line after the heading and its hatnotes; in the lead, after all its boxes."""
+    """The start of the line after the heading and its hatnotes; in the lead, after its boxes."""
     masked = page.markup.masked
     templates = {node.start: node for node in page.markup.nodes if node.kind == "template"}
     at = position = section.body_start + (

@@ -1,0 +1,100 @@
+"""Starts the app, times its start in Chromium, and keeps it busy with `gradio_client` users."""
+
+import argparse
+import itertools
+import json
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import timeit
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+from gradio_client import Client, handle_file
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.machine import NO_WIKI, cold_cache, cpu_name
+from wiki_assist.command import run_command
+from wiki_assist.errors import InputError
+from wiki_assist.rows import Row, read_rows
+
+COMMAND = [sys.executable, "-m", "wiki_assist"]
+_marks = itertools.count(1000)
+
+
+def user(url: str, rows: list[Row], until: float) -> list[tuple[float, str]]:
+    """Each request's wait and outcome. Its description has a number that no other's has."""
+    client, results = Client(url, verbose=False, analytics_enabled=False), []
+    while (started := time.monotonic()) < until:
+        row = rows[(mark := next(_marks)) % len(rows)]
+        title, picture = row.context.page_title, handle_file(row.image_path or "")
+        try:
+            asked = (row.context.section, picture, title, f"Plate 70{mark} of the atlas")
+            found = client.predict(*asked, api_name="/caption_text")["captions"]
+            marks = set(re.findall(r"\b70(\d{4,})\b", " ".join(c["text"] for c in found)))
+            outcome = "right" if marks == {str(mark)} else "crossed"
+        except Exception as error:
+            outcome = f"error: {error}"
+        results.append((time.monotonic() - started, outcome))
+    return results
+
+
+def load(url: str, server: psutil.Process, rows: list[Row], users: int, seconds: float) -> None:
+    started, memory = time.monotonic(), []
+    with ThreadPoolExecutor(users) as pool:
+        jobs = [pool.submit(user, url, rows, started + seconds) for _ in range(users)]
+        while wait(jobs, 0.5).not_done:
+            memory.append(server.memory_info().rss / 2**20)
+    waits, outcomes = zip(*(result for job in jobs for result in job.result()), strict=True)
+    print(f"{users} users: {json.dumps({o: outcomes.count(o) for o in set(outcomes)})}")
+    print(f"Captions a second: {len(waits) / (time.monotonic() - started):.2f}")
+    print("Wait: median {:.1f} s, 95th percentile {:.1f} s".format(*np.percentile(waits, [50, 95])))
+    print("Peak MB in each fifth:", *(f"{part.max():.0f}" for part in np.array_split(memory, 5)))
+
+
+def wait_for_page(page: Page, server: psutil.Popen, port: int) -> None:
+    while server.poll() is None:
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            page.goto(f"http://127.0.0.1:{port}")
+            page.get_by_placeholder("Article title or link").fill("M")
+            return
+        time.sleep(0.05)
+    raise InputError("The app did not start.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.serving", description=__doc__)
+    parser.add_argument("rows", type=Path, help="rows with pixels")
+    parser.add_argument("--users", type=int, default=20)
+    parser.add_argument("--seconds", type=float, default=300)
+    parser.add_argument("--port", type=int, default=7871)
+    arguments = parser.parse_args()
+    rows = [row for row in read_rows(arguments.rows) if isinstance(row, Row) and row.image_path]
+    helps = timeit.repeat(lambda: subprocess.check_output([*COMMAND, "--help"]), number=1)
+    print(f"{cpu_name()}\n--help: {np.median(helps):.2f} s")
+    with cold_cache() as cache, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page, started = browser.new_page(), time.monotonic()
+        options = ["--wiki", NO_WIKI, "--cache", cache, "--port", str(arguments.port)]
+        server = psutil.Popen([*COMMAND, *options])
+        try:
+            wait_for_page(page, server, arguments.port)
+            print(f"The page takes typing after {time.monotonic() - started:.1f} s")
+            page.get_by_text("Models ready").wait_for(timeout=600_000)
+            print(f"The models are ready after {time.monotonic() - started:.1f} s", flush=True)
+            url = page.url
+            browser.close()
+            if arguments.seconds:
+                load(url, server, rows, arguments.users, arguments.seconds)
+        finally:
+            server.kill()
+
+
+if __name__ == "__main__":
+    run_command(main)

@@ -1,0 +1,79 @@
+"""Every architecture, tiny and random, through the one trainer and the one grid."""
+
+import json
+
+import pytest
+from accelerate.state import AcceleratorState
+
+from training.architectures import ExperimentCaptioner
+from training.drafting import likeliest_drafts
+from training.grid import run_grid
+from training.recipe import Recipe, read_recipe
+from training.sources import read_captioned
+from training.train import train
+
+CAPTIONS = {"Mill": "Water in London", "Tower": "A light near Paris"}
+LSTMS = ["plain", "attention", "pointer", "coverage"]
+
+
+@pytest.fixture
+def data(tmp_path):
+    rows = [{"page_title": title, "caption": caption} for title, caption in CAPTIONS.items()]
+    (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("architecture", "masking", "options"),
+    [
+        ("t5pp", "mlm", {}),
+        ("gpt2pp", "mnem", {}),
+        ("tell", "full", {"width": 32, "heads": 2, "kernels": [3]}),
+        *(("lstm", "mnem", {"kind": kind, "width": 16}) for kind in LSTMS),
+    ],
+    ids=["t5pp", "gpt2pp", "tell", *LSTMS],
+)
+def test_it_overfits_two_rows(data, tiny_models, tiny_bases, architecture, masking, options):
+    stage = {"sources": [{"path": "rows.jsonl"}], "learning_rate": 0.01}
+    recipe = Recipe(
+        architecture=architecture,
+        options=options,
+        base=tiny_bases[architecture],
+        encoder=tiny_models[1],
+        projector_width=8,
+        precision="no",
+        save_every=1000,
+        stages=[
+            {**stage, "name": "masked", "objective": masking},
+            {**stage, "name": "whole", "objective": "caption", "epochs": 90, "final_rate_share": 1},
+        ],
+    )
+    AcceleratorState._reset_state(True)
+    captioner = ExperimentCaptioner(str(train(recipe, data, data / "out", data / "cache")))
+    captioner.beams = 2
+    rows = list(read_captioned(data / "rows.jsonl"))
+    assert likeliest_drafts(captioner, rows) == list(CAPTIONS.values())
+
+
+def test_a_grid_reports_what_ran_and_what_did_not(data, tiny_models, tiny_bases, monkeypatch):
+    monkeypatch.setattr("training.report.meteor", lambda systems: [])  # it takes 2 GB to start
+    (data / "a.toml").write_text(
+        f"architecture = 'lstm'\nbase = '{tiny_bases['lstm']}'\nencoder = '{tiny_models[1]}'\n"
+        "options = { kind = 'plain', width = 16 }\nprecision = 'no'\n"
+        "stages = [{ name = 's', objective = 'caption', learning_rate = 0.02, epochs = 60, "
+        "sources = [{ path = 'rows.jsonl' }] }]"
+    )
+    (data / "grid.toml").write_text(
+        "title = 'T'\ntest = { path = 'rows.jsonl' }\nruns = [{ name = 'A', recipe = 'a.toml' }, "
+        "{ name = 'B', recipe = 'b.toml', on_request = true }]"
+    )
+    report = run_grid(data / "grid.toml", data, data / "out", data / "cache").read_text()
+    assert "| A | 120 |" in report
+    assert "| B | not run |" in report
+    assert "- A: Water in London" in report
+    assert (data / "out" / "cider.png").stat().st_size
+
+
+def test_every_recipe_in_the_project_reads(pytestconfig):
+    paths = list((pytestconfig.rootpath / "training" / "recipes").rglob("*.toml"))
+    assert len([read_recipe(path) for path in paths]) > 20
