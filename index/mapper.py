@@ -32,7 +32,7 @@ class Mapper:
     def __call__(self, items: Sequence[Item]) -> list[Mapped]:
         pictures = list(self._decoders.map(_decoded, items))
         sound = [picture for picture in pictures if picture]
-        vectors = iter(self._encoder.embed_images(sound) if sound else [])
+        vectors = iter(list(self._encoder.embed_images(sound)) if sound else [])
         return [
             Mapped(
                 shard=item["shard"],

@@ -107,7 +107,7 @@ def _article_options(article: argparse.ArgumentParser) -> None:
 def _suggest_options(suggest: argparse.ArgumentParser) -> None:
     source = suggest.add_mutually_exclusive_group(required=True)
     source.add_argument("title", nargs="?", metavar="TITLE_OR_URL")
-    source.add_argument("--rows", **_ROWS | {"help": "search the index alone, for each row"})
+    source.add_argument("--rows", type=Path, metavar="FILE", help="search the index alone")
     suggest.add_argument("--section", metavar="HEADING", help="default: the lead")
     suggest.add_argument("--top", type=_top, default=10, metavar="N", help="default: 10")
     suggest.add_argument("--query", default="", metavar="WORDS", help="in place of the section")

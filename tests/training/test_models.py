@@ -12,13 +12,13 @@ from training.recipe import Recipe, read_recipe
 from training.sources import read_captioned
 from training.train import train
 
-CAPTIONS = {"Mill": "Water in London", "Tower": "A light near Paris"}
+CAPTIONS = {"It grinds corn": "Water in London", "Ships see a lamp": "A light near Paris"}
 LSTMS = ["plain", "attention", "pointer", "coverage"]
 
 
 @pytest.fixture
 def data(tmp_path):
-    rows = [{"page_title": title, "caption": caption} for title, caption in CAPTIONS.items()]
+    rows = [{"section": text, "caption": caption} for text, caption in CAPTIONS.items()]
     (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
     return tmp_path
 
@@ -29,7 +29,7 @@ def data(tmp_path):
         ("t5pp", "mlm", {}),
         ("gpt2pp", "mnem", {}),
         ("tell", "full", {"width": 32, "heads": 2, "kernels": [3]}),
-        *(("lstm", "mnem", {"kind": kind, "width": 16}) for kind in LSTMS),
+        *(("lstm", "mnem", {"kind": kind, "width": 32}) for kind in LSTMS),
     ],
     ids=["t5pp", "gpt2pp", "tell", *LSTMS],
 )

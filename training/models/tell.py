@@ -12,6 +12,7 @@ from wiki_assist.captions.model import Batch, ImageProjector
 from wiki_assist.hub import pretrained
 
 _MAX_CAPTION_TOKENS = 256
+_PAPERS_OPTIONS: dict[str, Any] = {"width": 1024, "heads": 16, "kernels": [3, 7, 15, 31]}
 
 
 class DynamicConvolution(nn.Module):
@@ -58,7 +59,7 @@ class TransformAndTell(DecoderModel):
 
     def __init__(self, manifest: Manifest, dropout: float = 0.0) -> None:
         super().__init__(manifest)
-        options = {"width": 1024, "heads": 16, "kernels": [3, 7, 15, 31]} | manifest.options
+        options = _PAPERS_OPTIONS | manifest.options
         width, heads = options["width"], options["heads"]
         self.roberta: Any = pretrained(
             AutoModel.from_pretrained, manifest.base, add_pooling_layer=False

@@ -91,7 +91,7 @@ def _extend(
     passing = [
         (-float(own[token]), index, token)
         for index, own in zip(members, totals, strict=True)
-        for token in _best(own, bar, count)
+        for token in _best(own, float(bar), count)
     ]
     return [_grown(alive, i, token, -cost, engine) for cost, i, token in sorted(passing)[:count]]
 

@@ -46,8 +46,9 @@ class TorchEngine:
         self._device = device
         self._lead_in = list(lead_in)
         use_onednn(model)
-        self.start_token: int = self._model.seq2seq.config.decoder_start_token_id
-        self.end_token: int = self._model.seq2seq.config.eos_token_id
+        seq2seq: Any = model.seq2seq
+        self.start_token: int = seq2seq.config.decoder_start_token_id
+        self.end_token: int = seq2seq.config.eos_token_id
 
     @torch.inference_mode()
     def encode(

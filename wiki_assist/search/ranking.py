@@ -46,7 +46,8 @@ class Ranking:
     def search_vectors(self) -> Vector:
         """What to look up in an index, which holds the encoder's own embeddings."""
         if self._like is None and self._encoder == self._scorer.encoder:
-            return (self._views - self._scorer.view_means).mean(0, keepdims=True)
+            centred: Vector = (self._views - self._scorer.view_means).mean(0, keepdims=True)
+            return centred
         return self._views
 
     def word_score(self, name: str, description: str, cosine: float = 0.0) -> float:

@@ -64,7 +64,7 @@ class Scorer:
             # Nothing was learned about this encoder: its cosines are only brought to our scale.
             raw = cosines(views, vectors)
             scaled = (raw - raw.mean(0)) / raw.std(0).clip(1e-6) * self.cosine_spread
-            return pixel_features(scaled, np.float32([2.5 * self.cosine_spread]))
+            return pixel_features(scaled, np.array([2.5 * self.cosine_spread], "f"))
         views, images = views - self.view_means, vectors - self.image_mean
         bland = blandness(unit(images) @ self.sections.T)
         if self.image_layer is not None and self.text_layer is not None:
@@ -88,4 +88,5 @@ class Scorer:
 def read_scorer(folder: Path = SHIPPED_SCORER) -> Scorer:
     facts = json.loads((folder / _FACTS).read_text("utf-8"))
     del facts["format_version"]
-    return Scorer(**facts, **{k: v.astype("f") for k, v in load_file(folder / _ARRAYS).items()})
+    facts |= {name: array.astype("f") for name, array in load_file(folder / _ARRAYS).items()}
+    return Scorer(**facts)

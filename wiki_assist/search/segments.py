@@ -56,7 +56,8 @@ class VectorSearch:
 
         with self._lock:
             self._refresh()
-            options = faiss.SearchParametersIVF(nprobe=self.probes)
+            options = faiss.SearchParametersIVF()
+            options.nprobe = self.probes
             found = [s.search(queries, count, params=options) for s in self._mapped.values()]
             if self._exact_ids:
                 scores, places = self._exact.search(queries, min(count, len(self._exact_ids)))
@@ -123,7 +124,7 @@ def _build(catalog: Catalog, after: int, growing: Segment | None) -> Segment:
         index.add_with_ids(vectors, ids)
     path = catalog.folder / f"segment-{uuid4().hex}.faiss"
     with path.open("wb") as file:
-        faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))
+        faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))  # type: ignore[attr-defined]
         file.flush()
         os.fsync(file.fileno())
     return Segment(path.name, last, size, trained_on, path.stat().st_size)

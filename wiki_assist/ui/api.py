@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import gradio as gr
+from gradio.events import api
 
 from wiki_assist.article import Upload
 from wiki_assist.assistant import Assistant
@@ -81,7 +82,7 @@ def add_endpoints(assistant: Assistant) -> None:
             return {"images": [suggestion_record(suggestion) for suggestion in found.good]}
 
     for endpoint in (caption, caption_text, review, suggest):
-        gr.api(endpoint, api_name=endpoint.__name__, concurrency_limit=None)
+        api(endpoint, api_name=endpoint.__name__, concurrency_limit=None)
 
 
 def _steering(require: list[str] | None, forbid: list[str] | None) -> Steering:

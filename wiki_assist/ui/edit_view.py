@@ -9,7 +9,8 @@ import gradio as gr
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.errors import AssistError, InputError
-from wiki_assist.review.pending import Origin, PendingEdit
+from wiki_assist.review.new_images import NewImage
+from wiki_assist.review.pending import Change, Origin, PendingEdit
 from wiki_assist.ui.find_view import FindView
 from wiki_assist.ui.review_view import ReviewView
 from wiki_assist.ui.widgets import QUIET, Updates, clicked, on, panel, render
@@ -168,11 +169,8 @@ class EditView:
         try:
             _load(workspace, stored)
             work = workspace.reviewing
-            undone = [
-                c
-                for c in (*work.pending.changes, *work.pending.images)
-                if c.id == clicked(event)[1]
-            ]
+            accepted: list[Change | NewImage] = [*work.pending.changes, *work.pending.images]
+            undone = [change for change in accepted if change.id == clicked(event)[1]]
             work.pending = work.pending.without(undone)
             shown = work.selected and any(change.file == work.selected.file for change in undone)
             updates = self._review.editor(workspace) if shown else {}

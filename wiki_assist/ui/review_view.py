@@ -149,7 +149,7 @@ class ReviewView:
 
     def _select(self, workspace: Workspace, event: gr.EventData) -> Updates:
         if clicked(event)[0] != "edit":
-            return gr.skip()
+            return dict(gr.skip())
         try:
             article = workspace.article
             image = item_at(clicked(event)[1], article.revision, article.images)
