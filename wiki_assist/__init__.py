@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from wiki_assist.article import Article, Upload
     from wiki_assist.assistant import Assistant
     from wiki_assist.captions.caption import Caption
+    from wiki_assist.captions.steering import Steering
 
-__all__ = ["Article", "AssistError", "Assistant", "Caption", "Upload", "__version__"]
+__all__ = ["Article", "AssistError", "Assistant", "Caption", "Steering", "Upload", "__version__"]
 
 # Imported on first use, so that `--help` answers at once.
 _MODULES = {
@@ -19,6 +20,7 @@ _MODULES = {
     "Upload": "article",
     "Assistant": "assistant",
     "Caption": "captions.caption",
+    "Steering": "captions.steering",
 }
 
 

@@ -45,7 +45,13 @@ def test_it_overfits_two_rows(data, tiny_models, tiny_bases, architecture, maski
         save_every=1000,
         stages=[
             {**stage, "name": "masked", "objective": masking},
-            {**stage, "name": "whole", "objective": "caption", "epochs": 90, "final_rate_share": 1},
+            {
+                **stage,
+                "name": "whole",
+                "objective": "caption",
+                "epochs": 140,
+                "final_rate_share": 1,
+            },
         ],
     )
     AcceleratorState._reset_state(True)

@@ -54,7 +54,7 @@ class Seq2Seq(DecoderModel):
         self, memory: Memory, tokens: Tensor, last_only: bool = False
     ) -> tuple[Tensor, Tensor]:
         states, mask, source, summary = memory
-        start = (summary[None].contiguous(), torch.zeros_like(summary)[None])
+        start = (summary[None].contiguous(),) * 2
         written = self.writer(with_masks(self.words, self.mask_vector, tokens), start)[0]
         attention = self._attention(written, states, mask)
         if last_only:
@@ -72,7 +72,7 @@ class Seq2Seq(DecoderModel):
         return logits, attention
 
     def _attention(self, written: Tensor, states: Tensor, mask: Tensor) -> Tensor:
-        scores = self.query(written) @ states.transpose(1, 2)
+        scores = self.query(written) @ states.transpose(1, 2) / states.shape[2] ** 0.5
         scores = scores.masked_fill(mask[:, None] == 0, -torch.inf)
         if self.kind != "coverage":
             return torch.softmax(scores, -1)

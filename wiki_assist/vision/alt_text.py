@@ -20,7 +20,7 @@ MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 _QUESTION = "Describe this image in one short sentence."
 _MAX_TOKENS = 36
 _OPENING = regex.compile(
-    r"(?i)^(?:(?:in )?(?:this|the) (?:image|picture|photo)(?: is| shows| depicts|,)? |this is |"
+    r"(?i)^(?:(?:in )?(?:this|the|an?) (?:image|picture|photo)(?: is| shows| depicts|,) |this is |"
     r"(?:we|I) can see |there (?:is|are) |an? (?:image|picture) of )+"
 )
 
