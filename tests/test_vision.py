@@ -95,7 +95,7 @@ def test_open_clip_loads_a_local_checkpoint(tmp_path):
 @pytest.mark.parametrize(
     ("written", "plain"),
     [
-        ("A picture shows a mill. It is old.", "A mill."),
+        ("a serene, old mill, likely a farm. It is big.", "An old mill."),
         ("A sign that says open.", "A sign."),
         ("A mill, a pond and a tall", "A mill, a pond."),
         ("A picture frame on a wall.", "A picture frame on a wall."),

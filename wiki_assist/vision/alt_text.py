@@ -17,11 +17,20 @@ from wiki_assist.review.style import is_malformed
 from wiki_assist.sentences import first_sentence
 
 MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
-_QUESTION = "Describe this image in one short sentence."
-_MAX_TOKENS = 36
-_OPENING = regex.compile(
-    r"(?i)^(?:(?:in )?(?:this|the|an?) (?:image|picture|photo)(?: is| shows| depicts|,) |this is |"
-    r"(?:we|I) can see |there (?:is|are) |an? (?:image|picture) of )+"
+_QUESTION = "Can you describe this image?"
+# Asked for a short sentence, the model says "A painting is displayed". A long answer opens better.
+_ANSWER = "The image depicts"
+_MAX_TOKENS = 28
+_OPENING = regex.compile(r"(?i)^(?:an? (?:image|picture) of |an? scene (?:from|of) )+")
+# What follows these is a guess, or half-told lettering.
+_GUESS = regex.compile(
+    r",? (?:likely|possibly|specifically|presumably|which|showcasing|highlighting|known as|"
+    r"titled|named|called|labeled|that (?:says|reads|appears))\b.*|"
+    r"(?<=\bmap) (?:of|showing|that)\b.*"
+)
+_PRAISE = regex.compile(
+    r"\b(?:serene|picturesque|bustling|vibrant|lush|beautiful|stunning|detailed|majestic)\b"
+    r"(?:,| and)? "
 )
 
 
@@ -52,7 +61,7 @@ class AltWriter:
             prompt = processor.apply_chat_template(
                 [{"role": "user", "content": content}], add_generation_prompt=True
             )
-            inputs = processor(text=f"{prompt} A", images=[picture], return_tensors="pt")
+            inputs = processor(text=f"{prompt} {_ANSWER}", images=[picture], return_tensors="pt")
             tokens = model.generate(
                 **inputs.to(self._device, model.dtype),
                 max_new_tokens=_MAX_TOKENS,
@@ -61,15 +70,13 @@ class AltWriter:
                 eos_token_id=processor.tokenizer.convert_tokens_to_ids([".", "<end_of_utterance>"]),
             )
             written = tokens[0, inputs["input_ids"].shape[1] :]
-            return plain_sentence("A" + processor.decode(written, skip_special_tokens=True))
+            return plain_sentence(processor.decode(written, skip_special_tokens=True).strip())
 
 
 def plain_sentence(text: str) -> str:
-    """Without an opening such as "An image of", or the half-told lettering at its end."""
-    text = _OPENING.sub("", first_sentence(text))
-    text = regex.sub(
-        r",? (?:that|which) (?:says|reads)\b.*| (?:titled|named|called)\b.*", ".", text
-    )
+    """Without an opening such as "An image of", guesses and praise."""
+    text = _GUESS.sub(".", _OPENING.sub("", _PRAISE.sub("", first_sentence(text))))
+    text = regex.sub(r"\b([Aa]) (?=[aeio])", r"\1n ", text)
     if not text.endswith("."):  # cut off by the length limit
         text = regex.sub(r"(?r)(?:,| and| with) .*?$", "", text, count=1)
     text = text.rstrip(" .,")
