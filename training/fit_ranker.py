@@ -22,7 +22,7 @@ from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
 from wiki_assist.review.support import Sources
 
-RIDGE = 1.0
+RIDGE = 0.3
 CONFIDENCE_RIDGE = 0.03
 FOLDS = 10
 
