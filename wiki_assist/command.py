@@ -12,6 +12,7 @@ from wiki_assist.errors import AssistError
 
 
 def run_command(main: Callable[[], int | None]) -> NoReturn:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # else even a cached load calls the hub
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     for package in ("wiki_assist", "training", "index", "benchmarks"):

@@ -61,7 +61,7 @@ def test_a_file_input_takes_only_uploads(app, tmp_path, monkeypatch, kind):
         for event in config["dependencies"]
         if uploads & set(event["inputs"]) or event["api_name"] == "caption_text"
     ]
-    assert len(takers) == 3
+    assert len(takers) == 4
     for event in takers:
         session = {"session_hash": f"{kind[0]}{event['id']}"}
         job = {"data": [file] * len(event["inputs"]), "fn_index": event["id"], **session}
