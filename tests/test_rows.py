@@ -20,9 +20,11 @@ LINES = '{"page_title": "São\xa0Paulo\\u0000", "section_title": 1904}\r\n\r\n'
     [
         ("a.jsonl", LINES.encode("utf-8-sig")),
         ("a.jsonl", LINES.encode("utf-16")),
+        ("a.jsonl", f"```json\n{LINES}```".encode()),
+        ("a.json", f"[\n  {LINES}]".encode()),
         ("a.jsonl.gz", gzip.compress(LINES.encode())),
     ],
-    ids=["marked", "wide", "packed"],
+    ids=["marked", "wide", "fenced", "array", "packed"],
 )
 def test_rows_as_people_save_them(tmp_path, name, data):
     (tmp_path / name).write_bytes(data)

@@ -41,7 +41,9 @@ def read_records(path: Path) -> Iterator[dict[str, Any] | InputError]:
         with _open_text(path) as text:
             lines = _lines(text)
             top = list(islice(lines, HEADER_WITHIN))
-            if _is_json(path, top):
+            if re.match(r"\s*\[\s*\{", "".join(top)):
+                yield from _array_records(chain(top, lines))
+            elif _is_json(path, top):
                 yield from _json_records(chain(top, lines))
             else:
                 yield from read_table(
@@ -55,7 +57,8 @@ def read_records(path: Path) -> Iterator[dict[str, Any] | InputError]:
 def _lines(text: IO[str]) -> Iterator[str]:
     """Of a line past the limit, only enough is kept to show that it is."""
     while line := text.readline(MAX_LINE_CHARACTERS + 1):
-        yield line.lstrip("\ufeff").rstrip("\x1a")
+        fence = re.fullmatch(r"```\w*\s*", line)  # pasted from Markdown
+        yield "\n" if fence else line.lstrip("\ufeff").rstrip("\x1a")
         while line and not line.endswith("\n"):
             line = text.readline(MAX_LINE_CHARACTERS)
 
@@ -75,6 +78,18 @@ def _json_records(lines: Iterator[str]) -> Iterator[dict[str, Any] | InputError]
             yield _too_long(number)
         elif line.strip():
             yield _parse(line.strip(), number)
+
+
+def _array_records(lines: Iterator[str]) -> Iterator[dict[str, Any] | InputError]:
+    """One JSON array cannot stream, so the whole of it has a line's limit."""
+    text = ""
+    for line in lines:
+        if len(text := text + line) > MAX_LINE_CHARACTERS:
+            raise InputError("it is one long JSON array. Give one object a line")
+    if isinstance(whole := _parse(f'{{"": {text}}}', 1), InputError):
+        raise whole
+    for number, item in enumerate(whole[""], 1):
+        yield item if isinstance(item, dict) else InputError(f"Item {number} is not a JSON object.")
 
 
 def _table_lines(lines: Iterator[str]) -> Iterator[str]:
