@@ -214,6 +214,8 @@ class CaptionView:
         if (yield from self.panel.draft(work, article, subject)) and not work.typed:
             best = first_usable(work.captions, self._policy)
             yield self._filled(workspace, literal(best.text) if best else "")
+        # Gradio can apply the article's "hide" after a quick first click's "show".
+        yield {self.fields: gr.update(visible=bool(workspace.captioning.subject))}
 
     @property
     def _policy(self) -> str:
