@@ -20,6 +20,7 @@ def upload(page, name, data):
 
 def test_from_a_title_to_wikitext(page, app):
     page.goto(app)
+    expect(page.locator("#views")).to_have_css("display", "none")
     page.get_by_placeholder("Article title or link").press_sequentially("Eddy")
     page.get_by_role("button", name="Eddystone Lighthouse").click()
     page.get_by_label("Section", exact=True).click()
@@ -46,6 +47,7 @@ def test_from_a_title_to_wikitext(page, app):
     expect(page.locator("#caption-checks")).to_contain_text(
         re.compile("Zanzibar.*in neither", re.S)
     )
+    expect(page.get_by_role("textbox", name="Textbox")).to_have_count(0)  # the storage's own
     page.locator("#wikitext button").click()
     assert page.evaluate("navigator.clipboard.readText()") == ready
 

@@ -22,10 +22,10 @@ class AltButton:
         subject_of: Callable[[Workspace], Subject | None],
     ) -> None:
         self._assistant, self._field, self._subject_of = assistant, field, subject_of
-        allowed = assistant.settings.model_text != "reference-only"
-        button = gr.Button("Draft alt text", size="sm", visible=allowed)
         self.note = panel()
-        on(button.click, self._draft, [state, field], [field, self.note], trigger_mode="once")
+        if assistant.settings.model_text != "reference-only":
+            button = gr.Button("Draft alt text", size="sm")
+            on(button.click, self._draft, [state, field], [field, self.note], trigger_mode="once")
 
     def _draft(self, workspace: Workspace, present: str) -> Iterator[Updates]:
         yield {self.note: render("page.busy", "Looking… The first time, this downloads 500 MB.")}

@@ -72,7 +72,8 @@ class App:
         self._suggestions = panel(elem_id="suggestions")
         self._message = panel(render("page.hint", _FIRST_HINT), "message")
         self._heading = panel(elem_id="article-heading")
-        with gr.Column(visible=False) as self._views:
+        # The style sheet hides it: showing a column in Gradio also shows all that is hidden in it.
+        with gr.Column(elem_id="views"):
             shared = (self._assistant, self.loading, self._state)
             with gr.Tabs() as self._tabs:
                 with gr.Tab("Caption an image"):
@@ -90,7 +91,7 @@ class App:
         on(self._title.change, self._suggest, typed, self._suggestions, trigger_mode="always_last")
         outputs = [
             *(self._title, self._suggestions, self._message, self._heading),
-            *(self._views, *self._caption.outputs, *self._review.outputs, *self._edit.outputs),
+            *(*self._caption.outputs, *self._review.outputs, *self._edit.outputs),
             *self._find.outputs,
         ]
         openings = [
@@ -162,7 +163,6 @@ class App:
             self._suggestions: "",
             self._message: "",
             **self._edit.open(workspace),
-            self._views: gr.update(visible=True),
         }
 
     def _new_revision(self, workspace: Workspace, same_article: bool = True) -> Updates:
