@@ -4,6 +4,7 @@ import contextlib
 import io
 import shutil
 from collections.abc import Callable, Container, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,11 @@ RESAMPLES = 2000
 
 
 def tokenize(texts: Sequence[str]) -> Tokenized:
+    return dict(_tokenized(tuple(texts)))
+
+
+@lru_cache(maxsize=32)  # each call starts Java, and a report asks for the same texts many times
+def _tokenized(texts: tuple[str, ...]) -> Tokenized:
     if not shutil.which("java"):
         raise InputError("The scores need Java, for the PTB tokenizer. Install a Java runtime.")
     # The tokenizer pairs texts by line: any kind of line break in one would shift all the rest.

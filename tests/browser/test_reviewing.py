@@ -126,9 +126,9 @@ def test_drafted_alt_text_has_no_name_and_is_disclosed(page, app, title):
     review(page, app, title)
     edit(page, DOUGLASS)
     page.get_by_role("button", name="Draft alt text").click()
-    alt = page.get_by_label(re.compile("^Alt text What"))
+    alt = page.get_by_role("textbox", name=re.compile("^Alt text(?! of)"))
     expect(alt).to_have_value(
-        re.compile(r"^A[^A-Z\d]*(tower|lighthouse)[^A-Z\d]*\.$"), timeout=600_000
+        re.compile(r"^A[^A-Z\d]*(tower|lighthouse)[^A-Z\d]*\.$"), timeout=240_000
     )
     accept(page, 1)
     expect(page.locator("#pending-edit")).to_contain_text("1 drafted by a language model")

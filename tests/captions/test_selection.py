@@ -33,6 +33,10 @@ def test_an_invented_closing_date_is_removed(date):
     assert "Ludlow Castle" in [caption.text for caption in select(f"Ludlow Castle{date}")]
 
 
+def test_a_credit_ranks_last():
+    assert select("The keep (photo: Teme)", "The castle")[-1].text == "The keep (photo: Teme)"
+
+
 def test_captions_are_distinct_and_one_is_by_people():
     texts = ["The castle", "The castle.", "A castle", *(f"The castle {w}" for w in "abcdef")]
     captions = select(*texts)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from wiki_assist.review.conflicts import conflicting_name, conflicting_year
 from wiki_assist.review.fragments import is_fragment
-from wiki_assist.review.style import without_final_stop
+from wiki_assist.review.style import CREDIT, without_final_stop
 from wiki_assist.review.support import WORD
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.slots import PICTURE_EXTENSIONS, ImageSlot
@@ -38,11 +38,6 @@ _FILE_NAME = re.compile(
     rf"(?i)\w\.(?:{PICTURE_EXTENSIONS})$|^(?:IMG|DSC[FN]?|PXL)[ _-]?\d{{3,}}\w*$"
 )
 # A linked photographer is notable, and may be named.
-_CREDIT = re.compile(
-    r"(?i)\b(?:(?:photo|image|picture) (?:by|taken by(?! an? )) (?!\[\[|the \[\[)|"
-    r"courtesy(?: of|:)|"
-    r"credits? ?:|photo ?: (?!\[\[)|own work\b|uploaded by|CC[- ]BY)|©|\[\[:?User:"
-)
 # A key to a map, a diagram or a group needs its length.
 _KEY = re.compile(
     r"(?i)\{\{\s*(?:legend|colou?r ?box|font ?colou?r)|<br|\n\s*[*#:]|\bclockwise\b|"
@@ -86,7 +81,7 @@ def _caption_advice(
         yield "file-name", "The caption is a file name. Consider saying what this shows."
         return
     unreferenced = re.sub(r"(?s)<ref\b[^<>]*/>|<ref\b.*?</ref>|<!--.*?-->", "", wikitext).strip()
-    if _CREDIT.search(unreferenced):
+    if CREDIT.search(unreferenced):
         yield (
             "credit",
             "Credits belong on the file page, unless the creator matters to the subject.",

@@ -13,6 +13,11 @@ _AUXILIARY = re.compile(
     r"\b(?:is|are|was|were|has|have|had|can|could|may|might|will|would|must|should|does|did)\b"
 )
 _SUBORDINATE = re.compile(r"\b(?:which|who|whom|whose|where|when|that|while|as|after|before)\b.*")
+CREDIT = re.compile(
+    r"(?i)\b(?:(?:photo|image|picture) (?:by|taken by(?! an? )) (?!\[\[|the \[\[)|"
+    r"courtesy(?: of|:)|"
+    r"credits? ?:|photo ?: (?!\[\[)|own work\b|uploaded by|CC[- ]BY)|©|\[\[:?User:"
+)
 _CUT_OFF = re.compile(r"(?:\b(?:a|an|the|of|and|or|with|by|at|in|from)|[,;:(–-])$")
 _STUTTER = re.compile(r"\b(\w+(?: \w+){1,3})\b(?:,| and| in| of| at)? \1\b", re.IGNORECASE)
 
@@ -40,6 +45,8 @@ def tidy_caption(text: str) -> str:
 
 
 def is_malformed(text: str) -> bool:
-    """A cut-off ending, an open bracket or quote, or a phrase said twice."""
+    """A cut-off ending, an open bracket or quote, a credit, or a phrase said twice."""
     unbalanced = text.count("(") != text.count(")") or text.count('"') % 2
-    return bool(unbalanced or "|" in text or _CUT_OFF.search(text) or _STUTTER.search(text))
+    return (
+        bool(unbalanced) or "|" in text or any(p.search(text) for p in (_CUT_OFF, CREDIT, _STUTTER))
+    )
