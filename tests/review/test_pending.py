@@ -59,7 +59,7 @@ def test_the_stored_format():
         == PendingEdit.from_json(accepted().to_json())
         == accepted()
     )
-    for broken in ("", "[]", VERSION_1.replace('"Old"', "5"), VERSION_1.replace(": 1,", ": 2,", 1)):
+    for broken in ("", "[]", VERSION_1.replace('"Old"', "5"), VERSION_1.replace(": 1,", ": 9,", 1)):
         with pytest.raises(InputError, match="stored changes"):
             PendingEdit.from_json(broken)
 

@@ -75,8 +75,9 @@ def find_model(name_or_folder: str) -> Path:
     shipped = shipped_models()
     folder = shipped.get(name_or_folder, Path(name_or_folder))
     if not (folder / MANIFEST_FILE).is_file():
+        names = sorted(shipped, key=lambda name: (name != DEFAULT_MODEL, name))
         raise ModelError(
             f"There is no model {name_or_folder!r}. "
-            f"Give {', '.join(sorted(shipped))} or a folder that holds {MANIFEST_FILE}."
+            f"Give {', '.join(names)} or a folder that holds {MANIFEST_FILE}."
         )
     return folder
