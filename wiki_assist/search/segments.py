@@ -18,7 +18,7 @@ from wiki_assist.search.entry import Vector
 EXACT_LIMIT = 50_000
 SEGMENT_LIMIT = 2_000_000
 """A segment is built in memory, at 400 bytes an image."""
-PROBES = 24
+PROBES = 16
 _SAMPLE_PER_LIST = 40
 _RETRAIN_GROWTH = 3
 
