@@ -13,6 +13,7 @@ import timeit
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import psutil
@@ -37,12 +38,19 @@ def user(url: str, rows: list[Row], until: float) -> list[tuple[float, str]]:
         try:
             asked = (row.context.section, picture, title, f"Plate 70{mark} of the atlas")
             found = client.predict(*asked, api_name="/caption_text")["captions"]
-            marks = set(re.findall(r"\b70(\d{4,})\b", " ".join(c["text"] for c in found)))
-            outcome = "right" if marks == {str(mark)} else "crossed"
+            outcome = _outcome(f"70{mark}", found)
         except Exception as error:
             outcome = f"error: {error}"
         results.append((time.monotonic() - started, outcome))
     return results
+
+
+def _outcome(own: str, captions: list[dict[str, Any]]) -> str:
+    """Any other outcome than "right" holds the captions, so that its cause can be read."""
+    texts = [caption["text"] for caption in captions]
+    marks = set(re.findall(r"\b70\d{4,}\b", " ".join(texts)))
+    kind = "another number" if marks - {own} else "no number"
+    return "right" if marks == {own} else f"{kind} for {own}: {texts}"
 
 
 def load(url: str, server: psutil.Process, rows: list[Row], users: int, seconds: float) -> None:
