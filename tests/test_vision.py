@@ -7,7 +7,6 @@ from PIL import Image
 
 from tests.pictures import blank_png, encoded, lighthouse
 from wiki_assist.errors import ImageError, ModelError
-from wiki_assist.vision.alt_text import plain_sentence
 from wiki_assist.vision.decode import decode_image
 from wiki_assist.vision.encoder import load_encoder
 
@@ -90,16 +89,3 @@ def test_open_clip_loads_a_local_checkpoint(tmp_path):
     assert np.linalg.norm(encoder.embed_images([lighthouse()]), axis=1) == pytest.approx([1])
     with pytest.raises(ModelError, match="no-such-model"):
         load_encoder("open_clip:no-such-model", CPU)
-
-
-@pytest.mark.parametrize(
-    ("written", "plain"),
-    [
-        ("a serene, old mill, likely a farm. It is big.", "An old mill."),
-        ("A sign that says open.", "A sign."),
-        ("A mill, a pond and a tall", "A mill, a pond."),
-        ("A picture frame on a wall.", "A picture frame on a wall."),
-    ],
-)
-def test_alt_text_is_one_plain_sentence(written, plain):
-    assert plain_sentence(written) == plain

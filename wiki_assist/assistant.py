@@ -28,7 +28,7 @@ from wiki_assist.search.finder import Suggestions
 from wiki_assist.search.planning import Plan, plan_insertion, plan_replacement
 from wiki_assist.search.service import ImageSearch
 from wiki_assist.settings import load_settings
-from wiki_assist.vision.decode import decode_image, read_image_bytes
+from wiki_assist.vision.decode import read_image_bytes
 from wiki_assist.wiki.address import file_reference
 from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.file_info import FileInfo
@@ -41,7 +41,6 @@ from wiki_assist.wikitext.slots import ImageSlot
 
 if TYPE_CHECKING:
     from wiki_assist.captions.captioner import Captioner
-    from wiki_assist.vision.alt_text import AltWriter
     from wiki_assist.vision.encoder import Embeddings
 
 Subject = ImageSlot | FileInfo | Upload
@@ -93,7 +92,6 @@ class Assistant:
         self._preparer = Preparer(self.queue.idle)
         self._captioner: Captioner | None = None
         self._loaded: dict[str, Captioner] = {}
-        self._alt_writer: AltWriter | None = None
         self._loading = threading.Lock()
 
     @property
@@ -253,18 +251,6 @@ class Assistant:
             return self.queue.submit(self.captioner, self.request(article, image, section), True)
 
         return in_order(images, submit, min(IMAGES_AT_ONCE, self.settings.queue))
-
-    def alt_text(self, article: Article, image: Subject) -> str:
-        """One plain sentence from the pixels. Its model loads when first asked for."""
-        file = article.file_of(image) if isinstance(image, ImageSlot) else image
-        if not (isinstance(file, Upload) or (file and file.thumb_url)):
-            raise NotFoundError("There is no picture to describe.")
-        data = file.data if isinstance(file, Upload) else self.files.thumbnail(file)
-        with self._loading:
-            from wiki_assist.vision.alt_text import AltWriter
-
-            self._alt_writer = self._alt_writer or AltWriter(self.backend.device)
-        return self._alt_writer(decode_image(data))
 
     def suggest(
         self,

@@ -120,15 +120,3 @@ def test_drafting_stops_and_a_good_caption_gets_drafts_only_on_request(page, app
     page.get_by_role("button", name="Draft captions for this image").click()
     expect(page.locator("#review-drafts")).to_contain_text("Written by people, in the article")
     expect(page.locator("#review-progress")).to_contain_text("Stopped")
-
-
-def test_drafted_alt_text_has_no_name_and_is_disclosed(page, app, title):
-    review(page, app, title)
-    edit(page, DOUGLASS)
-    page.get_by_role("button", name="Draft alt text").click()
-    alt = page.get_by_role("textbox", name=re.compile("^Alt text(?! of)"))
-    expect(alt).to_have_value(
-        re.compile(r"^A[^A-Z\d]*(tower|lighthouse)[^A-Z\d]*\.$"), timeout=240_000
-    )
-    accept(page, 1)
-    expect(page.locator("#pending-edit")).to_contain_text("1 drafted by a language model")

@@ -12,7 +12,6 @@ from wiki_assist.captions.caption import first_usable
 from wiki_assist.captions.request import says_little
 from wiki_assist.errors import AssistError, InputError, WikiError
 from wiki_assist.review.entities import Entity
-from wiki_assist.ui.alt_button import AltButton
 from wiki_assist.ui.drafts_panel import DraftsPanel
 from wiki_assist.ui.loading import ModelLoading
 from wiki_assist.ui.previews import preview_url, read_upload
@@ -33,11 +32,11 @@ class CaptionView:
             with gr.Column(scale=2, min_width=300):
                 self._lay_out_choices()
             with gr.Column(scale=3, min_width=300):
-                self._lay_out_captions(state)
+                self._lay_out_captions()
         self.outputs = [
             *(self.section, self.section_text, self.gallery, self.problem, self.subject),
             *(*self.panel.outputs, self.ask, self.words),
-            *(self.fields, self.caption, self.alt, self.checks, self.wikitext, self._alt_note),
+            *(self.fields, self.caption, self.alt, self.checks, self.wikitext),
         ]
         panels = [self.gallery.click, self.subject.click]
         on(panels, self._click, state, self.outputs)
@@ -71,7 +70,7 @@ class CaptionView:
             self.upload_button = gr.Button("Caption this upload")
         self.problem = panel(elem_id="caption-problem")
 
-    def _lay_out_captions(self, state: gr.State) -> None:
+    def _lay_out_captions(self) -> None:
         self.subject = panel(elem_id="caption-subject")
         with gr.Row(visible=False, equal_height=True) as self.ask:
             self.words = gr.Textbox(label="A few words on this picture", max_lines=1, scale=4)
@@ -82,9 +81,6 @@ class CaptionView:
             self.caption = gr.Textbox(label="Your caption", max_length=MAX_FIELD_CHARACTERS)
             self.checks = panel(elem_id="caption-checks")
             self.alt = gr.Textbox(label="Your alt text (optional)", max_length=MAX_FIELD_CHARACTERS)
-            self._alt_note = AltButton(
-                self._assistant, state, self.alt, lambda w: w.captioning.subject
-            ).note
             self.wikitext = gr.Textbox(
                 label="Wikitext to copy",
                 elem_id="wikitext",
@@ -192,7 +188,7 @@ class CaptionView:
         work.subject, work.preview, work.notice = subject, preview, notice
         if not same_picture:
             work.typed, work.alt, work.words = False, "", ""
-            yield {**self.panel.clear(work), self.words: "", self._alt_note: ""}
+            yield {**self.panel.clear(work), self.words: ""}
             if isinstance(subject, ImageSlot):
                 work.alt = workspace.article.page.source(subject.alt_field)
             yield {self.fields: gr.update(visible=True), **self._filled(workspace, "")}

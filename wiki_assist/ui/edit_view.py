@@ -140,10 +140,7 @@ class EditView:
                 origin = self._origin(workspace, caption or "")
                 pending = pending.accept(page, image, "caption", caption or "", origin)
             if image.alt_field:
-                earlier = pending.change_to(page, image, "alt")
-                origin = Origin(model=workspace.is_drafted_alt(alt or ""))
-                origin = earlier.origin if earlier and earlier.new == alt else origin
-                pending = pending.accept(page, image, "alt", alt or "", origin)
+                pending = pending.accept(page, image, "alt", alt or "", Origin())
             same = set(pending.changes) == set(work.pending.changes)
             work.pending = pending
             outcome = "Nothing has changed yet." if same else "Accepted. See your edit below."

@@ -9,7 +9,6 @@ from wiki_assist.captions.caption import Caption, first_usable
 from wiki_assist.errors import AssistError, InputError
 from wiki_assist.review.origin import Origin
 from wiki_assist.search.planning import Plan
-from wiki_assist.ui.alt_button import AltButton
 from wiki_assist.ui.widgets import Updates, clicked, on, panel, render
 from wiki_assist.ui.workspace import Workspace, item_at
 from wiki_assist.wiki.file_info import FileInfo
@@ -33,7 +32,6 @@ class PlacementView:
                 self.alt = gr.Textbox(
                     label="Alt text of the new image", max_length=MAX_FIELD_CHARACTERS
                 )
-                self._alt_note = AltButton(assistant, state, self.alt, lambda w: _chosen(w)[0]).note
                 self.accept = gr.Button("Put it in my edit", variant="primary")
         self.outcome = panel(elem_id="placement-outcome")
         self.outputs = [
@@ -44,7 +42,6 @@ class PlacementView:
             self.checks,
             self.alt,
             self.outcome,
-            self._alt_note,
         ]
         on(self.drafts.click, self._use, state, self.outputs)
         on(
@@ -88,7 +85,6 @@ class PlacementView:
             self.caption: gr.update(value=text, interactive=plan.takes_caption),
             self.alt: gr.update(value="", interactive=plan.takes_alt),
             self.outcome: "",
-            self._alt_note: "",
             **({} if waits else self.place(workspace, text, "")),
         }
 
@@ -103,7 +99,6 @@ class PlacementView:
             if not draft.allowed_under(self._policy):
                 raise InputError("That is a model draft, and those are for reference only here.")
             origin = _origin(draft, file)
-        origin = replace(origin, model=origin.model or workspace.is_drafted_alt(alt))
         new = replace(plan.image, caption=caption.strip(), alt=alt.strip(), origin=origin)
         workspace.reviewing.pending = workspace.reviewing.pending.place(page, new)
         lacking = [

@@ -12,7 +12,6 @@ from wiki_assist.errors import AssistError, InputError
 from wiki_assist.review.entities import Entity
 from wiki_assist.review.pending import Change, Origin
 from wiki_assist.search.planning import sections_without_images
-from wiki_assist.ui.alt_button import AltButton
 from wiki_assist.ui.loading import ModelLoading
 from wiki_assist.ui.widgets import Updates, clicked, on, panel, render
 from wiki_assist.ui.workspace import Reviewing, Workspace, item_at
@@ -45,10 +44,10 @@ class ReviewView:
                 self.progress = panel(elem_id="review-progress")
                 self.images = panel(elem_id="review-list")
             with gr.Column(min_width=300):
-                self._lay_out_editor(state)
+                self._lay_out_editor()
         self.outputs = [
             *(self.start, self.stop, self.progress, self.images, self.subject, self.drafts),
-            *(self.fields, self.caption, self.alt, self.checks, self.outcome, self._alt_note),
+            *(self.fields, self.caption, self.alt, self.checks, self.outcome),
         ]
         on(self.start.click, self._draft_all, state, self.outputs, trigger_mode="once")
         on(self.stop.click, self._stop, state, self.outputs)
@@ -57,7 +56,7 @@ class ReviewView:
         typing = (self._type, [state, self.caption], self.checks)
         on(self.caption.change, *typing, trigger_mode="always_last")
 
-    def _lay_out_editor(self, state: gr.State) -> None:
+    def _lay_out_editor(self) -> None:
         self.subject = panel(elem_id="review-subject")
         self.drafts = panel(elem_id="review-drafts")
         with gr.Column(visible=False) as self.fields:
@@ -70,7 +69,6 @@ class ReviewView:
                 info="What the picture looks like, for readers who cannot see it.",
                 max_length=MAX_FIELD_CHARACTERS,
             )
-            self._alt_note = AltButton(self._assistant, state, self.alt, lambda w: w.selected).note
             self.accept = gr.Button("Accept", variant="primary")
             self.outcome = panel(elem_id="review-outcome")
 
@@ -177,7 +175,6 @@ class ReviewView:
             self.caption: gr.update(value=text, interactive=bool(image.caption_field)),
             self.alt: gr.update(value=alt_text, interactive=bool(image.alt_field)),
             self.checks: self._type(workspace, text),
-            self._alt_note: "",
         }
 
     def _drafts(self, workspace: Workspace) -> Updates:

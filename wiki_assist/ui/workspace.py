@@ -1,8 +1,6 @@
 """What one browser tab is working on. Nothing here is shared between editors."""
 
-from collections import deque
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from typing import TypeVar
 
 from wiki_assist.article import Article
@@ -84,7 +82,6 @@ class Workspace:
     finding: Finding = field(default_factory=Finding)
     pasted: Article | None = None
     pasting: Captioning = field(default_factory=Captioning)
-    alt_drafts: deque[str] = field(default_factory=lambda: deque(maxlen=200))
 
     @property
     def article(self) -> Article:
@@ -111,10 +108,6 @@ class Workspace:
         file = self.article.file_of(self.selected)
         page = f"File:{file.name if file else self.selected.file}"
         return Origin(copied_from=caption.credit if caption.author == "article" else page)
-
-    def is_drafted_alt(self, alt: str) -> bool:
-        """Whether it began as one of the model's, which the edit summary must disclose."""
-        return bool(get_close_matches(alt.strip(), self.alt_drafts, cutoff=0.7))
 
     def _draft_key(self, image: ImageSlot) -> tuple[str, str]:
         return image.file, self.article.sections[image.section].anchor
