@@ -53,9 +53,8 @@ def _disk_picture(name: str, path: Path, description: str = "") -> Source:
     except ImageError as error:
         return error
     name = name.encode(errors="replace").decode()
-    return Picture(
-        Entry(name, sha1(data), description), partial(read_image_bytes, path), sha1(data)
-    )
+    digest = sha1(data)
+    return Picture(Entry(name, digest, description), partial(read_image_bytes, path), digest)
 
 
 def row_pictures(path: Path) -> Iterator[Source]:
