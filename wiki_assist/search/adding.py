@@ -32,10 +32,16 @@ class Picture:
     read: Callable[[], bytes]
     cache_key: str
 
-    def embedded(self, embedder: Embedder, index: ImageIndex | None = None) -> Entry:
+    def stored(self, index: ImageIndex | None) -> Entry | None:
+        """With the index's vector, if that is of these very bytes."""
         known = index.catalog.find(self.entry.name, self.entry.wiki) if index is not None else None
         if known and known.digest == self.entry.digest:
             return replace(self.entry, vector=known.vector)
+        return None
+
+    def embedded(self, embedder: Embedder, index: ImageIndex | None = None) -> Entry:
+        if entry := self.stored(index):
+            return entry
         return replace(self.entry, vector=embedder.embed_file(self.cache_key, self.read))
 
 

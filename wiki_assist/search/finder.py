@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from wiki_assist.article import Article
 from wiki_assist.errors import ImageError, SearchIndexError, WikiError
@@ -119,13 +119,9 @@ class Finder:
 
     def _known(self, file: FileInfo) -> Entry | None:
         try:
-            entry = self._index is not None and self._index.catalog.find(
-                file.name, self._files.host
-            )
+            return wiki_picture(file, self._files).stored(self._index)
         except SearchIndexError:
             return None  # `_from_index` has said so
-        current = entry and entry.digest == file.sha1
-        return replace(entry, description=file.description) if entry and current else None
 
 
 def index_candidates(index: ImageIndex, ranking: Ranking) -> list[Entry]:
