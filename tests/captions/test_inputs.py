@@ -22,6 +22,8 @@ from wiki_assist.sentences import split_sentences
             "Deutsch: Die Mühle 1904English: The mill in 1904Français\xa0: Le moulin",
             "The mill in 1904",
         ),
+        ("Photo #: NH 1234 The mill", "The mill"),
+        ("Template:The mill. Autor: Example", "The mill."),
         ("The mill Polski: Młyn", "The mill"),
         (
             '<div lang="en"><b>English:</b> The <a href="x">mill</a> &amp; weir</div>',

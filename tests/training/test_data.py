@@ -1,6 +1,7 @@
 import base64
 import csv
 import gzip
+import json
 from pathlib import Path
 from random import Random
 
@@ -13,7 +14,7 @@ from training.features import FeatureCache
 from training.mnem import mask_entities, maskable_spans
 from training.recipe import Chances, Source, read_recipe
 from training.row_store import prepare_rows
-from training.sources import CaptionedRow
+from training.sources import CaptionedRow, filtered_rows
 from wiki_assist.captions.inputs import Context
 from wiki_assist.errors import InputError
 from wiki_assist.review.recognizer import Span
@@ -47,6 +48,24 @@ def test_inputs_are_dropped_at_their_chances():
     rows = [alter(row, Chances(drop_image=0.5, drop_section=1), random) for _ in range(400)]
     assert {altered.context for altered in rows} == {Context("A", "B", "", "D", "E")}
     assert 160 < sum(altered.image is None for altered in rows) < 240
+
+
+def test_a_description_is_borrowed_from_another_page_and_never_its_own(tmp_path, prompter):
+    uses = [
+        ("Mill", "A_b.jpg", "The [[Watermill|mill]]."),
+        ("Mill", "A b.jpg", "Its wheel"),
+        ("Weir", "A b.jpg", "The weir[2]"),
+        ("Weir", "C.jpg", "A boat"),
+    ]
+    keys = ("page_title", "image_name", "caption")
+    lines = (json.dumps(dict(zip(keys, use, strict=True))) for use in uses)
+    (tmp_path / "rows.jsonl").write_text("\n".join(lines))
+    rows = filtered_rows(Source(path="rows.jsonl", borrow_descriptions=True), tmp_path, prompter)
+    assert [(row.caption, row.context.description) for row in rows] == [
+        ("The mill.", "The weir"),
+        ("Its wheel", "The weir"),
+        ("The weir", "The mill. Its wheel"),
+    ]
 
 
 def write_table(path, rows):

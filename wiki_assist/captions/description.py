@@ -31,7 +31,7 @@ _WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
 _NOISE = re.compile(r"(?:https?://|www\.)\S+|\[\d{1,3}\]|\{\{[^{}]*\}\}|'{2,}")
 _OPENING = re.compile(
     r"^(?:(?:original |accompanying )?(?:description|caption|title|summary)"
-    r"(?: at \S+?)?(?: ?: ?| (?=(?-i:[A-Z]))))+",
+    r"(?: at \S+?)?(?: ?: ?| (?=(?-i:[A-Z]))))+|^Template:|^Photo #: ?[A-Z -]*[\d-]+",
     re.IGNORECASE,
 )
 # What Commons' templates append: nothing after one of these is about the picture.
@@ -46,7 +46,7 @@ _TRAILER = re.compile(
     r"(?<=[a-z.) ])(?:Date(?=\d|[A-Z][a-z]+ \d)|Source(?=[A-Z])|Permission ?\(Reusing)"
 )
 _CREDIT = re.compile(
-    r"[,;(]? ?(?:\b(?:(?:photo(?:graph)?|image|picture) )?(?:credits?|sources?|author|"
+    r"[,;(]? ?(?:\b(?:(?:photo(?:graph)?|image|picture) )?(?:credits?|sources?|author|autor|auteur|"
     r"photographer) ?:|\bphoto ?:|\b(?:photo(?:graph)?|image|picture|taken) (?:taken )?by "
     r"(?:me\b|myself|user)|\bphoto (?:taken )?by\b|\bcourtesy of\b|©|\(c\) ?\d{4}|\bUser:|"
     r"\b(?:licen[sc]ed|released) under\b|\bown (?:work|photo)).*",
@@ -84,9 +84,13 @@ def clean_description(raw: str | None) -> Description:
     return Description("")
 
 
+def without_wikilinks(text: str) -> str:
+    return _WIKILINK.sub(r"\1", text)
+
+
 def _without_boilerplate(text: str) -> str:
     text = _TRAILER.split(text, maxsplit=1)[0]
-    text = _LINK_PREFIX.sub("", _WIKILINK.sub(r"\1", _NOISE.sub("", text)))
+    text = _LINK_PREFIX.sub("", without_wikilinks(_NOISE.sub("", text)))
     text = _FILE_EXTENSION.sub("", _OPENING.sub("", text.strip())).replace("_", " ")
     text = re.sub(r"(?<=[a-z]{3}[.!?])(?=[A-Z][a-z])", " ", text)  # WIT dropped line breaks
     kept = []
