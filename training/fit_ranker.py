@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 from training.drafting import drafts_of
 from training.metrics import cider_of_each
 from training.sources import CaptionedRow, read_captioned
-from wiki_assist.captions.candidates import Candidate, Draft, candidates
+from wiki_assist.captions.candidates import Candidate, Draft
 from wiki_assist.captions.captioner import Captioner
 from wiki_assist.captions.confidence import CLOSE_FROM_CIDER, evidence
 from wiki_assist.captions.inputs import Context
 from wiki_assist.captions.ranking import Ranker, features
-from wiki_assist.captions.rewording import reworded
-from wiki_assist.captions.selection import MAX_CAPTIONS, has_fault
+from wiki_assist.captions.selection import MAX_CAPTIONS, all_candidates, has_fault
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
 from wiki_assist.review.support import Sources
@@ -41,7 +40,7 @@ def choices(rows: Sequence[CaptionedRow], drafts: Sequence[list[Draft]]) -> list
     unscored, references = [], []
     for row, row_drafts in zip(rows, drafts, strict=True):
         sources = Sources(row.context)
-        found = reworded(candidates(row.context, row_drafts, sources), row.context)
+        found = all_candidates(row.context, row_drafts, sources)
         values = features(row.context, found)
         if sound := [i for i, candidate in enumerate(found) if not has_fault(candidate, sources)]:
             unscored.append(([values[i] for i in sound], [found[i] for i in sound], row.context))

@@ -33,8 +33,9 @@ def test_an_invented_closing_date_is_removed(date):
     assert "Ludlow Castle" in [caption.text for caption in select(f"Ludlow Castle{date}")]
 
 
-def test_a_credit_ranks_last():
-    assert select("The keep (photo: Teme)", "The castle")[-1].text == "The keep (photo: Teme)"
+@pytest.mark.parametrize("text", ["The keep (photo: Teme)", "The keep from my window"])
+def test_a_credit_or_the_uploaders_voice_ranks_last(text):
+    assert select(text, "The castle")[-1].text == text
 
 
 def test_captions_are_distinct_and_one_is_by_people():

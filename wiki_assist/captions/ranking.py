@@ -26,6 +26,10 @@ class Ranker:
     def knows_rewordings(self) -> bool:
         return "cut_clause" in self.weights
 
+    @property
+    def knows_stock_captions(self) -> bool:
+        return "stock_title" in self.weights
+
     def scores(self, context: Context, candidates: Sequence[Candidate]) -> list[float]:
         return [self.score(values) for values in features(context, candidates)]
 

@@ -10,6 +10,7 @@ from wiki_assist.captions.candidates import FROM_DESCRIPTION, FROM_FILE_NAME, Ca
 from wiki_assist.captions.description import clean_description
 from wiki_assist.captions.file_name import file_name_words
 from wiki_assist.captions.inputs import Context
+from wiki_assist.captions.stock import STOCK_KINDS, stock_captions
 from wiki_assist.rarity import plain_words, rarity
 from wiki_assist.sentences import first_sentence
 
@@ -25,10 +26,12 @@ def features(context: Context, candidates: Sequence[Candidate]) -> list[dict[str
     # Halfway between the total, which favours short drafts, and the mean, which favours long ones.
     beliefs = [math.exp(draft.log_probability / draft.tokens**0.5) for _, draft in drafts]
     votes = [(g, b / (sum(beliefs) or 1)) for (g, _), b in zip(drafts, beliefs, strict=True)]
-    description = _Grams(first_sentence(clean_description(context.description).text))
+    cleaned = clean_description(context.description)
+    description = _Grams(first_sentence(cleaned.text))
     file_name = _Grams(file_name_words(context.image_name))
     title = _Grams(context.page_title)
     in_article = set(words_of(f"{context.page_title} {context.section_title} {context.section}"))
+    stock = {words_of(caption.text): caption.change for caption in stock_captions(context)}
     rows = []
     for candidate in candidates:
         text, draft = candidate.text, candidate.draft
@@ -58,6 +61,10 @@ def features(context: Context, candidates: Sequence[Candidate]) -> list[dict[str
                 "copied_file_name": float(not draft and candidate.credit == FROM_FILE_NAME),
                 **{f"cut_{k}": float(candidate.change == k) for k in ("clause", "phrase")},
                 "surname": float(candidate.change == "surname"),
+                **{f"stock_{k}": float(stock.get(grams.words) == k) for k in STOCK_KINDS},
+                "sentences": float(first_sentence(text) != text),
+                "full_stop": float(text.endswith(".")),
+                "like_foreign_description": grams.likeness(description) * cleaned.foreign,
             }
         )
     return rows

@@ -7,6 +7,7 @@ import regex
 
 from wiki_assist.captions.candidates import Candidate, words_of
 from wiki_assist.captions.inputs import Context
+from wiki_assist.captions.subject import subject_of, surname_of
 from wiki_assist.review.style import is_malformed, tidy_caption
 from wiki_assist.sentences import first_sentence
 
@@ -19,8 +20,6 @@ _UNFINISHED = regex.compile(
     r"\b(?:\p{Ll}+(?:ed|ing)|seen|taken|built|shown|held|found|made|drawn|known|born|"
     r"is|are|was|were|view|close|here|as|to|for|on)$"
 )
-_PERSONAL_NAME = regex.compile(r"(\p{Lu}[\p{L}.-]*(?: \p{Lu}[\p{L}.-]*)?) (\p{Lu}[\p{L}'-]+)")
-_PRONOUN = regex.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|born)\b")
 
 
 def reworded(found: Sequence[Candidate], context: Context) -> list[Candidate]:
@@ -44,21 +43,12 @@ def _wordings(text: str, context: Context) -> Iterator[tuple[str, str]]:
             head = text[: joint.start()]
             if not _UNFINISHED.search(head) and not _parts_a_name(text, joint, context):
                 yield change, head
-    for full, surname in _surnames(context):
-        if regex.search(rf"^{regex.escape(full)}(?:['’]s)?,? \p{{Ll}}", text):
-            yield "surname", text.replace(full, surname, 1)
+    full, surname = subject_of(context.page_title), surname_of(context)
+    if surname and regex.search(rf"^{regex.escape(full)}(?:['’]s)?,? \p{{Ll}}", text):
+        yield "surname", text.replace(full, surname, 1)
 
 
 def _parts_a_name(text: str, joint: regex.Match[str], context: Context) -> bool:
     """As in "Stow on the Wold", where the title has the words on both sides."""
     across = text[: joint.start()].rpartition(" ")[2] + text[joint.start() : joint.end() + 6]
     return joint[0] == " " and across in context.page_title
-
-
-def _surnames(context: Context) -> Iterator[tuple[str, str]]:
-    """In their own article, people go by their surname (MOS:SURNAME)."""
-    name = _PERSONAL_NAME.fullmatch(_ASIDE.sub("", context.page_title))
-    if name and _PRONOUN.search(context.section):
-        alone = rf"(?<!\p{{Lu}}\p{{L}}* |[Tt]he )\b{regex.escape(name[2])}\b"
-        if regex.search(alone, context.section) or regex.search(r"\(born\b", context.section):
-            yield name[0], name[2]

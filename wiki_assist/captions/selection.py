@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from wiki_assist.captions.candidates import Candidate, Draft, candidates, words_of
 from wiki_assist.captions.caption import Author, Caption
 from wiki_assist.captions.confidence import chance, evidence
+from wiki_assist.captions.foreign import foreign_words
 from wiki_assist.captions.inputs import Context
 from wiki_assist.captions.ranking import Ranker
 from wiki_assist.captions.ranking_features import features
 from wiki_assist.captions.rewording import reworded
 from wiki_assist.captions.steering import Steering, names_it
+from wiki_assist.captions.stock import stock_captions
 from wiki_assist.review.entities import trace_entities
 from wiki_assist.review.recognizer import load_recognizer
 from wiki_assist.review.style import is_malformed
@@ -30,8 +32,7 @@ def select_captions(
     steering: Steering | None = None,
 ) -> list[Caption]:
     steering = steering or Steering()
-    found = candidates(context, drafts, sources)
-    found = reworded(found, context) if ranker.knows_rewordings else found
+    found = all_candidates(context, drafts, sources, ranker)
     found = [candidate for candidate in found if steering.allows(candidate.text)]
     found = [c for c in found if steering.is_met_by(c.text)] or found
     faulty = {c for c in found if has_fault(c, sources, steering.require)}
@@ -57,9 +58,23 @@ def select_captions(
     return sorted(captions, key=lambda caption: -caption.score)
 
 
+def all_candidates(
+    context: Context, drafts: Iterable[Draft], sources: Sources, ranker: Ranker | None = None
+) -> list[Candidate]:
+    """Of the kinds that `ranker` was fitted on. Without one, of every kind."""
+    found = candidates(context, drafts, sources)
+    if not ranker or ranker.knows_rewordings:
+        found = reworded(found, context)
+    if not ranker or ranker.knows_stock_captions:
+        known = {words_of(candidate.text) for candidate in found}
+        found += [stock for stock in stock_captions(context) if words_of(stock.text) not in known]
+    return found
+
+
 def has_fault(candidate: Candidate, sources: Sources, required: Sequence[str] = ()) -> bool:
     """A name that the editor has asked for is no invention."""
-    return _unasked(sources.unsupported(candidate.text), required) or is_malformed(candidate.text)
+    strays = sources.unsupported(candidate.text) + foreign_words(candidate.text, sources.context)
+    return _unasked(strays, required) or is_malformed(candidate.text)
 
 
 def _unasked(names: list[str], required: Sequence[str]) -> bool:

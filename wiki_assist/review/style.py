@@ -19,6 +19,7 @@ CREDIT = re.compile(
     r"credits? ?:|photo ?: (?!\[\[)|own work\b|uploaded by|CC[- ]BY)|©|\[\[:?User:"
 )
 _CUT_OFF = re.compile(r"(?:\b(?:a|an|the|of|and|or|with|by|at|in|from)|[,;:(–-])$")
+_FIRST_PERSON = re.compile(r"^I (?:took|made|drew|have|am|was)\b|\b(?:my|myself|by me)\b")
 _STUTTER = re.compile(r"\b(\w+(?: \w+){1,3})\b(?:,| and| in| of| at)? \1\b", re.IGNORECASE)
 
 
@@ -45,8 +46,7 @@ def tidy_caption(text: str) -> str:
 
 
 def is_malformed(text: str) -> bool:
-    """A cut-off ending, an open bracket or quote, a credit, or a phrase said twice."""
+    """A cut-off ending, an open bracket or quote, a credit, "my", or a phrase said twice."""
     unbalanced = text.count("(") != text.count(")") or text.count('"') % 2
-    return (
-        bool(unbalanced) or "|" in text or any(p.search(text) for p in (_CUT_OFF, CREDIT, _STUTTER))
-    )
+    patterns = (_CUT_OFF, CREDIT, _FIRST_PERSON, _STUTTER)
+    return bool(unbalanced) or "|" in text or any(pattern.search(text) for pattern in patterns)

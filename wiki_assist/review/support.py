@@ -61,6 +61,7 @@ class Sources:
     """The words of the file page and of the article."""
 
     def __init__(self, context: Context, more_file_text: str = "", article_text: str = "") -> None:
+        self.context = context
         description = clean_description(context.description).text
         file_text = [description, file_name_words(context.image_name), more_file_text]
         article = [context.page_title, context.section_title, context.section]

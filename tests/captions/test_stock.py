@@ -1,0 +1,82 @@
+from dataclasses import replace
+
+import pytest
+
+from wiki_assist.captions.candidates import Draft
+from wiki_assist.captions.inputs import Context
+from wiki_assist.captions.manifest import find_model
+from wiki_assist.captions.ranking import Ranker
+from wiki_assist.captions.selection import select_captions
+from wiki_assist.captions.stock import stock_captions
+from wiki_assist.review.support import Sources
+
+VILLAGE = Context("Vrély, Somme", "", "Vrély is a small commune in France.", "", "Vrély 1.jpg")
+PERSON = Context("John Smeaton (engineer)", "", "John Smeaton built lighthouses.")
+
+
+def stock(kind, context, **changes):
+    return [c.text for c in stock_captions(replace(context, **changes)) if c.change == kind]
+
+
+@pytest.mark.parametrize(
+    ("changes", "texts"),
+    [
+        ({"description": "Français : Vue de l'église"}, ["The church in Vrély"]),
+        ({"image_name": "Vrely (Somme) mairie 2.jpg"}, ["The town hall in Vrély"]),
+        ({"description": "Deutsch: Das Rathaus von Vrély"}, ["The town hall in Vrély"]),
+        ({"description": "Français : Rue de l'église"}, []),
+        ({"description": "Français : Vue depuis l'église"}, []),
+        ({"description": "Français : La mairie", "image_name": "Vrély église.jpg"}, []),
+        ({"description": "The font of the church", "image_name": "Vrély église.jpg"}, []),
+        ({"description": "Français : L'église de Caix", "image_name": "Caix.jpg"}, []),
+        ({"description": "L'église", "section": "Vrély is a church in a village."}, []),
+        ({"description": "L'église", "section_title": "History"}, []),
+    ],
+)
+def test_a_landmark_is_put_into_english_only_where_it_is_the_subject(changes, texts):
+    assert stock("landmark", VILLAGE, **changes) == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "texts"),
+    [
+        ("John Smeaton, 1880.jpg", "", ["John Smeaton in 1880"]),
+        ("John Smeaton (1824-1892).jpg", "", []),
+        ("John Smeaton c. 1880.jpg", "", []),
+        ("John Smeaton 1880.jpg", "Taken in 1885", []),
+        ("A.jpg", "John Smeaton, who wrote a long report in 1880", []),
+        ("Tower 1880.jpg", "", []),
+    ],
+)
+def test_a_year_is_offered_only_where_it_dates_the_picture(name, description, texts):
+    assert stock("dated", PERSON, image_name=name, description=description) == texts
+
+
+def test_the_title_is_offered_only_where_the_file_page_names_it():
+    assert stock("title", PERSON, image_name="Smeaton, John.jpg") == ["John Smeaton"]
+    assert stock("title", PERSON, image_name="Smeaton's tower.jpg") == []
+
+
+def ranked(context, ranker, *texts):
+    drafts = [Draft(text, -1.0 - 3 * rank, 6) for rank, text in enumerate(texts)]
+    return select_captions(context, drafts, Sources(context), ranker)
+
+
+def test_english_comes_before_a_copy_of_a_foreign_description():
+    context = replace(VILLAGE, description="Français : L'église de Vrély sous la neige")
+    drafts = ("L'église de Vrély sous la neige", "Vrély in winter")
+    captions = ranked(context, Ranker.read(find_model("t5pp")), *drafts)
+    assert (captions[0].text, captions[0].machine_written) == ("The church in Vrély", False)
+    assert not any("église" in caption.text for caption in captions[:2])
+    # A ranker that was fitted without stock captions is given none.
+    assert ranked(context, Ranker(), *drafts)[0].text == "Vrély in winter"
+
+
+def test_foreign_words_that_the_article_uses_may_stay():
+    context = Context("Flan", "", "It is sold as flan pâtissier.", "Français : Un flan pâtissier")
+    assert ranked(context, Ranker(), "A flan pâtissier")[0].score > -50
+
+
+def test_another_script_ranks_last():
+    context = replace(PERSON, description="한국어: 등대 앞에서")
+    assert ranked(context, Ranker(), "등대 앞에서", "Smeaton")[-1].text == "등대 앞에서"

@@ -1,0 +1,26 @@
+"""Finds words of another language that a candidate took over from the file page."""
+
+import regex
+
+from wiki_assist.captions.candidates import words_of
+from wiki_assist.captions.description import clean_description
+from wiki_assist.captions.file_name import file_name_words
+from wiki_assist.captions.inputs import Context
+from wiki_assist.rarity import plain_words, rarity
+
+_NO_NAME = regex.compile(r"\b(?:\p{Ll}{3,}|\p{Lo}+)\b")
+_RARE_IN_ENGLISH = 8.0
+
+
+def foreign_words(text: str, context: Context) -> list[str]:
+    """Names may stay, and so may what the article itself uses."""
+    description = clean_description(context.description)
+    if not description.foreign:
+        return []
+    on_page = set(words_of(f"{description.text} {file_name_words(context.image_name)}"))
+    on_page -= set(words_of(f"{context.page_title} {context.section_title} {context.section}"))
+    return [word for word in _NO_NAME.findall(text) if word in on_page and not _is_english(word)]
+
+
+def _is_english(word: str) -> bool:
+    return word.isascii() and all(rarity(part) < _RARE_IN_ENGLISH for part in plain_words(word))
