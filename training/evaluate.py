@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from training.architectures import open_captioner
-from training.batches import caption_example
+from training.batches import captioned
 from training.drafting import captions_of, request_for
 from training.metrics import cider_by_row, interval, score, spearman, tokenize
 from training.slow_metrics import meteor
@@ -25,6 +25,7 @@ from wiki_assist.captions.confidence import CLOSE_FROM_CIDER
 from wiki_assist.captions.description import clean_description
 from wiki_assist.captions.file_name import file_name_words
 from wiki_assist.captions.manifest import DEFAULT_MODEL
+from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
 from wiki_assist.review.support import Sources
@@ -130,10 +131,15 @@ def pixel_report(captioner: Captioner, rows: Sequence[CaptionedRow]) -> str:
         "other": own[half:] + own[:half],
         "no": [None] * len(own),
     }
-    losses = {}
+    reader, losses = captioner.reader, {}
     for name, images in conditions.items():
         examples = [
-            caption_example(row, image, captioner.model.prompter, MAX_TOKENS)
+            captioned(
+                reader.read(CaptionRequest(row.context, embedding=image)),
+                row.caption,
+                reader.prompter,
+                MAX_TOKENS,
+            )
             for (row, _), image in zip(pairs, images, strict=True)
         ]
         mean_tokens = np.mean([len(example.target) for example in examples])
