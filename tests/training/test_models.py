@@ -8,7 +8,7 @@ from accelerate.state import AcceleratorState
 from training.architectures import ExperimentCaptioner
 from training.drafting import likeliest_drafts
 from training.grid import run_grid
-from training.recipe import Recipe, read_recipe
+from training.recipe import Recipe, Source, read_recipe
 from training.sources import read_captioned
 from training.train import train
 
@@ -78,6 +78,22 @@ def test_a_grid_reports_what_ran_and_what_did_not(data, tiny_models, tiny_bases,
     assert "| B | not run |" in report
     assert "- A: Water in London" in report
     assert (data / "out" / "cider.png").stat().st_size
+
+
+@pytest.mark.parametrize(
+    "name", ["t5-no-image", "t5-description", "t5-section", "t5-both", "news-transfer"]
+)
+def test_a_recipe_that_runs_on_request_trains_and_drafts(data, tiny_models, pytestconfig, name):
+    recipe = read_recipe(pytestconfig.rootpath / f"training/recipes/comparison/{name}.toml")
+    own = {"sources": [Source(path="rows.jsonl")]}
+    stages = [stage.model_copy(update=own) for stage in recipe.stages]
+    tiny = {"base": tiny_models[0], "encoder": tiny_models[1], "precision": "no", "stages": stages}
+    AcceleratorState._reset_state(True)
+    folder = train(recipe.model_copy(update=tiny), data, data / "out", data / "cache")
+    captioner = ExperimentCaptioner(str(folder))
+    captioner.beams = 1
+    assert captioner.manifest.hidden_inputs == recipe.hidden_inputs
+    assert all(likeliest_drafts(captioner, list(read_captioned(data / "rows.jsonl"))))
 
 
 def test_every_recipe_in_the_project_reads(pytestconfig):
