@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-from wiki_assist.captions.candidates import FROM_DESCRIPTION, FROM_FILE_NAME, Candidate
+from wiki_assist.captions.candidates import Candidate
 from wiki_assist.captions.description import clean_description
 from wiki_assist.captions.file_name import file_name_words
 from wiki_assist.captions.inputs import Context
@@ -13,6 +13,7 @@ from wiki_assist.captions.subject import subject_of
 from wiki_assist.rarity import plain_words
 from wiki_assist.sentences import first_sentence
 
+FROM_STOCK = "a stock phrase filled from the file page"
 STOCK_KINDS = ("title", "dated", "landmark")
 MAX_OTHER_WORDS = 2
 _YEAR = regex.compile(r"(?<![\d\p{L}])(?:18[4-9]|19\d|20\d)\d(?![\d\p{L}])")
@@ -32,24 +33,19 @@ def stock_captions(context: Context) -> Iterator[Candidate]:
     name = subject.partition(",")[0]
     if context.section_title or not (named := set(plain_words(name))):
         return
-    page = {
-        FROM_DESCRIPTION: first_sentence(clean_description(context.description).text),
-        FROM_FILE_NAME: file_name_words(context.image_name),
-    }
-    naming = {credit: text for credit, text in page.items() if named <= set(plain_words(text))}
-    if not naming:
+    sentence = first_sentence(clean_description(context.description).text)
+    page = (sentence, file_name_words(context.image_name))
+    if not (naming := [text for text in page if named <= set(plain_words(text))]):
         return
-    first = next(iter(naming))
-    yield Candidate(subject, credit=first, change="title")
-    years = set(_YEAR.findall(_NOT_WHEN_TAKEN.sub("", " | ".join(page.values()))))
-    if len(years) == 1 and not _YEAR.search(subject):
-        year = min(years)
-        if dated := [credit for credit, text in naming.items() if _dates(text, named, year)]:
-            yield Candidate(f"{name} in {year}", credit=dated[0], change="dated")
-    if _IS_A_PLACE.search(context.section) and not _ENGLISH.search(page[FROM_DESCRIPTION]):
-        landmarks = {landmark_in(text, context.page_title) for text in page.values()} - {""}
-        if len(landmarks) == 1:
-            yield Candidate(f"The {min(landmarks)} in {name}", credit=first, change="landmark")
+    yield Candidate(subject, credit=FROM_STOCK, change="title")
+    years = set(_YEAR.findall(_NOT_WHEN_TAKEN.sub("", " | ".join(page))))
+    year = min(years) if len(years) == 1 and not _YEAR.search(subject) else ""
+    if year and any(_dates(text, named, year) for text in naming):
+        yield Candidate(f"{name} in {year}", credit=FROM_STOCK, change="dated")
+    if _IS_A_PLACE.search(context.section) and not _ENGLISH.search(sentence):
+        kinds = {landmark_in(text, context.page_title) for text in page} - {""}
+        if len(kinds) == 1:
+            yield Candidate(f"The {min(kinds)} in {name}", credit=FROM_STOCK, change="landmark")
 
 
 def _dates(text: str, named: set[str], year: str) -> bool:
