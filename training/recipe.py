@@ -27,8 +27,6 @@ class Source(Table):
     max_caption_words: PositiveInt | None = None
     supported_only: bool = False
     """Only captions whose names and numbers the model can see in its input."""
-    borrow_descriptions: bool = False
-    """Only rows whose file has a caption on another page too, with that as their description."""
     skip: int = Field(default=0, ge=0)
     rows: PositiveInt | None = None
 
@@ -70,7 +68,7 @@ class Recipe(Table):
     encoder: str
     adapter: Adapter | None = None
     start_from: str | None = None
-    """A shipped model or a folder, whose weights training begins with. The adapter may grow."""
+    """A shipped model or a folder, whose weights training begins with."""
     image_tokens: PositiveInt = 4
     projector_width: PositiveInt = 256
     limits: InputLimits = InputLimits()

@@ -1,10 +1,9 @@
 """Reads and filters the captioned rows that a recipe names."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from training.borrowing import with_borrowed_descriptions
 from training.recipe import Source
 from training.wit import part_of, read_wit
 from wiki_assist.captions.description import without_wikilinks
@@ -45,14 +44,10 @@ def read_captioned(path: Path) -> Iterator[CaptionedRow]:
 
 def filtered_rows(source: Source, data: Path, prompter: Prompter) -> Iterator[CaptionedRow]:
     for path in matching_files(data, source.path):
-        rows = (replace(row, caption=_plain(row.caption)) for row in read_captioned(path))
-        for row in with_borrowed_descriptions(rows) if source.borrow_descriptions else rows:
-            if row.caption and _passes(source, row.context, row.caption, prompter):
-                yield row
-
-
-def _plain(caption: str) -> str:
-    return without_citation_marks(without_wikilinks(caption))
+        for row in read_captioned(path):
+            caption = without_citation_marks(without_wikilinks(row.caption))
+            if caption and _passes(source, row.context, caption, prompter):
+                yield CaptionedRow(row.context, caption, row.image)
 
 
 def _passes(source: Source, context: Context, caption: str, prompter: Prompter) -> bool:

@@ -17,7 +17,7 @@ from training.sources import matching_files
 from training.trainer import Trainer
 from wiki_assist.backend import Backend
 from wiki_assist.captions.manifest import Manifest, find_model
-from wiki_assist.captions.model import CaptionModel, read_weights
+from wiki_assist.captions.model import read_weights
 from wiki_assist.captions.rule_reader import reader_for
 from wiki_assist.command import run_command
 from wiki_assist.cpu_kernels import use_onednn
@@ -45,7 +45,7 @@ def train(recipe: Recipe, data: Path, out: Path, cache: Path) -> Path:
         set_seed(recipe.seed)
         model = ARCHITECTURES[recipe.architecture](manifest, recipe.dropout)
         if recipe.start_from:
-            _start_from(model, read_weights(find_model(recipe.start_from)))
+            model.set_trained_weights(read_weights(find_model(recipe.start_from)))
         stores = [prepared(stage.sources, stage) for stage in recipe.stages]
         dev_store = prepared([recipe.dev]) if recipe.dev else None
 
@@ -66,12 +66,6 @@ def train(recipe: Recipe, data: Path, out: Path, cache: Path) -> Path:
     Trainer(recipe, model, accelerator, dev, out).run(stages)
     accelerator.end_training()
     return out / recipe.stages[-1].name
-
-
-def _start_from(model: CaptionModel, weights: dict[str, torch.Tensor]) -> None:
-    """Adapters that `weights` lacks stay fresh, and a fresh adapter changes no output."""
-    fresh = {name: w for name, w in model.trained_weights().items() if ".lora_" in name}
-    model.set_trained_weights(fresh | weights)
 
 
 def _manifest(recipe: Recipe, image_dimensions: int) -> Manifest:

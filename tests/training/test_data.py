@@ -50,22 +50,11 @@ def test_inputs_are_dropped_at_their_chances():
     assert 160 < sum(altered.image is None for altered in rows) < 240
 
 
-def test_a_description_is_borrowed_from_another_page_and_never_its_own(tmp_path, prompter):
-    uses = [
-        ("Mill", "A_b.jpg", "The [[Watermill|mill]]."),
-        ("Mill", "A b.jpg", "Its wheel"),
-        ("Weir", "A b.jpg", "The weir[2]"),
-        ("Weir", "C.jpg", "A boat"),
-    ]
-    keys = ("page_title", "image_name", "caption")
-    lines = (json.dumps(dict(zip(keys, use, strict=True))) for use in uses)
-    (tmp_path / "rows.jsonl").write_text("\n".join(lines))
-    rows = filtered_rows(Source(path="rows.jsonl", borrow_descriptions=True), tmp_path, prompter)
-    assert [(row.caption, row.context.description) for row in rows] == [
-        ("The mill.", "The weir"),
-        ("Its wheel", "The weir"),
-        ("The weir", "The mill. Its wheel"),
-    ]
+def test_a_training_caption_loses_its_markup(tmp_path, prompter):
+    row = {"page_title": "Mill", "caption": "The [[Watermill|mill]] at [[Ludlow]][2]"}
+    (tmp_path / "rows.jsonl").write_text(json.dumps(row))
+    (read,) = filtered_rows(Source(path="rows.jsonl"), tmp_path, prompter)
+    assert read.caption == "The mill at Ludlow"
 
 
 def write_table(path, rows):
