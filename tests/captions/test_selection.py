@@ -33,7 +33,23 @@ def test_an_invented_closing_date_is_removed(date):
     assert "Ludlow Castle" in [caption.text for caption in select(f"Ludlow Castle{date}")]
 
 
-@pytest.mark.parametrize("text", ["The keep (photo: Teme)", "The keep from my window"])
+@pytest.mark.parametrize("ending", ["in the early 1950s", "in the mid-1950s", "before 1950"])
+def test_removing_a_date_leaves_no_loose_end(ending):
+    texts = [caption.text for caption in select(f"The keep {ending}", "The castle")]
+    assert texts[-1] == f"The keep {ending}"
+    assert not [text for text in texts if text.endswith(("early", "mid", "mid-", "before"))]
+
+
+def test_a_draft_that_the_length_limit_ended_is_shortened_or_ranked_last():
+    draft = Draft("The castle by the Teme, where the keep of Ludlow", -1.0, 40, finished=False)
+    captions = select_captions(CONTEXT, [draft], Sources(CONTEXT), Ranker.read(find_model("t5pp")))
+    assert "The castle by the Teme" in [caption.text for caption in captions]
+    assert not [c for c in captions if c.text == draft.text and c.confidence]
+
+
+@pytest.mark.parametrize(
+    "text", ["The keep (photo: Teme)", "The keep, taken by Teme", "The keep from my window"]
+)
 def test_a_credit_or_the_uploaders_voice_ranks_last(text):
     assert select(text, "The castle")[-1].text == text
 

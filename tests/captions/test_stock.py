@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from wiki_assist.captions.candidates import Draft
+from wiki_assist.captions.foreign import foreign_words
 from wiki_assist.captions.inputs import Context
 from wiki_assist.captions.manifest import find_model
 from wiki_assist.captions.ranking import Ranker
@@ -80,3 +81,18 @@ def test_foreign_words_that_the_article_uses_may_stay():
 def test_another_script_ranks_last():
     context = replace(PERSON, description="한국어: 등대 앞에서")
     assert ranked(context, Ranker(), "등대 앞에서", "Smeaton")[-1].text == "등대 앞에서"
+
+
+@pytest.mark.parametrize(
+    ("text", "foreign"),
+    [
+        ("Маяк in winter", ["маяк"]),
+        ("The E5系 train", ["e5系"]),
+        ("The φάρος", ["φάροσ"]),
+        ("A 5 μm lens from Hawaiʻi and Łódź", []),
+    ],
+)
+def test_another_script_needs_no_language_label(text, foreign):
+    assert foreign_words(text, replace(PERSON, description=text)) == foreign
+    assert foreign_words(text, replace(PERSON, description="", image_name=f"{text}.jpg")) == foreign
+    assert foreign_words(text, replace(PERSON, description=text, section=text)) == []

@@ -14,7 +14,7 @@ from wiki_assist.captions.t5pp import T5PlusPlus
 
 
 def test_the_default_engine_scores_a_padded_batch_as_pytorch_does(captioner):
-    if not isinstance(engine := captioner._engine, OnnxEngine):
+    if not isinstance(engine := captioner.engine, OnnxEngine):
         assert captioner.backend.device.type != "cpu"
         pytest.skip("the int8 engine is for the CPU")
     prompter, model = captioner.reader.prompter, T5PlusPlus.load(captioner.folder)

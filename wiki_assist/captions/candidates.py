@@ -19,7 +19,10 @@ _CLOSING_DATE = re.compile(
     rf",? (?:(?:in|on|from|circa|around|c\.) ?)?\(?(?:\d\d? )?(?:{_MONTH} )?(?:\d\d?, )?"
     r"\d{4}s?(?:[–-]\d{2,4})?\)?\.?$"
 )
-_DANGLING = re.compile(r"\b(?:a|an|the|of|in|on|at|by|and|from|to|with|for|between|since|until)$")
+_DANGLING = re.compile(
+    r"\b(?:an?|the|of|in|on|at|by|and|or|from|to|with|for|between|since|until|before|after|during|"
+    r"through|about|early|mid-?|late)$"
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Draft:
     text: str
     log_probability: float
     tokens: int
+    finished: bool = True
+    """False if the length limit ended it."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,12 @@ class Candidate:
     credit: str = ""
     change: str = ""
     """How it was shortened from the draft or from people's words."""
+
+    @property
+    def is_cut_off(self) -> bool:
+        if not self.draft or self.draft.finished:
+            return False
+        return words_of(self.text)[-2:] == words_of(self.draft.text)[-2:]
 
 
 def words_of(text: str) -> tuple[str, ...]:

@@ -49,7 +49,7 @@ class Captioner:
         )
         convertible = self.converts and self.manifest.architecture == "t5pp"
         graphs = self.backend.graphs("t5pp", str(self.folder)) if convertible else None
-        self._engine: Engine = (
+        self.engine: Engine = (
             OnnxEngine(graphs) if graphs else self.model.engine(self.backend.device)
         )
         self._lock = threading.RLock()
@@ -81,7 +81,7 @@ class Captioner:
         ]
 
     def draft(self, requests: Sequence[CaptionRequest]) -> list[list[Draft]]:
-        """The model's raw hypotheses, less those that the length limit cut off."""
+        """The model's raw hypotheses, less those that the length limit cut off, unless all are."""
         drafts: dict[int, list[Draft]] = {}
         with self._lock:
             inputs = [self.reader.read(self._embedded(request)) for request in requests]
@@ -125,11 +125,16 @@ class Captioner:
         required = [self._phrases(r.steering.require, prompt) for prompt, r in pairs]
         token_ids = [prompt.token_ids for prompt in prompts]
         found = beam_search(
-            self._engine, token_ids, features, self.beams, MAX_TOKENS, constraints, required
+            self.engine, token_ids, features, self.beams, MAX_TOKENS, constraints, required
         )
         return [
             [
-                Draft(prompter.decode(list(h.tokens), p.spelling), h.log_probability, len(h.tokens))
+                Draft(
+                    prompter.decode(list(h.tokens), p.spelling),
+                    h.log_probability,
+                    len(h.tokens),
+                    h.finished,
+                )
                 for h in [h for h in hypotheses if h.finished] or hypotheses
             ]
             for p, hypotheses in zip(prompts, found, strict=True)

@@ -74,7 +74,7 @@ def all_candidates(
 def has_fault(candidate: Candidate, sources: Sources, required: Sequence[str] = ()) -> bool:
     """A name that the editor has asked for is no invention."""
     strays = sources.unsupported(candidate.text) + foreign_words(candidate.text, sources.context)
-    return _unasked(strays, required) or is_malformed(candidate.text)
+    return _unasked(strays, required) or is_malformed(candidate.text) or candidate.is_cut_off
 
 
 def _unasked(names: list[str], required: Sequence[str]) -> bool:

@@ -18,6 +18,7 @@ CREDIT = re.compile(
     r"courtesy(?: of|:)|"
     r"credits? ?:|photo ?: (?!\[\[)|own work\b|uploaded by|CC[- ]BY)|©|\[\[:?User:"
 )
+_PHOTOGRAPHER = re.compile(r"[,(] ?(?:taken|photographed) by (?!an? |the )")
 _CUT_OFF = re.compile(r"(?:\b(?:a|an|the|of|and|or|with|by|at|in|from)|[,;:(–-])$")
 _FIRST_PERSON = re.compile(r"^I (?:took|made|drew|have|am|was)\b|\b(?:my|myself|by me)\b")
 _STUTTER = re.compile(r"\b(\w+(?: \w+){1,3})\b(?:,| and| in| of| at)? \1\b", re.IGNORECASE)
@@ -48,5 +49,5 @@ def tidy_caption(text: str) -> str:
 def is_malformed(text: str) -> bool:
     """A cut-off ending, an open bracket or quote, a credit, "my", or a phrase said twice."""
     unbalanced = text.count("(") != text.count(")") or text.count('"') % 2
-    patterns = (_CUT_OFF, CREDIT, _FIRST_PERSON, _STUTTER)
+    patterns = (_CUT_OFF, CREDIT, _PHOTOGRAPHER, _FIRST_PERSON, _STUTTER)
     return bool(unbalanced) or "|" in text or any(pattern.search(text) for pattern in patterns)
