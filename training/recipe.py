@@ -27,6 +27,10 @@ class Source(Table):
     max_caption_words: PositiveInt | None = None
     supported_only: bool = False
     """Only captions whose names and numbers the model can see in its input."""
+    reverse: bool = False
+    """Caption and description change places, to train a model that writes descriptions."""
+    described_by: str | None = None
+    """The folder of such a model. It describes the rows that have no description."""
     skip: int = Field(default=0, ge=0)
     rows: PositiveInt | None = None
 
@@ -68,7 +72,7 @@ class Recipe(Table):
     encoder: str
     adapter: Adapter | None = None
     start_from: str | None = None
-    """A shipped model or a folder, whose weights training begins with."""
+    """A shipped model or a folder, whose weights training begins with. The adapter may grow."""
     image_tokens: PositiveInt = 4
     projector_width: PositiveInt = 256
     limits: InputLimits = InputLimits()

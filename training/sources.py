@@ -1,9 +1,11 @@
 """Reads and filters the captioned rows that a recipe names."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
+from training.describer import Describer, reversed_pair
 from training.recipe import Source
 from training.wit import part_of, read_wit
 from wiki_assist.captions.description import without_wikilinks
@@ -12,6 +14,8 @@ from wiki_assist.errors import InputError
 from wiki_assist.review.style import without_citation_marks
 from wiki_assist.review.support import Sources
 from wiki_assist.rows import read_records, to_row
+
+DESCRIBED_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -43,22 +47,40 @@ def read_captioned(path: Path) -> Iterator[CaptionedRow]:
 
 
 def filtered_rows(source: Source, data: Path, prompter: Prompter) -> Iterator[CaptionedRow]:
-    for path in matching_files(data, source.path):
-        for row in read_captioned(path):
-            caption = without_citation_marks(without_wikilinks(row.caption))
-            if caption and _passes(source, row.context, caption, prompter):
-                yield CaptionedRow(row.context, caption, row.image)
-
-
-def _passes(source: Source, context: Context, caption: str, prompter: Prompter) -> bool:
-    if source.part and part_of(context.page_title) != source.part:
-        return False
-    if source.lead is not None and source.lead == bool(context.section_title):
-        return False
-    if source.max_caption_words and len(caption.split()) > source.max_caption_words:
-        return False
+    rows = (
+        replace(row, caption=without_citation_marks(without_wikilinks(row.caption)))
+        for path in matching_files(data, source.path)
+        for row in read_captioned(path)
+    )
+    kept: Iterator[CaptionedRow] = (row for row in rows if row.caption and _passes(source, row))
+    if source.described_by:
+        kept = _described(kept, Describer(source.described_by))
     if source.supported_only:
-        prompt = prompter.prompt(context)
-        seen = Context(section=prompt.spelling.restore(prompt.text))
-        return not Sources(seen).unsupported(caption)
-    return True
+        kept = (row for row in kept if _is_supported(row, prompter))
+    if source.reverse:
+        pairs = (reversed_pair(row.context, row.caption) for row in kept)
+        kept = (CaptionedRow(context, target, None) for context, target in pairs if target)
+    return kept
+
+
+def _described(rows: Iterator[CaptionedRow], describer: Describer) -> Iterator[CaptionedRow]:
+    while chunk := list(islice(rows, DESCRIBED_AT_ONCE)):
+        bare = [(row.context, row.caption) for row in chunk if not row.context.description]
+        written = iter(describer.describe(bare))
+        for row in chunk:
+            description = row.context.description or next(written)
+            yield replace(row, context=replace(row.context, description=description))
+
+
+def _passes(source: Source, row: CaptionedRow) -> bool:
+    if source.part and part_of(row.context.page_title) != source.part:
+        return False
+    if source.lead is not None and source.lead == bool(row.context.section_title):
+        return False
+    return not source.max_caption_words or len(row.caption.split()) <= source.max_caption_words
+
+
+def _is_supported(row: CaptionedRow, prompter: Prompter) -> bool:
+    prompt = prompter.prompt(row.context)
+    seen = Context(section=prompt.spelling.restore(prompt.text))
+    return not Sources(seen).unsupported(row.caption)

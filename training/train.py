@@ -4,23 +4,25 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-import torch
 from accelerate import Accelerator
 from accelerate.utils import set_seed
 
 from training.architectures import ARCHITECTURES
 from training.batches import StageBatches, captioned
 from training.features import FeatureCache
+from training.precision import has_bf16, use_bf16_kernels
 from training.recipe import Recipe, Source, Stage, read_recipe
 from training.row_store import RowStore, prepare_rows
 from training.sources import matching_files
 from training.trainer import Trainer
 from wiki_assist.backend import Backend
 from wiki_assist.captions.manifest import Manifest, find_model
-from wiki_assist.captions.model import read_weights
+from wiki_assist.captions.model import CaptionModel, read_weights
 from wiki_assist.captions.rule_reader import reader_for
+from wiki_assist.captions.t5pp import T5PlusPlus
 from wiki_assist.command import run_command
 from wiki_assist.cpu_kernels import use_onednn
+from wiki_assist.errors import InputError
 from wiki_assist.vision.embedder import shared_embedder
 
 
@@ -45,12 +47,15 @@ def train(recipe: Recipe, data: Path, out: Path, cache: Path) -> Path:
         set_seed(recipe.seed)
         model = ARCHITECTURES[recipe.architecture](manifest, recipe.dropout)
         if recipe.start_from:
-            model.set_trained_weights(read_weights(find_model(recipe.start_from)))
+            _start_from(model, find_model(recipe.start_from))
         stores = [prepared(stage.sources, stage) for stage in recipe.stages]
         dev_store = prepared([recipe.dev]) if recipe.dev else None
 
-    if accelerator.device.type == "cpu" and accelerator.mixed_precision == "no":
-        use_onednn(model)
+    if accelerator.device.type == "cpu":
+        if accelerator.mixed_precision == "no":
+            use_onednn(model)
+        elif isinstance(model, T5PlusPlus):
+            use_bf16_kernels(model)
     embedder = shared_embedder(recipe.encoder, Backend(str(accelerator.device)))
     reader = reader_for(manifest, model.prompter, embedder, as_written=True)
     share = (accelerator.process_index, accelerator.num_processes)
@@ -66,6 +71,16 @@ def train(recipe: Recipe, data: Path, out: Path, cache: Path) -> Path:
     Trainer(recipe, model, accelerator, dev, out).run(stages)
     accelerator.end_training()
     return out / recipe.stages[-1].name
+
+
+def _start_from(model: CaptionModel, folder: Path) -> None:
+    """Adapters that the folder's model lacks stay fresh, and a fresh one changes no output."""
+    old, new = Manifest.read(folder).adapter, model.manifest.adapter
+    if old and not (new and old.rank == new.rank and set(old.modules) <= set(new.modules)):
+        wanted = f"rank {old.rank} on {', '.join(old.modules)}"
+        raise InputError(f"To start from {folder}, the recipe needs an adapter of {wanted}.")
+    fresh = {name: w for name, w in model.trained_weights().items() if ".lora_" in name}
+    model.set_trained_weights(fresh | read_weights(folder))
 
 
 def _manifest(recipe: Recipe, image_dimensions: int) -> Manifest:
@@ -88,9 +103,7 @@ def _precision(recipe: Recipe) -> str:
     """bf16 where the hardware has it. Never fp16: flan-t5 overflows in it."""
     if recipe.precision != "auto":
         return recipe.precision
-    if torch.cuda.is_available():
-        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "no"
-    return "bf16" if getattr(torch.cpu, "_is_avx512_bf16_supported", bool)() else "no"
+    return "bf16" if has_bf16() else "no"
 
 
 def main() -> None:

@@ -103,7 +103,8 @@ def test_wit_is_filtered_deduplicated_and_joined_to_its_pixels(tmp_path, prompte
 def test_both_recipes_are_valid_and_train_on_no_dev_file():
     shipped, paper = (read_recipe(RECIPES / name) for name in ("t5pp.toml", "paper.toml"))
     assert [recipe.stages[0].objective for recipe in (shipped, paper)] == ["mnem", "mnem"]
-    assert all("-train" in source.path for stage in shipped.stages for source in stage.sources)
+    for path in [*RECIPES.glob("t5pp*.toml"), RECIPES / "describer.toml"]:
+        assert all("-train" in s.path for stage in read_recipe(path).stages for s in stage.sources)
     assert {source.part for stage in paper.stages for source in stage.sources} == {"train"}
     assert paper.adapter is None
 

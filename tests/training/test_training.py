@@ -17,6 +17,7 @@ from training.trainer import Trainer
 from wiki_assist.backend import Backend
 from wiki_assist.captions.captioner import Captioner
 from wiki_assist.captions.inputs import Context
+from wiki_assist.captions.manifest import Adapter
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.errors import InputError
 
@@ -96,6 +97,18 @@ def test_tuning_all_weights_in_mixed_precision_gives_a_model_that_serves(data):
         [CaptionRequest(Context("Light"), lighthouse())]
     )
     assert captions[0].author == "model"
+
+
+def test_training_goes_on_with_a_wider_adapter_but_not_a_narrower(data):
+    first = trained(data, "first")
+    still = read_recipe(data / "recipe.toml").stages[0].model_copy(update={"learning_rate": 1e-12})
+    changes = {"start_from": str(first), "stages": [still]}
+    wider = trained(data, "wider", adapter=Adapter(2, 4, ["q", "v", "wo"]), **changes)
+    before, after = (load_file(folder / "weights.safetensors") for folder in (first, wider))
+    assert all(torch.equal(before[name], after[name]) for name in before)
+    assert {name.split(".")[-4] for name in after.keys() - before.keys()} == {"wo"}
+    with pytest.raises(InputError, match="an adapter of rank 2 on q, v"):
+        trained(data, "narrower", adapter=Adapter(2, 4, ["q"]), **changes)
 
 
 def test_two_processes_share_the_rows(data):

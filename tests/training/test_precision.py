@@ -1,0 +1,30 @@
+import copy
+
+import torch
+
+from training.precision import use_bf16_kernels
+from wiki_assist.captions.inputs import InputLimits
+from wiki_assist.captions.manifest import Adapter, Manifest
+from wiki_assist.captions.model import Batch
+from wiki_assist.captions.t5pp import T5PlusPlus
+
+
+def gradients(model, mixed):
+    batch = Batch.of([[5, 6, 7, 1], [8, 1]], [None, None], 4)
+    with torch.autocast("cpu", enabled=mixed):
+        model(batch, torch.tensor([[9, 10, 1], [11, 12, 1]])).mean().backward()
+    return {name: p.grad for name, p in model.named_parameters() if ".lora_" in name}
+
+
+def test_the_bf16_kernels_give_the_gradients_of_fp32(tiny_models):
+    torch.manual_seed(0)
+    adapter = Adapter(2, 4, ["q", "v", "wi_0", "wo"])
+    plain = T5PlusPlus(Manifest(*map(str, tiny_models), 4, 1, 8, adapter, InputLimits(), {}))
+    for name, weight in plain.trained_weights().items():
+        if ".lora_B" in name:
+            weight.normal_(std=0.05)
+    fast = copy.deepcopy(plain)
+    use_bf16_kernels(fast)
+    wanted, found = gradients(plain, False), gradients(fast, True)
+    assert found.keys() == wanted.keys() != set()
+    assert all((found[name] - g).norm() < 0.1 * g.norm() for name, g in wanted.items())
