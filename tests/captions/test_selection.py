@@ -40,6 +40,26 @@ def test_removing_a_date_leaves_no_loose_end(ending):
     assert not [text for text in texts if text.endswith(("early", "mid", "mid-", "before"))]
 
 
+@pytest.mark.parametrize("kind", ["Location of", "A map of", "Aerial view of", "Portrait of"])
+def test_a_guess_at_the_kind_of_picture_comes_second(kind):
+    first, second, *_ = select(f"{kind} the castle by the Teme", "Teme")
+    assert (first.text, second.text) == ("The castle by the Teme", f"{kind} the castle by the Teme")
+    assert (first.author, first.credit) == ("model", "")
+
+
+def test_a_caption_without_its_guess_is_offered_once_and_keeps_its_credit():
+    first, *others = select("View of the keep of Ludlow Castle")
+    assert (first.text, first.credit) == ("The keep of Ludlow Castle", "the file's description")
+    assert [caption.text for caption in others] == ["View of the keep of Ludlow Castle"]
+
+
+@pytest.mark.parametrize("text", ["Map of Ludlow Castle", "Replica of Ludlow Castle"])
+def test_a_kind_that_is_sourced_or_changes_the_meaning_stays(text):
+    context = replace(CONTEXT, description="", image_name="Map 3.png")
+    captions = select_captions(context, [Draft(text, -1.0, 6)], Sources(context), Ranker())
+    assert [caption.text for caption in captions] == [text]
+
+
 def test_a_draft_that_the_length_limit_ended_is_shortened_or_ranked_last():
     draft = Draft("The castle by the Teme, where the keep of Ludlow", -1.0, 40, finished=False)
     captions = select_captions(CONTEXT, [draft], Sources(CONTEXT), Ranker.read(find_model("t5pp")))

@@ -1,12 +1,14 @@
 """From the model's drafts to the few distinct, traced captions that an editor sees."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from wiki_assist.captions.candidates import Candidate, Draft, candidates, words_of
 from wiki_assist.captions.caption import Author, Caption
 from wiki_assist.captions.confidence import chance, evidence
 from wiki_assist.captions.foreign import foreign_words
 from wiki_assist.captions.inputs import Context
+from wiki_assist.captions.picture_kind import without_guessed_kind
 from wiki_assist.captions.ranking import Ranker
 from wiki_assist.captions.ranking_features import features
 from wiki_assist.captions.rewording import reworded
@@ -42,9 +44,11 @@ def select_captions(
     ]
     signs = evidence(context, found, values, scores)
     ranked = sorted(range(len(found)), key=lambda index: -scores[index])
-    captions = []
-    for index in (ranked[i] for i in _choose([found[i] for i in ranked], faulty)):
-        candidate, score = found[index], scores[index]
+    places = _guess_second({found[index]: index for index in ranked}, sources, steering)
+    order, captions = list(places), []
+    for candidate in (order[i] for i in _choose(order, faulty)):
+        index = places[candidate]
+        score = scores[index]
         entities = trace_entities(candidate.text, sources, load_recognizer())
         untraced = [candidate.text[e.start : e.end] for e in entities if e.support == "none"]
         if _unasked(untraced, steering.require) and candidate not in faulty:
@@ -75,6 +79,21 @@ def has_fault(candidate: Candidate, sources: Sources, required: Sequence[str] = 
     """A name that the editor has asked for is no invention."""
     strays = sources.unsupported(candidate.text) + foreign_words(candidate.text, sources.context)
     return _unasked(strays, required) or is_malformed(candidate.text) or candidate.is_cut_off
+
+
+def _guess_second(
+    places: dict[Candidate, int], sources: Sources, steering: Steering
+) -> dict[Candidate, int]:
+    """If the best candidate guesses the kind of picture, its plain form leads, with its score."""
+    best = next(iter(places), None)
+    if not best or has_fault(best, sources, steering.require):
+        return places
+    text = without_guessed_kind(best.text, sources)
+    same = (candidate for candidate in places if words_of(candidate.text) == words_of(text))
+    plain = next(same, replace(best, text=text))
+    if not steering.is_met_by(plain.text) or has_fault(plain, sources, steering.require):
+        return places
+    return {plain: places[best]} | {c: index for c, index in places.items() if c != plain}
 
 
 def _unasked(names: list[str], required: Sequence[str]) -> bool:
