@@ -60,4 +60,4 @@ class Describer:
         likeliest = np.argpartition(scores, -LIKELIEST_TOKENS)[:, -LIKELIEST_TOKENS:]
         noise = self._random.gumbel(size=likeliest.shape)
         chosen = (np.take_along_axis(scores, likeliest, 1) / TEMPERATURE + noise).argmax(1)
-        return likeliest[np.arange(len(scores)), chosen]
+        return np.take_along_axis(likeliest, chosen[:, None], 1).ravel()

@@ -12,7 +12,7 @@ from wiki_assist.captions.t5pp import T5PlusPlus
 
 def has_bf16() -> bool:
     if torch.cuda.is_available():
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
 
 
@@ -34,7 +34,7 @@ class _AdaptedLinear(LoraLinear):
         down, up = self.lora_A[name].weight, self.lora_B[name].weight * self.scaling[name]
         rows = x.flatten(0, -2).bfloat16()
         output: Tensor = _AdaptedProduct.apply(rows, self.weight, down.bfloat16(), up.bfloat16())
-        return output.unflatten(0, x.shape[:-1])
+        return output.view(*x.shape[:-1], -1)
 
 
 class _AdaptedProduct(torch.autograd.Function):
