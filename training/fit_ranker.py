@@ -13,7 +13,7 @@ from training.metrics import cider_of_each
 from training.sources import CaptionedRow, read_captioned
 from wiki_assist.captions.candidates import Candidate, Draft
 from wiki_assist.captions.captioner import Captioner
-from wiki_assist.captions.confidence import CLOSE_FROM_CIDER, evidence
+from wiki_assist.captions.confidence import CLOSE_FROM_CIDER, chance, evidence
 from wiki_assist.captions.inputs import Context
 from wiki_assist.captions.ranking import Ranker, features
 from wiki_assist.captions.selection import MAX_CAPTIONS, all_candidates, has_fault
@@ -67,8 +67,8 @@ def fit(rows: Sequence[Choice]) -> Ranker:
     return Ranker(_named(names, weights / scale))
 
 
-def with_confidence(ranker: Ranker, rows: Sequence[Choice]) -> Ranker:
-    """Logistic regression, by Newton's method, on the candidates that an editor would see."""
+def _shown(ranker: Ranker, rows: Sequence[Choice]) -> tuple[list[dict[str, float]], list[bool]]:
+    """For each candidate that an editor would see, its evidence and whether it is close."""
     signs, close = [], []
     for row in rows:
         scores = [ranker.score(values) for values in row.features]
@@ -76,6 +76,12 @@ def with_confidence(ranker: Ranker, rows: Sequence[Choice]) -> Ranker:
         for index in np.argsort(scores)[-MAX_CAPTIONS:]:
             signs.append(found[index])
             close.append(row.cider[index] >= CLOSE_FROM_CIDER)
+    return signs, close
+
+
+def with_confidence(ranker: Ranker, rows: Sequence[Choice]) -> Ranker:
+    """Logistic regression, by Newton's method."""
+    signs, close = _shown(ranker, rows)
     x = np.array([list(values.values()) for values in signs])
     penalty = np.diag(CONFIDENCE_RIDGE * len(x) * x.var(0) + 1e-3)
     weights = np.zeros(x.shape[1])
@@ -85,6 +91,16 @@ def with_confidence(ranker: Ranker, rows: Sequence[Choice]) -> Ranker:
         weights += np.linalg.solve((x.T * p * (1 - p)) @ x + penalty, slope)
     named = _named(list(signs[0]), weights)
     return replace(ranker, confidence=named | {"behind": min(named["behind"], 0.0)})
+
+
+def with_undescribed_confidence(ranker: Ranker, rows: Sequence[Choice]) -> Ranker:
+    """Sets one weight, so that the mean confidence on rows without a description is right."""
+    pairs = [pair for pair in zip(*_shown(ranker, rows), strict=True) if pair[0]["undescribed"]]
+    if not pairs or not ranker.confidence:
+        raise InputError("It takes a fitted ranker, and rows without a description.")
+    tables = [ranker.confidence | {"undescribed": step / 20} for step in range(-60, 61)]
+    best = min(tables, key=lambda t: abs(sum(chance(t, signs) - close for signs, close in pairs)))
+    return replace(ranker, confidence=best)
 
 
 def _named(names: list[str], weights: NDArray[np.float64]) -> dict[str, float]:
@@ -106,11 +122,19 @@ def main() -> None:
     parser.add_argument("--skip", type=int, default=0, help="the first rows, which the model saw")
     parser.add_argument("--model", required=True, help="the folder of the model that drafts")
     parser.add_argument("--out", type=Path, required=True, help="the model that gets the ranker")
+    parser.add_argument(
+        "--undescribed",
+        action="store_true",
+        help="keep --out's ranker, and fit only its confidence for files without a description",
+    )
     arguments = parser.parse_args()
     rows = list(read_captioned(arguments.rows))[arguments.skip :]
     if len(rows) < FOLDS:
         raise InputError(f"Fitting needs {FOLDS} rows or more.")
     found = choices(rows, drafts_of(Captioner(arguments.model), rows))
+    if arguments.undescribed:
+        with_undescribed_confidence(Ranker.read(arguments.out), found).write(arguments.out)
+        return
     with_confidence(fit(found), found).write(arguments.out)
     likeliest = Ranker({"mean_log_probability": 1.0})
     print(

@@ -6,9 +6,14 @@ import pytest
 
 from tests.conftest import need
 from training.evaluate import copy_baselines, pixel_report, score_table
-from training.fit_ranker import Choice, chosen_cider, fit
+from training.fit_ranker import Choice, chosen_cider, fit, with_undescribed_confidence
 from training.metrics import entity_precision_recall, score
 from training.sources import read_captioned
+from wiki_assist.captions.candidates import Candidate
+from wiki_assist.captions.confidence import chance
+from wiki_assist.captions.inputs import Context
+from wiki_assist.captions.ranking import Ranker, features
+from wiki_assist.errors import InputError
 
 
 @pytest.fixture(autouse=True)
@@ -38,6 +43,21 @@ def test_the_ranker_learns_which_feature_matters():
     ranker = fit(rows)
     assert ranker.weights["good"] > 10 * abs(ranker.weights["noise"])
     assert chosen_cider(ranker, rows[0]) == rows[0].cider.max()
+
+
+def test_confidence_without_a_description_is_fitted_apart():
+    def row(description, cider):
+        context, found = Context("Ludlow", description=description), [Candidate("The keep")]
+        return Choice(features(context, found), np.array([cider]), found, context)
+
+    ranker = Ranker(confidence={"constant": 1.0})
+    described = [row("The keep.", 500)] * 9
+    rows = [*described, row("", 500), *[row("", 0)] * 3]
+    weights = with_undescribed_confidence(ranker, rows).confidence
+    assert weights["constant"] == 1
+    assert chance(weights, {"constant": 1, "undescribed": 1}) == pytest.approx(0.25, abs=0.01)
+    with pytest.raises(InputError, match="without a description"):
+        with_undescribed_confidence(ranker, described)
 
 
 def test_copying_scores_near_its_published_figure(shared_data):

@@ -31,6 +31,7 @@ def evidence(
         "likeliest": max((d.log_probability for d in drafts), default=-20.0),
         "likeliest_mean": max((d.log_probability / d.tokens for d in drafts), default=-2.0),
         "described": float(bool(description.text) and not description.foreign),
+        "undescribed": float(not description.text),
         "description_length": math.log1p(len(description.text.split())),
         "lead": float(not context.section_title),
         **{name: values[best][name] for name in _OF_THE_BEST},
