@@ -44,7 +44,7 @@ def select_captions(
     ]
     signs = evidence(context, found, values, scores)
     ranked = sorted(range(len(found)), key=lambda index: -scores[index])
-    places = _guess_second({found[index]: index for index in ranked}, sources, steering)
+    places = _guess_second({found[index]: index for index in ranked}, faulty, sources, steering)
     order, captions = list(places), []
     for candidate in (order[i] for i in _choose(order, faulty)):
         index = places[candidate]
@@ -82,13 +82,15 @@ def has_fault(candidate: Candidate, sources: Sources, required: Sequence[str] = 
 
 
 def _guess_second(
-    places: dict[Candidate, int], sources: Sources, steering: Steering
+    places: dict[Candidate, int], faulty: set[Candidate], sources: Sources, steering: Steering
 ) -> dict[Candidate, int]:
     """If the best candidate guesses the kind of picture, its plain form leads, with its score."""
     best = next(iter(places), None)
-    if not best or has_fault(best, sources, steering.require):
+    if not best or best in faulty:
         return places
     text = without_guessed_kind(best.text, sources)
+    if text == best.text:
+        return places
     same = (candidate for candidate in places if words_of(candidate.text) == words_of(text))
     plain = next(same, replace(best, text=text))
     if not steering.is_met_by(plain.text) or has_fault(plain, sources, steering.require):
