@@ -11,12 +11,12 @@ from transformers import AutoImageProcessor, AutoModel
 from benchmarks.machine import NO_WIKI, cold_cache, cpu_name
 from wiki_assist import Assistant
 from wiki_assist.captions.captioner import BEAMS, MAX_TOKENS, Captioner
-from wiki_assist.captions.model import Batch
 from wiki_assist.captions.request import CaptionRequest
-from wiki_assist.captions.t5pp import T5PlusPlus
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
-from wiki_assist.hub import pretrained
+from wiki_assist.models.hub import pretrained
+from wiki_assist.models.pytorch.model import Batch
+from wiki_assist.models.pytorch.t5pp import T5PlusPlus
 from wiki_assist.rows import Row, read_rows
 from wiki_assist.vision.decode import decode_image
 

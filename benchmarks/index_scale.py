@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from wiki_assist.backend import Backend
 from wiki_assist.command import run_command
+from wiki_assist.models.backend import Backend
 from wiki_assist.rows import Row, read_rows
 from wiki_assist.search.entry import Entry, Vector
 from wiki_assist.search.image_index import ImageIndex

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from wiki_assist.backend import Backend
 from wiki_assist.command import run_command
+from wiki_assist.models.backend import Backend
 from wiki_assist.rows import Row, read_rows
 from wiki_assist.search.adding import add_pictures, row_pictures
 from wiki_assist.search.finder import index_candidates

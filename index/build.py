@@ -7,8 +7,8 @@ from pathlib import Path
 from index.distribution import in_process, on_ray
 from index.reader import list_shards
 from index.writer import Writer
-from wiki_assist.backend import Backend
 from wiki_assist.command import run_command
+from wiki_assist.models.backend import Backend
 from wiki_assist.search.image_index import ImageIndex
 from wiki_assist.settings import ENGINES, load_settings
 

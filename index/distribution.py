@@ -8,8 +8,8 @@ from unittest import mock
 
 from index.mapper import Mapped, Mapper
 from index.reader import read_shard
-from wiki_assist.backend import CPU_BATCH, Backend
 from wiki_assist.errors import InputError
+from wiki_assist.models.backend import CPU_BATCH, Backend
 
 
 def in_process(shards: Sequence[str], encoder: str, backend: Backend) -> Iterator[list[Mapped]]:

@@ -7,8 +7,8 @@ from typing import TypedDict
 from PIL import Image
 
 from index.reader import IMAGE, Item
-from wiki_assist.backend import Backend
 from wiki_assist.errors import ImageError
+from wiki_assist.models.backend import Backend
 from wiki_assist.vision.decode import decode_image
 from wiki_assist.vision.embedder import sha1
 

@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 from typing import TypedDict
 
 from wiki_assist.errors import InputError
+from wiki_assist.rows.wit_files import name_in_url, read_table
 from wiki_assist.vision.decode import EXTENSIONS, MAX_BYTES
-from wiki_assist.wit_files import name_in_url, read_table
 
 SUFFIXES = (".csv.gz", ".tar", ".tar.gz", ".tgz")
 IMAGE, END, CUT_SHORT = "image", "end", "cut short"

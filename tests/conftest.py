@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.lab import Lab, free_port
 from wiki_assist import Assistant
-from wiki_assist.captions.inputs import InputLimits, Prompter
+from wiki_assist.captions.prompt.prompter import InputLimits, Prompter
 
 settings.register_profile(
     "seeded",

@@ -6,10 +6,10 @@ from training.models.gpt2pp import Gpt2PlusPlus
 from training.models.lstm import Seq2Seq
 from training.models.tell import TransformAndTell
 from wiki_assist.captions.captioner import Captioner
-from wiki_assist.captions.manifest import Manifest, find_model
-from wiki_assist.captions.model import CaptionModel
-from wiki_assist.captions.rule_bart import RuleBart
-from wiki_assist.captions.t5pp import T5PlusPlus
+from wiki_assist.models.manifest import Manifest, find_model
+from wiki_assist.models.pytorch.model import CaptionModel
+from wiki_assist.models.pytorch.rule_bart import RuleBart
+from wiki_assist.models.pytorch.t5pp import T5PlusPlus
 
 ARCHITECTURES: dict[str, type[CaptionModel]] = {
     "t5pp": T5PlusPlus,

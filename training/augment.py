@@ -7,9 +7,9 @@ import regex
 
 from training.recipe import Chances
 from training.sources import CaptionedRow
-from wiki_assist.captions.file_name import file_name_words
-from wiki_assist.review.support import COMMON_OPENERS
-from wiki_assist.sentences import split_sentences
+from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.evidence.support import COMMON_OPENERS
+from wiki_assist.text.sentences import split_sentences
 
 _NAME = regex.compile(r"\p{Lu}[\p{L}.-]*\p{L}(?: (?:of |de |von |van )?\p{Lu}[\p{L}-]+)*")
 _OPENINGS = ("", "", "", "Photo of ", "A picture of ", "This is ", "Photograph showing ")

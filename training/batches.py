@@ -14,13 +14,13 @@ from training.mnem import Mask, entity_masks, with_sentinels
 from training.recipe import Recipe, Stage
 from training.row_store import RowStore, Spans
 from training.sources import CaptionedRow
-from wiki_assist.captions.inputs import Prompter
-from wiki_assist.captions.model import IGNORED_LABEL, Batch, pad
-from wiki_assist.captions.reader import ModelInput, Reader
+from wiki_assist.captions.prompt.prompter import Prompter
+from wiki_assist.captions.prompt.reader import ModelInput, Reader
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.steering import Steering
-from wiki_assist.sentences import first_sentence
-from wiki_assist.vision.encoder import Embeddings
+from wiki_assist.models.pytorch.encoder import Embeddings
+from wiki_assist.models.pytorch.model import IGNORED_LABEL, Batch, pad
+from wiki_assist.text.sentences import first_sentence
 
 # Rows are sorted by length within this many batches, to save padding.
 BATCHES_PER_WINDOW = 8

@@ -1,4 +1,4 @@
-"""Counts in how many sections each word or part of one stands, for `wiki_assist.rarity`."""
+"""Counts in how many sections each word or part of one stands, for `wiki_assist.text.rarity`."""
 
 import argparse
 import zlib
@@ -10,7 +10,7 @@ import numpy as np
 
 from training.sources import read_captioned
 from wiki_assist.command import run_command
-from wiki_assist.rarity import SLOTS, STEPS, TABLE, grams, plain_words, slot
+from wiki_assist.text.rarity import SLOTS, STEPS, TABLE, grams, plain_words, slot
 
 
 def rarity_table(texts: Iterable[str]) -> bytes:

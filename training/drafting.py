@@ -6,7 +6,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from training.sources import CaptionedRow
-from wiki_assist.captions.candidates import Draft
+from wiki_assist.captions.candidates.candidate import Draft
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.captioner import Captioner
 from wiki_assist.captions.request import CaptionRequest

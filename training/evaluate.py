@@ -21,17 +21,17 @@ from training.trainer import row_losses
 from training.wit import part_of
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.captioner import MAX_TOKENS, Captioner
-from wiki_assist.captions.confidence import CLOSE_FROM_CIDER
-from wiki_assist.captions.description import clean_description
-from wiki_assist.captions.file_name import file_name_words
-from wiki_assist.captions.manifest import DEFAULT_MODEL
+from wiki_assist.captions.ranking.confidence import CLOSE_FROM_CIDER
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
-from wiki_assist.review.support import Sources
+from wiki_assist.evidence.description import clean_description
+from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.evidence.support import Sources
+from wiki_assist.models.manifest import DEFAULT_MODEL
+from wiki_assist.models.pytorch.encoder import Embeddings
 from wiki_assist.rows import read_records
-from wiki_assist.sentences import first_sentence
-from wiki_assist.vision.encoder import Embeddings
+from wiki_assist.text.sentences import first_sentence
 
 Proposals = list[list[tuple[str, str]]]
 """For each row, the author and text of each caption, best first."""

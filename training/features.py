@@ -14,11 +14,11 @@ from PIL import Image
 from tqdm import tqdm
 
 from training.wit import read_wit_images
-from wiki_assist.backend import Backend
 from wiki_assist.errors import ImageError
+from wiki_assist.models.backend import Backend
+from wiki_assist.models.pytorch.encoder import Embeddings, Encoder
 from wiki_assist.vision.decode import decode_image, read_image_bytes
 from wiki_assist.vision.embedder import shared_embedder
-from wiki_assist.vision.encoder import Embeddings, Encoder
 
 BATCH_SIZE = 16
 

@@ -11,8 +11,8 @@ from torch import Tensor
 from tqdm import tqdm
 
 from training.sources import read_captioned
-from wiki_assist.backend import Backend
 from wiki_assist.command import run_command
+from wiki_assist.models.backend import Backend
 from wiki_assist.search.entry import Vector
 from wiki_assist.search.query import Query
 from wiki_assist.search.scoring import SHIPPED_SCORER, Scorer, blandness, pixel_features, unit

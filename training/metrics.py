@@ -14,8 +14,8 @@ from pycocoevalcap.rouge.rouge import Rouge
 from pycocoevalcap.tokenizer.ptbtokenizer import PTBTokenizer
 
 from wiki_assist.errors import InputError
-from wiki_assist.review.recognizer import load_recognizer
-from wiki_assist.review.support import checked_words
+from wiki_assist.evidence.support import checked_words
+from wiki_assist.models.recognizer import load_recognizer
 
 Tokenized = dict[int, list[str]]
 RESAMPLES = 2000

@@ -7,7 +7,7 @@ from peft.tuners.lora import Linear as LoraLinear
 from torch import Tensor
 from transformers import PreTrainedModel
 
-from wiki_assist.captions.t5pp import T5PlusPlus
+from wiki_assist.models.pytorch.t5pp import T5PlusPlus
 
 
 def has_bf16() -> bool:

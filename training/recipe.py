@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
 
-from wiki_assist.captions.inputs import InputLimits
-from wiki_assist.captions.manifest import Adapter
+from wiki_assist.captions.prompt.prompter import InputLimits
 from wiki_assist.errors import InputError
+from wiki_assist.models.manifest import Adapter
 
 
 class Table(BaseModel):

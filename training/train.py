@@ -15,14 +15,14 @@ from training.recipe import Recipe, Source, Stage, read_recipe
 from training.row_store import RowStore, prepare_rows
 from training.sources import matching_files
 from training.trainer import Trainer
-from wiki_assist.backend import Backend
-from wiki_assist.captions.manifest import Manifest, find_model
-from wiki_assist.captions.model import CaptionModel, read_weights
-from wiki_assist.captions.rule_reader import reader_for
-from wiki_assist.captions.t5pp import T5PlusPlus
+from wiki_assist.captions.rules.reader import reader_for
 from wiki_assist.command import run_command
-from wiki_assist.cpu_kernels import use_onednn
 from wiki_assist.errors import InputError
+from wiki_assist.models.backend import Backend
+from wiki_assist.models.manifest import Manifest, find_model
+from wiki_assist.models.pytorch.cpu_kernels import use_onednn
+from wiki_assist.models.pytorch.model import CaptionModel, read_weights
+from wiki_assist.models.pytorch.t5pp import T5PlusPlus
 from wiki_assist.vision.embedder import shared_embedder
 
 

@@ -14,8 +14,8 @@ from tqdm import tqdm
 
 from training.batches import Example, StageBatches, collate
 from training.recipe import Recipe, Stage
-from wiki_assist.captions.model import IGNORED_LABEL, CaptionModel
 from wiki_assist.errors import InputError
+from wiki_assist.models.pytorch.model import IGNORED_LABEL, CaptionModel
 
 CHECKPOINT_VERSION = 1
 

@@ -7,17 +7,17 @@ from wiki_assist.errors import AssistError
 from wiki_assist.version import __version__
 
 if TYPE_CHECKING:
-    from wiki_assist.article import Article, Upload
     from wiki_assist.assistant import Assistant
     from wiki_assist.captions.caption import Caption
     from wiki_assist.captions.steering import Steering
+    from wiki_assist.wiki.article import Article, Upload
 
 __all__ = ["Article", "AssistError", "Assistant", "Caption", "Steering", "Upload", "__version__"]
 
 # Imported on first use, so that `--help` answers at once.
 _MODULES = {
-    "Article": "article",
-    "Upload": "article",
+    "Article": "wiki.article",
+    "Upload": "wiki.article",
     "Assistant": "assistant",
     "Caption": "captions.caption",
     "Steering": "captions.steering",

@@ -8,28 +8,28 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from wiki_assist.article import Article, Upload
-from wiki_assist.backend import Backend
 from wiki_assist.captions.caption import Caption
-from wiki_assist.captions.inputs import Context
-from wiki_assist.captions.manifest import shipped_models
 from wiki_assist.captions.pipeline import Preparer, in_order
+from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.captions.queue import CaptionQueue, Ticket
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.steering import Steering
+from wiki_assist.editing.pending import Resolution
+from wiki_assist.editing.planning import Plan, plan_insertion, plan_replacement
 from wiki_assist.errors import AssistError, ImageError, InputError, NotFoundError, WikiError
+from wiki_assist.evidence.entities import Entity, trace_entities
+from wiki_assist.models.backend import Backend
+from wiki_assist.models.manifest import shipped_models
+from wiki_assist.models.recognizer import load_recognizer
 from wiki_assist.review.elsewhere import articles_to_read, captions_in
-from wiki_assist.review.entities import Entity, trace_entities
 from wiki_assist.review.findings import Finding, findings_for
-from wiki_assist.review.pending import Resolution
-from wiki_assist.review.recognizer import load_recognizer
 from wiki_assist.rows import Row
 from wiki_assist.search.finder import Suggestions
-from wiki_assist.search.planning import Plan, plan_insertion, plan_replacement
 from wiki_assist.search.service import ImageSearch
 from wiki_assist.settings import load_settings
 from wiki_assist.vision.decode import read_image_bytes
 from wiki_assist.wiki.address import file_reference
+from wiki_assist.wiki.article import Article, Upload
 from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
@@ -41,7 +41,7 @@ from wiki_assist.wikitext.slots import ImageSlot
 
 if TYPE_CHECKING:
     from wiki_assist.captions.captioner import Captioner
-    from wiki_assist.vision.encoder import Embeddings
+    from wiki_assist.models.pytorch.encoder import Embeddings
 
 Subject = ImageSlot | FileInfo | Upload
 ROWS_AT_ONCE = 32

@@ -9,7 +9,7 @@ from typing import Any
 import platformdirs
 
 from wiki_assist.errors import InputError
-from wiki_assist.text_files import read_text_file
+from wiki_assist.text.files import read_text_file
 from wiki_assist.wiki.address import WikiAddress
 
 FORMAT_VERSION = 1

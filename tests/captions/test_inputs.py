@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
-from wiki_assist.captions.description import clean_description
-from wiki_assist.captions.file_name import file_name_words
-from wiki_assist.captions.inputs import Context
-from wiki_assist.captions.relevance import relevant_sentences
+from wiki_assist.captions.prompt.prompter import Context
+from wiki_assist.captions.prompt.relevance import relevant_sentences
 from wiki_assist.errors import ModelError
-from wiki_assist.hub import pretrained
-from wiki_assist.sentences import split_sentences
+from wiki_assist.evidence.description import clean_description
+from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.models.hub import pretrained
+from wiki_assist.text.sentences import split_sentences
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from wiki_assist.captions.candidates import Candidate, Draft
-from wiki_assist.captions.inputs import Context
-from wiki_assist.captions.manifest import find_model
-from wiki_assist.captions.ranking import Ranker
-from wiki_assist.captions.rewording import reworded
+from wiki_assist.captions.candidates.candidate import Candidate, Draft
+from wiki_assist.captions.candidates.rewording import reworded
+from wiki_assist.captions.prompt.prompter import Context
+from wiki_assist.captions.ranking.ranker import Ranker
 from wiki_assist.captions.selection import select_captions
-from wiki_assist.review.style import tidy_caption
-from wiki_assist.review.support import Sources
+from wiki_assist.evidence.support import Sources
+from wiki_assist.models.manifest import find_model
+from wiki_assist.text.style import tidy_caption
 
 CONTEXT = Context(
     "Ludlow", "", "The castle stands by the Teme.", "The keep of Ludlow Castle.", "A.jpg"

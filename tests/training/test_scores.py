@@ -9,10 +9,10 @@ from training.evaluate import copy_baselines, pixel_report, score_table
 from training.fit_ranker import Choice, chosen_cider, fit, with_undescribed_confidence
 from training.metrics import entity_precision_recall, score
 from training.sources import read_captioned
-from wiki_assist.captions.candidates import Candidate
-from wiki_assist.captions.confidence import chance
-from wiki_assist.captions.inputs import Context
-from wiki_assist.captions.ranking import Ranker, features
+from wiki_assist.captions.candidates.candidate import Candidate
+from wiki_assist.captions.prompt.prompter import Context
+from wiki_assist.captions.ranking.confidence import chance
+from wiki_assist.captions.ranking.ranker import Ranker, features
 from wiki_assist.errors import InputError
 
 

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wiki_assist.editing.attribution import Origin
+from wiki_assist.editing.new_images import NewImage
+from wiki_assist.editing.pending import PendingEdit
+from wiki_assist.editing.planning import plan_insertion, plan_replacement, sections_without_images
 from wiki_assist.errors import InputError
-from wiki_assist.review.new_images import NewImage
-from wiki_assist.review.origin import Origin
-from wiki_assist.review.pending import PendingEdit
-from wiki_assist.search.planning import plan_insertion, plan_replacement, sections_without_images
 from wiki_assist.wikitext.page import Page
 
 THUMB = "[[File:New.jpg|thumb|A mill]]\n"

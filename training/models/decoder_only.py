@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from wiki_assist.captions.engine import Engine, LogProbabilities
-from wiki_assist.captions.manifest import Manifest
-from wiki_assist.captions.model import Batch, CaptionModel, token_losses
-from wiki_assist.vision.encoder import Embeddings
+from wiki_assist.models.manifest import Manifest
+from wiki_assist.models.pytorch.encoder import Embeddings
+from wiki_assist.models.pytorch.engine import Engine, LogProbabilities
+from wiki_assist.models.pytorch.model import Batch, CaptionModel, token_losses
 
 MASK = -1
 """In a decoder's input, a token that MNEM hides. Its embedding is the model's own."""

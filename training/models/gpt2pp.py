@@ -9,11 +9,11 @@ from torch import Tensor, nn
 from transformers import GPT2LMHeadModel
 
 from training.models.decoder_only import DecoderModel, Memory, with_masks
-from wiki_assist.captions.engine import Engine, LogProbabilities
-from wiki_assist.captions.manifest import Manifest
-from wiki_assist.captions.model import Batch, ImageProjector
-from wiki_assist.hub import pretrained
-from wiki_assist.vision.encoder import Embeddings
+from wiki_assist.models.hub import pretrained
+from wiki_assist.models.manifest import Manifest
+from wiki_assist.models.pytorch.encoder import Embeddings
+from wiki_assist.models.pytorch.engine import Engine, LogProbabilities
+from wiki_assist.models.pytorch.model import Batch, ImageProjector
 
 _EMBEDDING_SCALE = 0.1  # of GPT-2's word embeddings, which LayerNorm's output would drown
 

@@ -5,9 +5,9 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from training.models.decoder_only import DecoderModel, Memory, with_masks
-from wiki_assist.captions.manifest import Manifest
-from wiki_assist.captions.model import IGNORED_LABEL, Batch, ImageProjector, token_losses
 from wiki_assist.errors import ModelError
+from wiki_assist.models.manifest import Manifest
+from wiki_assist.models.pytorch.model import IGNORED_LABEL, Batch, ImageProjector, token_losses
 
 KINDS = ("plain", "attention", "pointer", "coverage")
 

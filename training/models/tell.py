@@ -7,9 +7,9 @@ from torch import Tensor, nn
 from transformers import AutoModel
 
 from training.models.decoder_only import DecoderModel, Memory, with_masks
-from wiki_assist.captions.manifest import Manifest
-from wiki_assist.captions.model import Batch, ImageProjector
-from wiki_assist.hub import pretrained
+from wiki_assist.models.hub import pretrained
+from wiki_assist.models.manifest import Manifest
+from wiki_assist.models.pytorch.model import Batch, ImageProjector
 
 _MAX_CAPTION_TOKENS = 256
 _PAPERS_OPTIONS: dict[str, Any] = {"width": 1024, "heads": 16, "kernels": [3, 7, 15, 31]}

@@ -1,1 +1,1 @@
-"""Model inputs, T5++, decoding and ranking, and the trained weights."""
+"""Proposes, checks and ranks captions, and queues the work."""

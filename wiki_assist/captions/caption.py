@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from wiki_assist.review.entities import Entity
+from wiki_assist.evidence.entities import Entity
 
 Author = Literal["model", "description", "article"]
 

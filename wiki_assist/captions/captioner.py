@@ -7,23 +7,28 @@ from functools import cached_property
 
 from PIL import Image
 
-from wiki_assist.backend import CPU_BATCH, Backend
-from wiki_assist.captions.candidates import Draft
+from wiki_assist.captions.candidates.candidate import Draft
 from wiki_assist.captions.caption import Caption
-from wiki_assist.captions.decoding import beam_search, forbid_phrases, forbid_repeats, forbid_tokens
-from wiki_assist.captions.engine import Engine
-from wiki_assist.captions.inputs import Prompt
-from wiki_assist.captions.manifest import DEFAULT_MODEL, Manifest, find_model
-from wiki_assist.captions.model import CaptionModel
-from wiki_assist.captions.onnx_engine import OnnxEngine
-from wiki_assist.captions.phrases import Phrases
-from wiki_assist.captions.ranking import Ranker
+from wiki_assist.captions.prompt.prompter import Prompt
+from wiki_assist.captions.ranking.ranker import Ranker
 from wiki_assist.captions.request import CaptionRequest
-from wiki_assist.captions.rule_reader import reader_for
+from wiki_assist.captions.rules.reader import reader_for
 from wiki_assist.captions.selection import select_captions
 from wiki_assist.errors import ModelError
+from wiki_assist.models.backend import CPU_BATCH, Backend
+from wiki_assist.models.beam_search import (
+    beam_search,
+    forbid_phrases,
+    forbid_repeats,
+    forbid_tokens,
+)
+from wiki_assist.models.manifest import DEFAULT_MODEL, Manifest, find_model
+from wiki_assist.models.onnx.engine import OnnxEngine
+from wiki_assist.models.phrases import Phrases
+from wiki_assist.models.pytorch.encoder import Embeddings, Encoder
+from wiki_assist.models.pytorch.engine import Engine
+from wiki_assist.models.pytorch.model import CaptionModel
 from wiki_assist.vision.embedder import shared_embedder
-from wiki_assist.vision.encoder import Embeddings, Encoder
 
 BEAMS = 6
 MAX_TOKENS = 40
@@ -58,11 +63,11 @@ class Captioner:
     def model(self) -> CaptionModel:
         """The PyTorch model. The ONNX engine does not need it."""
         if self.manifest.architecture == "t5pp":
-            from wiki_assist.captions.t5pp import T5PlusPlus
+            from wiki_assist.models.pytorch.t5pp import T5PlusPlus
 
             return T5PlusPlus.load(self.folder)
         if self.manifest.architecture == "rules":
-            from wiki_assist.captions.rule_bart import RuleBart
+            from wiki_assist.models.pytorch.rule_bart import RuleBart
 
             return RuleBart.load(self.folder)
         raise ModelError(

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import regex
 
+from wiki_assist.captions.rules.rule import Rule
 from wiki_assist.errors import InputError
-from wiki_assist.rules.rule import Rule
 
 MAX_REQUIRED, MAX_FORBIDDEN, MAX_NAME_CHARACTERS = 4, 50, 100
 

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from wiki_assist.article import Article
 from wiki_assist.assistant import Assistant
 from wiki_assist.errors import InputError, WikiError
 from wiki_assist.reports.journal import Journal
 from wiki_assist.reports.records import Record, article_record
-from wiki_assist.text_files import read_text_file
+from wiki_assist.text.files import read_text_file
+from wiki_assist.wiki.article import Article
 
 log = logging.getLogger(__name__)
 

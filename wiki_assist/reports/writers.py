@@ -94,7 +94,7 @@ def _draft_lines(image: Record) -> list[str | None]:
 
 
 def write_html(records: Iterable[Record], out: TextIO) -> None:
-    from wiki_assist.rendering import templates
+    from wiki_assist.reports.rendering import templates
 
     out.writelines(templates.get_template("report.html").generate(records=records))
 

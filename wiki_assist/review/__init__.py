@@ -1,1 +1,1 @@
-"""Entities, their support, and style checks."""
+"""Finds what is wrong with an article's images."""

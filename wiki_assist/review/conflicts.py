@@ -6,10 +6,10 @@ from itertools import pairwise
 import regex
 from anyascii import anyascii
 
-from wiki_assist.captions.description import clean_description
-from wiki_assist.captions.file_name import file_name_words
-from wiki_assist.review.fragments import is_fragment
-from wiki_assist.review.support import COMMON_OPENERS
+from wiki_assist.evidence.description import clean_description
+from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.evidence.support import COMMON_OPENERS
+from wiki_assist.text.fragments import is_fragment
 from wiki_assist.wiki.file_info import FileInfo
 
 # Further apart, one year is likely the subject's and the other the photograph's.

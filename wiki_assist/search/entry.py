@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from wiki_assist.captions.file_name import file_name_words
+from wiki_assist.evidence.file_name import file_name_words
 
 Vector = NDArray[np.float32]
 

@@ -6,16 +6,16 @@ from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from wiki_assist.article import Article
 from wiki_assist.errors import ImageError, SearchIndexError, WikiError
 from wiki_assist.search.adding import wiki_picture
 from wiki_assist.search.eligibility import objection
 from wiki_assist.search.entry import Entry
 from wiki_assist.search.image_index import ImageIndex
 from wiki_assist.search.live import Candidates
+from wiki_assist.search.look_alikes import NamedSubject, named_subject
 from wiki_assist.search.ranking import Ranking
-from wiki_assist.search.subject import NamedSubject, named_subject
 from wiki_assist.vision.embedder import Embedder
+from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
 

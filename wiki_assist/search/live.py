@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from wiki_assist.article import Article
 from wiki_assist.errors import InputError, WikiError
 from wiki_assist.search.query import Query
+from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wikitext.dialect import Dialect
 from wiki_assist.wikitext.links import linked_titles

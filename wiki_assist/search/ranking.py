@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from wiki_assist.captions.description import clean_description
-from wiki_assist.captions.file_name import file_name_words
+from wiki_assist.evidence.description import clean_description
+from wiki_assist.evidence.file_name import file_name_words
 from wiki_assist.search.entry import Entry, Vector
 from wiki_assist.search.query import Query
 from wiki_assist.search.scoring import Scorer, read_scorer

@@ -5,10 +5,10 @@ from collections import Counter
 from functools import lru_cache
 from itertools import pairwise
 
-from wiki_assist.captions.description import clean_description
-from wiki_assist.captions.file_name import file_name_words
-from wiki_assist.rarity import grams, plain_words, rarity
+from wiki_assist.evidence.description import clean_description
+from wiki_assist.evidence.file_name import file_name_words
 from wiki_assist.search.query import COMMON, Query
+from wiki_assist.text.rarity import grams, plain_words, rarity
 
 _OPENING_WORDS = 30
 _DESCRIPTION_WORDS = 30

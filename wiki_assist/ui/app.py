@@ -14,13 +14,13 @@ from starlette.middleware import Middleware
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.errors import AssistError, InputError
-from wiki_assist.ui.api import add_endpoints
+from wiki_assist.server.fence import FencedBlocks, RouteFence
+from wiki_assist.server.gradio_api import add_endpoints
+from wiki_assist.server.logins import read_logins
 from wiki_assist.ui.caption_view import CaptionView
 from wiki_assist.ui.edit_view import EditView
-from wiki_assist.ui.fence import FencedBlocks, RouteFence
 from wiki_assist.ui.find_view import FIND_TAB, FindView
 from wiki_assist.ui.loading import ModelLoading
-from wiki_assist.ui.logins import read_logins
 from wiki_assist.ui.review_view import ReviewView
 from wiki_assist.ui.text_view import TextView
 from wiki_assist.ui.widgets import Updates, clicked, on, panel, render

@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import gradio as gr
 
-from wiki_assist.article import Upload
 from wiki_assist.assistant import Assistant, Subject
 from wiki_assist.captions.caption import first_usable
 from wiki_assist.captions.request import says_little
 from wiki_assist.errors import AssistError, InputError, WikiError
-from wiki_assist.review.entities import Entity
+from wiki_assist.evidence.entities import Entity
 from wiki_assist.ui.drafts_panel import DraftsPanel
 from wiki_assist.ui.loading import ModelLoading
 from wiki_assist.ui.previews import preview_url, read_upload
 from wiki_assist.ui.widgets import Updates, clicked, on, panel, render, section_choices
 from wiki_assist.ui.workspace import Captioning, Workspace, item_at
+from wiki_assist.wiki.article import Upload
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.edits import MAX_FIELD_CHARACTERS
 from wiki_assist.wikitext.escaping import file_link, literal

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import gradio as gr
 
-from wiki_assist.article import Article
 from wiki_assist.assistant import Assistant, Subject
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import AssistError
@@ -14,6 +13,7 @@ from wiki_assist.ui.steering_panel import SteeringPanel, steered, with_agent
 from wiki_assist.ui.waiting import wait_for
 from wiki_assist.ui.widgets import Updates, clicked, entered, on, panel, render
 from wiki_assist.ui.workspace import Captioning, Workspace
+from wiki_assist.wiki.article import Article
 
 
 class DraftsPanel:

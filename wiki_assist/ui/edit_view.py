@@ -8,9 +8,9 @@ from typing import Any
 import gradio as gr
 
 from wiki_assist.assistant import Assistant
+from wiki_assist.editing.new_images import NewImage
+from wiki_assist.editing.pending import Change, Origin, PendingEdit
 from wiki_assist.errors import AssistError, InputError
-from wiki_assist.review.new_images import NewImage
-from wiki_assist.review.pending import Change, Origin, PendingEdit
 from wiki_assist.ui.find_view import FindView
 from wiki_assist.ui.review_view import ReviewView
 from wiki_assist.ui.widgets import QUIET, Updates, clicked, on, panel, render

@@ -6,9 +6,9 @@ import gradio as gr
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.captions.caption import Caption, first_usable
+from wiki_assist.editing.attribution import Origin
+from wiki_assist.editing.planning import Plan
 from wiki_assist.errors import AssistError, InputError
-from wiki_assist.review.origin import Origin
-from wiki_assist.search.planning import Plan
 from wiki_assist.ui.widgets import Updates, clicked, on, panel, render
 from wiki_assist.ui.workspace import Workspace, item_at
 from wiki_assist.wiki.file_info import FileInfo

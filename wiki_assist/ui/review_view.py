@@ -8,10 +8,10 @@ import gradio as gr
 from wiki_assist.assistant import Assistant, ImageReview
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.request import says_little
+from wiki_assist.editing.pending import Change, Origin
+from wiki_assist.editing.planning import sections_without_images
 from wiki_assist.errors import AssistError, InputError
-from wiki_assist.review.entities import Entity
-from wiki_assist.review.pending import Change, Origin
-from wiki_assist.search.planning import sections_without_images
+from wiki_assist.evidence.entities import Entity
 from wiki_assist.ui.loading import ModelLoading
 from wiki_assist.ui.widgets import Updates, clicked, on, panel, render
 from wiki_assist.ui.workspace import Reviewing, Workspace, item_at

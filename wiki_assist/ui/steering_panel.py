@@ -6,9 +6,9 @@ import gradio as gr
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.captions.request import CaptionRequest
+from wiki_assist.captions.rules.rule import Role, Rule
 from wiki_assist.captions.steering import MAX_NAME_CHARACTERS, Steering
-from wiki_assist.rules.entities import ranked_by_text
-from wiki_assist.rules.rule import Role, Rule
+from wiki_assist.evidence.names import ranked_by_text
 from wiki_assist.ui.widgets import Updates, panel, render
 from wiki_assist.ui.workspace import Captioning
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import gradio as gr
 
-from wiki_assist.article import MAX_TEXT_CHARACTERS, Article
 from wiki_assist.assistant import Assistant
 from wiki_assist.errors import AssistError, InputError
 from wiki_assist.ui.drafts_panel import DraftsPanel
@@ -12,6 +11,7 @@ from wiki_assist.ui.loading import ModelLoading
 from wiki_assist.ui.previews import preview_url, read_upload
 from wiki_assist.ui.widgets import Updates, on, panel, render
 from wiki_assist.ui.workspace import Workspace
+from wiki_assist.wiki.article import MAX_TEXT_CHARACTERS, Article
 
 
 class TextView:

@@ -6,8 +6,8 @@ from typing import Any
 
 import gradio as gr
 
-from wiki_assist.article import Article
-from wiki_assist.rendering import templates
+from wiki_assist.reports.rendering import templates
+from wiki_assist.wiki.article import Article
 
 Updates = dict[Any, Any]
 """New values by component; a component that is left out keeps its own."""

@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from wiki_assist.article import Article
 from wiki_assist.assistant import ImageReview, Subject
 from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.rules.rule import Rule
 from wiki_assist.captions.steering import Steering
+from wiki_assist.editing.pending import Origin, PendingEdit
+from wiki_assist.editing.planning import Plan
 from wiki_assist.errors import AssistError, InputError
-from wiki_assist.review.pending import Origin, PendingEdit
-from wiki_assist.rules.rule import Rule
 from wiki_assist.search.finder import Suggestion, Suggestions
-from wiki_assist.search.planning import Plan
+from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.slots import ImageSlot
 

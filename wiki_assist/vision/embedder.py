@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from wiki_assist.backend import Backend
+from wiki_assist.models.backend import Backend
 from wiki_assist.vision.decode import decode_image
 from wiki_assist.vision.embedding_cache import EmbeddingCache
 
 if TYPE_CHECKING:
-    from wiki_assist.vision.encoder import Embeddings, Encoder
+    from wiki_assist.models.pytorch.encoder import Embeddings, Encoder
 
 
 def sha1(data: bytes) -> str:

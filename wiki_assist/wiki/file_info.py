@@ -5,7 +5,7 @@ from typing import Any
 
 from bs4 import BeautifulSoup
 
-from wiki_assist.html_text import html_to_text
+from wiki_assist.text.html import html_to_text
 
 METADATA_FIELDS = {
     "description": "ImageDescription",

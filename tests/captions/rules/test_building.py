@@ -1,0 +1,59 @@
+import pytest
+
+from tests.pictures import lighthouse
+from wiki_assist.captions.prompt.prompter import Context
+from wiki_assist.captions.request import CaptionRequest
+from wiki_assist.captions.rules.builder import RuleBuilder
+from wiki_assist.captions.rules.lexicon import read_lexicon
+from wiki_assist.captions.rules.rule import NamedEntity, Role, Rule, replace_entities
+from wiki_assist.captions.steering import Steering
+from wiki_assist.evidence.names import entities_in
+
+SECTION = "The engineer John Smeaton built a lighthouse near Plymouth for the Royal Navy."
+
+
+def test_algorithm_1_gives_the_example_of_section_iii_c():
+    generic = Rule("performing", (Role("Agent", "people"), Role("Stage", "theater")))
+    entities = [NamedEntity("Ms. Micucci", "PER"), NamedEntity("Ms. Lindhome", "PER")]
+    rule = replace_entities(generic, entities, read_lexicon().vocabulary)
+    assert rule.text == "performing; Agent: Ms. Micucci and Ms. Lindhome; Stage: theater"
+
+
+def test_the_lexicon_has_a_hundred_verbs():
+    assert len({frame.name for frame in read_lexicon().frames if frame.is_action}) >= 100
+
+
+def test_a_name_at_the_end_of_a_long_section_is_found():
+    assert NamedEntity("John Smeaton", "PER") in entities_in("It rained all day. " * 400 + SECTION)
+
+
+@pytest.mark.parametrize(
+    ("description", "required", "as_written", "enters"),
+    [
+        ("", (), False, False),
+        ("John Smeaton at work", (), False, True),
+        ("", ("John Smeaton",), False, True),
+        ("", (), True, True),
+    ],
+)
+def test_only_the_file_page_or_the_editor_names_a_person(
+    captioner, description, required, as_written, enters
+):
+    request = CaptionRequest(
+        Context("Light", "", SECTION, description), steering=Steering(required)
+    )
+    rule = RuleBuilder(captioner.embedder, as_written=as_written).build(request)
+    assert ("John Smeaton" in rule.entities) == enters
+    assert rule.verb == ""  # there are no pixels
+
+
+def test_a_building_has_no_action_and_the_variants_leave_out_their_part(captioner):
+    request = CaptionRequest(Context("Light", "", SECTION), embedding=captioner.embed(lighthouse()))
+    full, none, bare, people = (
+        RuleBuilder(captioner.embedder, variant, as_written=True).build(request)
+        for variant in ("full", "non-rule", "non-entity", "per-rule")
+    )
+    assert (full.verb, full.roles[0].name) == ("", "Picture")
+    assert "Plymouth" in full.entities
+    assert (none.text, bare.entities) == ("", [])
+    assert "Plymouth" not in people.entities

@@ -1,0 +1,137 @@
+"""Converted models and embeddings, when the disk or the hub misbehaves."""
+
+import errno
+import os
+import signal
+import sqlite3
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pytest
+
+from wiki_assist.errors import ModelError
+from wiki_assist.models.backend import Backend
+from wiki_assist.models.onnx import store
+from wiki_assist.vision import embedding_cache
+from wiki_assist.vision.embedding_cache import EmbeddingCache
+
+VECTOR = np.arange(800, dtype="f")
+
+
+@pytest.fixture
+def converter(monkeypatch):
+    """Writes half a graph, then meets the next of its `faults`, if it has one."""
+
+    def convert(kind, source, out):
+        (out / "graph").write_text("half")
+        if convert.faults:
+            raise convert.faults.pop()
+        (out / "graph").write_text("whole")
+
+    convert.faults = []
+    monkeypatch.setattr(store, "run_converter", convert)
+    return convert
+
+
+def test_an_interrupted_or_damaged_conversion_is_made_again(tmp_path, converter):
+    converter.faults.append(KeyboardInterrupt())
+    with pytest.raises(KeyboardInterrupt):
+        store.converted("t5pp", "model", tmp_path)
+    assert not list(tmp_path.rglob("graph"))
+    (store.converted("t5pp", "model", tmp_path) / "graph").write_text("wh0le")
+    assert (store.converted("t5pp", "model", tmp_path) / "graph").read_text() == "whole"
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
+def test_a_full_or_read_only_cache_falls_back_on_pytorch(tmp_path, converter, caplog, code):
+    converter.faults += [OSError(code, os.strerror(code))] * 2
+    assert Backend("cpu", "auto", tmp_path).graphs("t5pp", "model") is None
+    assert os.strerror(code) in caplog.text
+    with pytest.raises(ModelError, match="Could not write"):
+        Backend("cpu", "onnx", tmp_path).graphs("t5pp", "model")
+
+
+def test_a_corrupt_embedding_or_file_is_a_miss(tmp_path):
+    (cache := EmbeddingCache(tmp_path)).put("a", VECTOR)
+    assert EmbeddingCache(tmp_path).get("a") == pytest.approx(VECTOR)
+    with sqlite3.connect(cache.path) as db:
+        db.execute("UPDATE entries SET data = zeroblob(3200)")
+    assert EmbeddingCache(tmp_path).get("a") is None
+    cache.path.write_bytes(b"noise" * 999)
+    fresh = EmbeddingCache(tmp_path)
+    assert fresh.get("a") is None
+    fresh.put("a", VECTOR)
+    assert EmbeddingCache(tmp_path).get("a") == pytest.approx(VECTOR)
+
+
+@pytest.mark.parametrize("fault", ["max_page_count = 1", "query_only = 1"])
+def test_embeddings_stay_in_memory_when_the_disk_refuses_them(tmp_path, caplog, fault):
+    cache = EmbeddingCache(tmp_path)
+    cache._connection().execute(f"PRAGMA {fault}")
+    for key in "abc":
+        cache.put(key, VECTOR)
+    assert cache.get("c") == pytest.approx(VECTOR)
+    assert caplog.text.count("in memory only") == 1
+
+
+def test_the_oldest_embeddings_give_way(tmp_path, monkeypatch):
+    monkeypatch.setattr(embedding_cache, "MAX_ENTRIES", 2)
+    for key in "abc":
+        EmbeddingCache(tmp_path).put(key, VECTOR)
+    assert [EmbeddingCache(tmp_path).get(key) is None for key in "abc"] == [True, False, False]
+
+
+@pytest.fixture
+def no_hub():
+    """The environment of a machine whose hub refuses everything; and what the hub was asked."""
+    asked = []
+
+    class Refusing(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_error(403)
+
+        do_HEAD = do_GET
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Refusing) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}"}, asked
+        server.shutdown()
+
+
+def caption_command(tmp_path, rows):
+    (tmp_path / "rows.csv").write_text("page_title,description\n" + "Mill,A water mill\n" * rows)
+    return [sys.executable, "-m", "wiki_assist", "caption", "--rows", tmp_path / "rows.csv"]
+
+
+def test_a_first_start_without_the_hub_says_so(tmp_path, no_hub):
+    empty = {"HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path)}
+    done = subprocess.run(
+        caption_command(tmp_path, 1), env=no_hub[0] | empty, capture_output=True, text=True
+    )
+    assert done.returncode == 1
+    assert "the first start needs huggingface.co" in done.stderr.splitlines()[-1]
+    assert "Traceback" not in done.stderr
+
+
+def test_a_later_start_needs_no_hub_and_ctrl_c_ends_it_cleanly(tmp_path, no_hub, captioner):
+    environment, asked = no_hub
+    with subprocess.Popen(
+        caption_command(tmp_path, 500),
+        env=environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # CI may ignore it
+    ) as process:
+        assert "mill" in process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        _, errors = process.communicate(timeout=120)
+    assert (process.returncode, asked) == (130, [])
+    assert "Traceback" not in errors

@@ -1,0 +1,85 @@
+"""The running app, as `gradio_client` and a careless visitor meet it."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import requests
+from gradio import processing_utils
+from gradio_client import Client, handle_file
+from gradio_client.exceptions import AppError
+
+from tests.lab import free_port
+from tests.pictures import encoded, lighthouse
+from wiki_assist.server.fence import MAX_REQUEST_BYTES
+
+
+def client(url, **options):
+    return Client(url, verbose=False, analytics_enabled=False, **options)
+
+
+def test_the_named_endpoints_answer(app):
+    visitor = client(app)
+    names = visitor.view_api(return_format="dict")["named_endpoints"]
+    assert set(names) == {"/caption", "/caption_text", "/review", "/suggest"}
+    found = visitor.predict(
+        "Eddystone Lighthouse", "Douglass tower drawing.png", api_name="/caption"
+    )
+    assert any("Douglass" in caption["text"] for caption in found["captions"])
+    assert len(visitor.predict("Eddystone Lighthouse", api_name="/review")["images"]) == 3
+    assert "images" in visitor.predict("Eddystone Lighthouse", api_name="/suggest")
+    with pytest.raises(AppError, match="There is no model '/tmp'"):
+        visitor.predict("A text", model="/tmp", api_name="/caption_text")
+
+
+def test_editors_at_once_each_get_their_own_captions(app, tmp_path):
+    towns = ["Dover", "Leeds", "Bristol", "Glasgow"]
+    (tmp_path / "a.png").write_bytes(encoded(lighthouse()))
+
+    def named_towns(town):
+        picture = handle_file(tmp_path / "a.png")
+        found = client(app).predict(
+            "", picture, town, f"A tower in {town}", api_name="/caption_text"
+        )
+        return [name for name in towns if name in json.dumps(found)]
+
+    assert list(ThreadPoolExecutor(4).map(named_towns, towns)) == [[town] for town in towns]
+
+
+@pytest.mark.parametrize("kind", ["address", "local file"])
+def test_a_file_input_takes_only_uploads(app, tmp_path, monkeypatch, kind):
+    fetched = []
+    for name in ("async_ssrf_protected_download", "ssrf_protected_download"):
+        monkeypatch.setattr(processing_utils, name, lambda url, *a, **k: fetched.append(url))
+    (tmp_path / "secret.png").write_bytes(encoded(lighthouse()))
+    path = f"{app}a.png" if kind == "address" else str(tmp_path / "secret.png")
+    file = {"path": path, "url": path, "meta": {"_type": "gradio.FileData"}}
+    config = requests.get(f"{app}config").json()
+    uploads = {part["id"] for part in config["components"] if part["type"] == "file"}
+    takers = [
+        event
+        for event in config["dependencies"]
+        if uploads & set(event["inputs"]) or event["api_name"] == "caption_text"
+    ]
+    assert len(takers) == 4
+    for event in takers:
+        session = {"session_hash": f"{kind[0]}{event['id']}"}
+        job = {"data": [file] * len(event["inputs"]), "fn_index": event["id"], **session}
+        requests.post(f"{app}gradio_api/queue/join", json=job).raise_for_status()
+        assert "fetches no address" in requests.get(f"{app}gradio_api/queue/data", session).text
+    for route in ("file", "proxy"):
+        assert requests.get(f"{app}gradio_api/{route}={path}").status_code == 403
+    assert fetched == []
+
+
+def test_an_endless_request_is_refused(app):
+    reply = requests.post(f"{app}gradio_api/queue/join", json={"data": "a" * MAX_REQUEST_BYTES})
+    assert reply.status_code == 413
+
+
+def test_a_login_guards_the_endpoints(serve, tmp_path):
+    (tmp_path / "logins").write_text("# the team\neditor:loopback:only\n")
+    url = serve(f"127.0.0.1:{free_port()}", logins=str(tmp_path / "logins"))
+    assert requests.post(f"{url}gradio_api/queue/join", json={"data": []}).status_code == 401
+    member = client(url, auth=("editor", "loopback:only"))
+    assert member.predict("A mill.", title="Mill", api_name="/caption_text")["captions"]

@@ -1,0 +1,1 @@
+"""Proposes captions: the model's drafts, people's words and shorter wordings."""

@@ -1,0 +1,86 @@
+"""The candidates for a caption: tidied model drafts, and people's words from the file page."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from wiki_assist.captions.prompt.prompter import Context
+from wiki_assist.evidence.description import clean_description
+from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.evidence.support import WORD, Sources
+from wiki_assist.text.sentences import first_sentence
+from wiki_assist.text.style import tidy_caption
+
+FROM_DESCRIPTION = "the file's description"
+FROM_FILE_NAME = "the file's name"
+MAX_COPIED_WORDS = 40
+_MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
+_CLOSING_DATE = re.compile(
+    rf",? (?:(?:in|on|from|circa|around|c\.) ?)?\(?(?:\d\d? )?(?:{_MONTH} )?(?:\d\d?, )?"
+    r"\d{4}s?(?:[–-]\d{2,4})?\)?\.?$"
+)
+_DANGLING = re.compile(
+    r"\b(?:an?|the|of|in|on|at|by|and|or|from|to|with|for|between|since|until|before|after|during|"
+    r"through|about|early|mid-?|late)$"
+)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """One hypothesis of the model, as text."""
+
+    text: str
+    log_probability: float
+    tokens: int
+    finished: bool = True
+    """False if the length limit ended it."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    text: str
+    draft: Draft | None = None
+    credit: str = ""
+    change: str = ""
+    """How it was shortened from the draft or from people's words."""
+
+    @property
+    def is_cut_off(self) -> bool:
+        if not self.draft or self.draft.finished:
+            return False
+        return words_of(self.text)[-2:] == words_of(self.draft.text)[-2:]
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(WORD.findall(text.casefold()))
+
+
+def candidates(context: Context, drafts: Iterable[Draft], sources: Sources) -> list[Candidate]:
+    """One candidate for each distinct sequence of words."""
+    copies = {words_of(copy.text): copy for copy in reversed(_copies(context))}
+    found: dict[tuple[str, ...], Candidate] = {}
+    for draft in drafts:
+        text = tidy_caption(_without_invented_date(draft.text, sources))
+        if (key := words_of(text)) and key not in found:
+            found[key] = Candidate(text, draft, copies[key].credit if key in copies else "")
+    return [*found.values(), *(copy for key, copy in copies.items() if key not in found)]
+
+
+def _copies(context: Context) -> list[Candidate]:
+    copies = []
+    description = clean_description(context.description)
+    sentence = tidy_caption(first_sentence(description.text))
+    if not description.foreign and 0 < len(words_of(sentence)) <= MAX_COPIED_WORDS:
+        copies.append(Candidate(sentence, credit=FROM_DESCRIPTION))
+    name = tidy_caption(file_name_words(context.image_name))
+    if len(re.findall(r"\b[^\W\d]{3,}\b", name)) >= 2:
+        copies.append(Candidate(name, credit=FROM_FILE_NAME))
+    return copies
+
+
+def _without_invented_date(text: str, sources: Sources) -> str:
+    """The model likes to end on "in 2012" whether or not it has read a year."""
+    date = _CLOSING_DATE.search(text)
+    if date and sources.unsupported(date[0]) and not _DANGLING.search(text[: date.start()]):
+        return text[: date.start()]
+    return text

@@ -1,0 +1,1 @@
+"""Builds a model's input. Training and serving both come through here."""

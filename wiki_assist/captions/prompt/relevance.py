@@ -1,0 +1,51 @@
+"""Cuts a long section to the sentences that bear on an image."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from wiki_assist.text.sentences import split_sentences
+
+_STOP_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        "the and for with from that this was were are has had have its his her their which into "
+        "not but also been during near after before photo image picture taken view showing",
+    )
+)
+
+
+def relevant_sentences(section: str, about: str, max_words: int, names: Sequence[str] = ()) -> str:
+    """Sentences with one of `names`, then those that share the rarest words with `about`."""
+    sentences = split_sentences(section)
+    wanted = _stems(about)
+    shared = [_stems(sentence) & wanted for sentence in sentences]
+    spread = Counter(stem for stems in shared for stem in stems)
+    # Among equals the earlier sentence wins: a section opens with its subject.
+    ranked = sorted(
+        range(len(sentences)),
+        key=lambda i: (
+            -sum(name in sentences[i] for name in names),
+            -sum(1 / spread[stem] for stem in sorted(shared[i])),
+        ),
+    )
+    chosen: dict[int, str] = {}
+    room = max_words
+    for index in ranked:
+        words = sentences[index].split()
+        if chosen and len(words) > room:
+            break
+        chosen[index] = " ".join(_best_window(words, _stems(" ".join(names)) or wanted, room))
+        room -= len(words)
+    return " ".join(chosen[index] for index in sorted(chosen))
+
+
+def _best_window(words: list[str], wanted: set[str], size: int) -> list[str]:
+    """The part of an overlong sentence (often a list) that starts a little before a match."""
+    first = next((i for i, word in enumerate(words) if _stems(word) & wanted), 0)
+    start = 0 if first < size * 3 // 4 else min(first - size // 4, max(0, len(words) - size))
+    return words[start : start + size]
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:6] for word in re.findall(r"\w{3,}", text.lower()) if word not in _STOP_WORDS}

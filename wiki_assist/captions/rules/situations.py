@@ -1,0 +1,39 @@
+"""Recognises a picture's action and the objects in its roles, zero-shot."""
+
+from functools import cached_property
+
+from wiki_assist.captions.rules.lexicon import Frame, read_lexicon
+from wiki_assist.captions.rules.rule import Role, Rule
+from wiki_assist.search.entry import Vector
+from wiki_assist.vision.embedder import Embedder
+
+ACTION_MARGIN = 0.01
+"""By how much an action's cosine must beat every still scene's: most pictures show none."""
+
+
+class Situations:
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+        self._looks = [(frame, look) for frame in read_lexicon().frames for look in frame.looks]
+
+    @cached_property
+    def _vectors(self) -> Vector:
+        return self._embedder.embed_texts([look for _, look in self._looks])
+
+    def frame(self, image: Vector) -> Frame:
+        margins = [ACTION_MARGIN * frame.is_action for frame, _ in self._looks]
+        return self._looks[int((self._vectors @ image - margins).argmax())][0]
+
+    def recognize(self, image: Vector) -> Rule:
+        """Equation 4: a rule with generic objects, and no names yet."""
+        frame = self.frame(image)
+        roles = tuple(Role(name, self._object(image, some)) for name, some in frame.roles.items())
+        if frame.is_action:
+            return Rule(frame.name, roles)
+        return Rule("", (Role("Picture", frame.name), *roles))
+
+    def _object(self, image: Vector, objects: list[str]) -> str:
+        if len(objects) == 1:
+            return objects[0]
+        vectors = self._embedder.embed_texts([f"a photo of {name}" for name in objects])
+        return objects[int((vectors @ image).argmax())]

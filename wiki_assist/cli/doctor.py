@@ -1,0 +1,84 @@
+"""What is installed, what will run the models, and whether the wiki answers."""
+
+import os
+import platform
+from collections.abc import Callable, Iterator
+from importlib import metadata
+
+from wiki_assist.assistant import Assistant
+from wiki_assist.errors import AssistError
+from wiki_assist.models.manifest import Manifest, find_model
+from wiki_assist.models.onnx.store import conversion_folder, is_whole
+from wiki_assist.search.catalog import CATALOG_FILE
+from wiki_assist.settings import index_folder, settings_file
+from wiki_assist.version import __version__
+
+_PACKAGES = (
+    *("torch", "transformers", "onnxruntime", "faiss-cpu", "faiss-gpu", "gradio", "spacy"),
+    *("en_core_web_sm", "pillow-heif", "open_clip_torch", "ray"),
+)
+
+
+def diagnose(assistant: Assistant) -> Iterator[tuple[str, str, bool]]:
+    """Each check's name, its answer, and whether all is well. It downloads and converts nothing."""
+    settings, backend = assistant.settings, assistant.backend
+    checks: dict[str, Callable[[], object]] = {
+        "wiki-assist": lambda: (
+            f"{__version__}, Python {platform.python_version()}, {platform.platform()}"
+        ),
+        **{name: lambda name=name: _version(name) for name in _PACKAGES},
+        "Settings": lambda: f"{settings_file()}{'' if settings_file().exists() else ' (none yet)'}",
+        "Device": lambda: backend.device,
+        "Engine": lambda: "onnx, int8" if backend.engine == "onnx" else "torch",
+        "Model": lambda: _model(assistant),
+        "Cache": lambda: _cache(assistant),
+        "Index": lambda: _index(assistant),
+        "Wiki": lambda: f"{assistant.wiki.address.host} answers: {assistant.wiki.generator}",
+        "Contact": lambda: (
+            settings.contact or "none; Wikimedia allows more requests with --contact"
+        ),
+    }
+    for name, check in checks.items():
+        try:
+            yield name, str(check()), True
+        except AssistError as error:
+            yield name, str(error), False
+
+
+def _version(package: str) -> str:
+    try:
+        return metadata.version(package)
+    except metadata.PackageNotFoundError:
+        return "not installed"
+
+
+def _model(assistant: Assistant) -> str:
+    from huggingface_hub import try_to_load_from_cache
+
+    backend, folder = assistant.backend, find_model(assistant.settings.model)
+    manifest = Manifest.read(folder)
+    states = [
+        f"{name} {'is' if there else 'is not yet'} downloaded"
+        for name in (manifest.base, manifest.encoder)
+        if name.count("/") == 1 and not name.startswith((".", "/")) and ":" not in name
+        for there in [isinstance(try_to_load_from_cache(name, "config.json"), str)]
+    ]
+    if backend.engine == "onnx" and manifest.architecture == "t5pp":
+        ready = is_whole(conversion_folder("t5pp", str(folder), backend.cache))
+        states.append("converted" if ready else "to be converted at the first start")
+    return "; ".join([assistant.settings.model, *states])
+
+
+def _cache(assistant: Assistant) -> str:
+    folder = assistant.backend.cache
+    existing = next(path for path in (folder, *folder.resolve().parents) if path.exists())
+    if not (existing.is_dir() and os.access(existing, os.W_OK)):
+        raise AssistError(f"{folder} cannot be written to. Choose another with --cache.")
+    return str(folder)
+
+
+def _index(assistant: Assistant) -> str:
+    folder = index_folder(assistant.settings)
+    if not (folder / CATALOG_FILE).exists():
+        return f"none yet in {folder}"
+    return f"{len(assistant.search.index())} images in {folder}"

@@ -1,0 +1,69 @@
+"""Where a new image goes, and which sections lack one."""
+
+from dataclasses import dataclass, replace
+
+from wiki_assist.editing.new_images import NewImage
+from wiki_assist.wiki.discovery import Discovery
+from wiki_assist.wikitext.infobox import field_comment, has_picture, infobox_names, lead_infobox
+from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.placement import file_comment
+from wiki_assist.wikitext.sections import Section
+from wiki_assist.wikitext.slots import ImageSlot
+
+LONG_SECTION_WORDS = 250
+
+
+@dataclass(frozen=True)
+class Plan:
+    image: NewImage
+    note: str
+    comment: str = ""
+    """What earlier editors wrote in that field. It stays in the page."""
+    takes_caption: bool = True
+    takes_alt: bool = True
+
+
+def plan_insertion(page: Page, section: Section, file: str, discovery: Discovery) -> Plan:
+    thumb = NewImage(file, section.anchor)
+    if section.level:
+        return Plan(thumb, f"A thumbnail at the top of “{section.label}”.")
+    if not (call := lead_infobox(page)):
+        return Plan(thumb, "A thumbnail at the top of the lead.")
+    if has_picture(call):
+        return Plan(thumb, "The infobox has an image, so this is a thumbnail below it.")
+    if not (names := infobox_names(call, discovery.template_parameters(call.title))):
+        return Plan(
+            thumb, f"No image field is known for “{call.title}”, so this is a thumbnail below it."
+        )
+    return Plan(
+        replace(thumb, infobox=names),
+        f"In the field “{names.image}” of “{call.title}”.",
+        field_comment(call, names, page),
+        bool(names.caption),
+        bool(names.alt),
+    )
+
+
+def plan_replacement(page: Page, old: ImageSlot, file: str) -> Plan:
+    shared = old.caption_field and old.caption_field.shared
+    note = (
+        "Its caption is shared with other images, and stays unless you write another."
+        if shared
+        else "The old caption and alt text go with the old picture: write new ones."
+    )
+    return Plan(
+        NewImage.instead_of(page, old, file),
+        f"In place of {old.file}. {note}",
+        file_comment(page, old),
+        bool(old.caption_field),
+        bool(old.alt_field),
+    )
+
+
+def sections_without_images(page: Page) -> list[tuple[Section, int]]:
+    """The long ones, each with its number of words."""
+    illustrated = {image.section for image in page.images}
+    sizes = (
+        (s, len(page.own_prose(s).split())) for s in page.sections if s.index not in illustrated
+    )
+    return [(section, words) for section, words in sizes if words >= LONG_SECTION_WORDS]

@@ -1,0 +1,1 @@
+"""What is known about one picture in one place, and where each name comes from."""

@@ -1,0 +1,73 @@
+"""The people, organisations and places in a text, ranked for a picture."""
+
+import re
+import textwrap
+from functools import lru_cache
+
+from wiki_assist.captions.prompt.prompter import Context
+from wiki_assist.captions.rules.rule import EntityType, NamedEntity
+from wiki_assist.evidence.description import clean_description
+from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.models.recognizer import load_recognizer
+from wiki_assist.search.entry import Vector
+from wiki_assist.text.rarity import plain_words
+from wiki_assist.text.sentences import split_sentences
+from wiki_assist.vision.embedder import Embedder
+
+MAX_COMPARED = 100
+"""Each name costs a pass of the encoder. Of more, the text chooses which are compared."""
+_SLICE_CHARACTERS = 1000  # fits the fallback recogniser's 512 tokens
+_TYPES: dict[str, EntityType] = {
+    **{"PERSON": "PER", "ORG": "ORG"},
+    **{"GPE": "LOC", "LOC": "LOC", "FAC": "LOC"},
+}
+
+
+@lru_cache(maxsize=64)
+def entities_in(text: str) -> tuple[NamedEntity, ...]:
+    """Each name once, in the text's order. A text of any length is read in slices."""
+    slices = [""]
+    for sentence in split_sentences(text):
+        for part in textwrap.wrap(sentence, _SLICE_CHARACTERS):
+            if len(slices[-1]) + len(part) > _SLICE_CHARACTERS:
+                slices.append("")
+            slices[-1] += f"{part} "
+    found: dict[str, NamedEntity] = {}
+    for piece in slices:
+        for span in load_recognizer()(piece):
+            name = re.sub(r"^[Tt]he |['’]s?$", "", piece[span.start : span.end].strip())
+            if (
+                span.label in _TYPES
+                and re.fullmatch(r"[^\W\d][\w .'’&-]{1,60}", name)
+                and name[0].isupper()
+            ):
+                found.setdefault(name, NamedEntity(name, _TYPES[span.label]))
+    return tuple(found.values())
+
+
+def ranked_by_text(context: Context) -> list[NamedEntity]:
+    """Those that the file page names, then the title's, then the section's most frequent."""
+    description = clean_description(context.description).text
+    found = {e.name: e for text in (context.section, description) for e in entities_in(text)}
+    people = [f" {entity.name}" for entity in found.values() if entity.type == "PER"]
+    # "Smeaton" beside "John Smeaton" is one person.
+    whole = [e for e in found.values() if not any(p[1:].endswith(f" {e.name}") for p in people)]
+    file_words = set(plain_words(f"{description} {file_name_words(context.image_name)}"))
+    title_words = set(plain_words(f"{context.page_title} {context.section_title}"))
+
+    def weight(entity: NamedEntity) -> float:
+        words = set(plain_words(entity.name))
+        shares = [len(words & known) / max(1, len(words)) for known in (file_words, title_words)]
+        return 4 * shares[0] + 2 * shares[1] + min(context.section.count(entity.name), 5) / 5
+
+    return sorted(whole, key=lambda entity: -weight(entity))
+
+
+def ranked_by_image(
+    entities: list[NamedEntity], image: Vector, embedder: Embedder
+) -> list[NamedEntity]:
+    """Equation 3."""
+    if len(compared := entities[:MAX_COMPARED]) < 2:
+        return entities
+    scores = embedder.embed_texts([entity.name for entity in compared]) @ image
+    return [compared[index] for index in (-scores).argsort(kind="stable")] + entities[MAX_COMPARED:]

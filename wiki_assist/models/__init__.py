@@ -1,0 +1,1 @@
+"""Runs networks, and knows nothing of captions: interfaces, manifests, beam search, weights."""

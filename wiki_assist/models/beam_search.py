@@ -1,0 +1,168 @@
+"""Beam search over any engine."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import chain, groupby, zip_longest
+
+import numpy as np
+
+from wiki_assist.models.phrases import Phrases
+from wiki_assist.models.pytorch.encoder import Embeddings
+from wiki_assist.models.pytorch.engine import Engine, LogProbabilities
+
+Constraint = Callable[[int, tuple[int, ...], LogProbabilities], None]
+"""Given a prompt's number and the tokens so far, changes the next token's scores in place."""
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    tokens: tuple[int, ...]
+    log_probability: float
+    finished: bool = False
+    """False for one that the length limit cut off."""
+
+    @property
+    def score(self) -> float:
+        return self.log_probability / len(self.tokens)
+
+
+@dataclass(frozen=True)
+class _Beam:
+    row: int
+    parent: int
+    hypothesis: Hypothesis
+
+
+def beam_search(
+    engine: Engine,
+    prompts: Sequence[list[int]],
+    images: Sequence[Embeddings | None],
+    beams: int,
+    max_tokens: int,
+    constraints: Sequence[Constraint] = (),
+    required: Sequence[Phrases | None] = (),
+) -> list[list[Hypothesis]]:
+    """Every hypothesis that ended, for each prompt, by mean log-probability.
+
+    A hypothesis cannot end before it holds its prompt's `required` phrases.
+    """
+    state = engine.encode(prompts, images)
+    results: list[list[Hypothesis]] = [[] for _ in prompts]
+    alive = [_Beam(row, row, Hypothesis((), 0.0)) for row in range(len(prompts))]
+    for _ in range(max_tokens):
+        last = [(engine.start_token, *beam.hypothesis.tokens)[-1] for beam in alive]
+        scores = engine.step(state, [beam.parent for beam in alive], last)
+        for beam, next_scores in zip(alive, scores, strict=True):
+            for constrain in constraints:
+                constrain(beam.row, beam.hypothesis.tokens, next_scores)
+        survivors = []
+        for row, group in groupby(range(len(alive)), key=lambda index: alive[index].row):
+            going, members = [], list(group)
+            if required and (phrases := required[row]):
+                extended = _extend_towards(phrases, alive, members, scores, beams, engine)
+            else:
+                extended = _extend(alive, members, scores, beams, engine)
+            for rank, beam in enumerate(extended):
+                if not beam.hypothesis.finished:
+                    going.append(beam)
+                elif rank < beams:
+                    results[row].append(beam.hypothesis)
+            results[row].sort(key=lambda hypothesis: -hypothesis.score)
+            full = len(results[row]) >= beams
+            if going and not (full and going[0].hypothesis.score <= results[row][beams - 1].score):
+                survivors += going[:beams]
+        if not (alive := survivors):
+            break
+    for beam in alive:
+        results[beam.row].append(beam.hypothesis)
+    return [sorted(found, key=lambda hypothesis: -hypothesis.score) for found in results]
+
+
+def _extend(
+    alive: list[_Beam], members: list[int], scores: LogProbabilities, beams: int, engine: Engine
+) -> list[_Beam]:
+    """One row's best continuations: twice the beams, since up to half of them may end."""
+    count = min(2 * beams, scores.shape[1])
+    totals = [
+        scores[index] + np.float32(alive[index].hypothesis.log_probability) for index in members
+    ]
+    # One beam's best set the bar for all, which spares sorting the whole vocabulary of each.
+    bar = max(np.partition(totals[0], -count)[-count], np.finfo(np.float32).min)
+    passing = [
+        (-float(own[token]), index, token)
+        for index, own in zip(members, totals, strict=True)
+        for token in _best(own, float(bar), count)
+    ]
+    return [_grown(alive, i, token, -cost, engine) for cost, i, token in sorted(passing)[:count]]
+
+
+def _best(totals: LogProbabilities, bar: float, count: int) -> list[int]:
+    tokens = np.flatnonzero(totals >= bar)
+    return list(tokens[np.argsort(-totals[tokens], kind="stable")[:count]].tolist())
+
+
+def _grown(alive: list[_Beam], index: int, token: int, total: float, engine: Engine) -> _Beam:
+    tokens = (*alive[index].hypothesis.tokens, token)
+    return _Beam(alive[index].row, index, Hypothesis(tokens, total, token == engine.end_token))
+
+
+def _extend_towards(
+    phrases: Phrases,
+    alive: list[_Beam],
+    members: list[int],
+    scores: LogProbabilities,
+    beams: int,
+    engine: Engine,
+) -> list[_Beam]:
+    """Beams that are equally far with the phrases compete only with each other.
+
+    This is dynamic beam allocation (Post and Vilar 2018): some beams write a name now, while
+    others wait for a place where it reads better.
+    """
+    forced = []
+    for index in members:
+        own = alive[index].hypothesis
+        wanted = phrases.next_tokens(own.tokens)
+        if wanted:
+            scores[index, engine.end_token] = -np.inf
+        for token in [*wanted, int(scores[index].argmax())]:
+            if np.isfinite(total := own.log_probability + float(scores[index, token])):
+                forced.append(_grown(alive, index, token, total, engine))
+    found = {
+        b.hypothesis.tokens: b for b in [*forced, *_extend(alive, members, scores, beams, engine)]
+    }
+    banks: dict[int, list[_Beam]] = {}
+    for beam in sorted(found.values(), key=lambda beam: -beam.hypothesis.log_probability):
+        banks.setdefault(phrases.progress(beam.hypothesis.tokens), []).append(beam)
+    # Those that have them all and those that have not begun get their turn first.
+    order = sorted(banks, key=lambda done: (done != max(banks), done != min(banks), -done))
+    return list(filter(None, chain(*zip_longest(*(banks[done] for done in order)))))
+
+
+def forbid_tokens(forbidden: Sequence[int]) -> Constraint:
+    def constrain(row: int, tokens: tuple[int, ...], scores: LogProbabilities) -> None:
+        scores[list(forbidden)] = -np.inf
+
+    return constrain
+
+
+def forbid_repeats(length: int) -> Constraint:
+    """No run of `length` tokens may come twice."""
+
+    def constrain(row: int, tokens: tuple[int, ...], scores: LogProbabilities) -> None:
+        tail = tokens[len(tokens) - length + 1 :]
+        for start in range(len(tokens) - length + 1):
+            if tokens[start : start + length - 1] == tail:
+                scores[tokens[start + length - 1]] = -np.inf
+
+    return constrain
+
+
+def forbid_phrases(forbidden: Sequence[Phrases | None]) -> Constraint:
+    """No prompt's hypothesis may finish one of its phrases."""
+
+    def constrain(row: int, tokens: tuple[int, ...], scores: LogProbabilities) -> None:
+        if phrases := forbidden[row]:
+            scores[phrases.finishing_tokens(tokens)] = -np.inf
+
+    return constrain

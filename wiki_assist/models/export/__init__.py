@@ -1,0 +1,1 @@
+"""Converts PyTorch models to int8 ONNX graphs, in a process of its own."""

@@ -1,0 +1,1 @@
+"""The CPU path: runs converted int8 graphs without importing torch or transformers."""

@@ -1,0 +1,88 @@
+"""Converted models in the user's cache: made once, whole or not at all, and checked before use."""
+
+import hashlib
+import json
+import logging
+import os
+import shutil
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+from filelock import FileLock
+
+from wiki_assist.errors import ModelError
+
+FORMAT_VERSION = 1
+KEPT_CONVERSIONS = 6
+_CONTENTS = "contents.json"
+
+log = logging.getLogger(__name__)
+
+
+def conversion_folder(kind: str, source: str, cache: Path) -> Path:
+    """Named after the source's content, so that new weights never meet an old conversion."""
+    digest = hashlib.sha256(f"{FORMAT_VERSION} {kind}".encode())
+    if Path(source).is_dir():
+        for path in sorted(Path(source).iterdir()):
+            if path.suffix in (".safetensors", ".bin") or path.stem in ("manifest", "config"):
+                digest.update(f"{path.name} {_checksum(path)}".encode())
+    else:
+        digest.update(source.encode())
+    return cache / "models" / f"{kind}-{digest.hexdigest()[:16]}"
+
+
+def converted(kind: str, source: str, cache: Path) -> Path:
+    """The folder of the source's graphs. A missing or damaged one is made now."""
+    folder = conversion_folder(kind, source, cache)
+    if not is_whole(folder):
+        try:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(folder.parent / "lock"):
+                if not is_whole(folder):  # another process may have made it meanwhile
+                    _convert(kind, source, folder)
+        except OSError as error:
+            raise ModelError(f"Could not write to {folder.parent}: {error.strerror}.") from error
+    return folder
+
+
+def is_whole(folder: Path) -> bool:
+    try:
+        contents = json.loads((folder / _CONTENTS).read_text("utf-8"))
+        return bool(contents) and all(_checksum(folder / n) == c for n, c in contents.items())
+    except (OSError, ValueError, AttributeError):
+        return False
+
+
+def _convert(kind: str, source: str, folder: Path) -> None:
+    log.info("Converting %s for this CPU. It takes about a minute, once.", Path(source).name)
+    partial = folder.with_name(f"partial-{os.getpid()}")
+    others = sorted(filter(Path.is_dir, folder.parent.iterdir()), key=lambda p: -p.stat().st_mtime)
+    for age, old in enumerate(others, 1):
+        if old == folder or old.name.startswith("partial") or age >= KEPT_CONVERSIONS:
+            shutil.rmtree(old, ignore_errors=True)
+    try:
+        partial.mkdir()
+        run_converter(kind, source, partial)
+        contents = {path.name: _checksum(path) for path in partial.iterdir()}
+        (partial / _CONTENTS).write_text(json.dumps(contents), "utf-8")
+        partial.rename(folder)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+def run_converter(kind: str, source: str, out: Path) -> None:
+    command = [sys.executable, "-m", "wiki_assist.models.export.convert", kind, source, str(out)]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        cause = done.stderr.strip().rpartition("\n")[2].removeprefix("error: ")
+        raise ModelError(cause or f"The conversion stopped with status {done.returncode}.")
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(2**22):
+            checksum = zlib.crc32(block, checksum)
+    return checksum

@@ -1,0 +1,101 @@
+"""BART that follows a rule: equations 6 to 13 of *Rule-driven News Captioning*."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import BartForConditionalGeneration
+
+from wiki_assist.captions.rules.reader import RuleOptions
+from wiki_assist.errors import ModelError
+from wiki_assist.models.hub import pretrained
+from wiki_assist.models.manifest import Manifest
+from wiki_assist.models.pytorch.engine import Engine, TorchEngine
+from wiki_assist.models.pytorch.model import Batch, CaptionModel, ImageProjector, token_losses
+
+
+@dataclass(frozen=True)
+class _Extra:
+    """States that a layer attends to beside its input, and which rows have them."""
+
+    states: Tensor
+    mask: Tensor
+
+
+class RuleBart(CaptionModel):
+    def __init__(self, manifest: Manifest, dropout: float = 0.0) -> None:
+        super().__init__(manifest)
+        options = RuleOptions.of(manifest)
+        rates = dict.fromkeys(["dropout", "attention_dropout", "activation_dropout"], dropout)
+        self.seq2seq: Any = pretrained(
+            BartForConditionalGeneration.from_pretrained, manifest.base, **rates
+        )
+        self.add_adapter(self.seq2seq.requires_grad_(False))
+        config = self.seq2seq.config
+        depth, width = config.encoder_layers, config.d_model
+        if not all(0 < abs(layer) <= depth for layer in options.layers):
+            raise ModelError(f"{manifest.base} has the encoder layers 1 to {depth} only.")
+        self.rule_layers = {n - 1 if n > 0 else depth + n for n in options.layers}
+        self.projector = ImageProjector(manifest, width)
+        self.rule_linear = nn.Linear(manifest.image_dimensions, width)
+        self.prefixes = nn.Parameter(0.02 * torch.randn(depth, 2, options.prefix_length, width))
+        self.lead_in = [config.decoder_start_token_id, config.bos_token_id]
+
+    def engine(self, device: torch.device) -> Engine:
+        return TorchEngine(self, device, self.lead_in)
+
+    def encode(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Equation 8. Only the text has positions, so an absent rule or image moves nothing."""
+        encoder = self.seq2seq.model.encoder
+        text = encoder.embed_tokens(batch.token_ids) + encoder.embed_positions(batch.token_ids)
+        image, rule = batch.images.to(text.dtype).chunk(2, dim=1)
+        seen = self.projector(image).to(text.dtype)
+        f = _Extra(self.rule_linear(rule)[:, None].to(text.dtype), rule.any(1, keepdim=True))
+        image_mask = image.any(1, keepdim=True).expand(-1, seen.shape[1])
+        mask = torch.cat([f.mask, image_mask, batch.token_mask.bool()], 1)
+        hidden = encoder.layernorm_embedding(torch.cat([f.states, seen, text], 1))
+        for index, layer in enumerate(encoder.layers):
+            injected = f if index in self.rule_layers else None
+            hidden = _layer(layer, hidden, mask, self.prefixes[index], injected)
+        return hidden, mask.long()
+
+    def forward(self, batch: Batch, labels: Tensor) -> Tensor:
+        hidden, mask = self.encode(batch)
+        lead_in = labels.new_tensor(self.lead_in).expand(len(labels), -1)
+        logits = self.seq2seq(
+            encoder_outputs=(hidden,),
+            attention_mask=mask,
+            decoder_input_ids=torch.cat([lead_in, labels[:, :-1].clamp(min=0)], 1),
+            use_cache=False,
+        ).logits
+        return token_losses(logits[:, 1:], labels)
+
+
+def _layer(layer: Any, hidden: Tensor, mask: Tensor, prefix: Tensor, rule: _Extra | None) -> Tensor:
+    """Equations 9 to 12. The rule's own row would have no residual, so it is only attended to."""
+    attention, rows = layer.self_attn, len(hidden)
+    source = torch.cat([rule.states, hidden], 1) if rule else hidden
+    mask = torch.cat(
+        [mask.new_ones(rows, prefix.shape[1]), *([rule.mask] if rule else []), mask], 1
+    )
+    keys, values = (
+        torch.cat([own.expand(rows, -1, -1), project(source)], 1)
+        for own, project in zip(prefix, (attention.k_proj, attention.v_proj), strict=True)
+    )
+    q, k, v = (
+        states.unflatten(2, (attention.num_heads, -1)).transpose(1, 2)
+        for states in (attention.q_proj(hidden), keys, values)
+    )
+    attended = nn.functional.scaled_dot_product_attention(q, k, v, mask[:, None, None])
+
+    def dropped(states: Tensor) -> Tensor:
+        return nn.functional.dropout(states, layer.dropout, layer.training)
+
+    hidden = layer.self_attn_layer_norm(
+        hidden + dropped(attention.out_proj(attended.transpose(1, 2).flatten(2)))
+    )
+    output: Tensor = layer.final_layer_norm(
+        hidden + dropped(layer.fc2(layer.activation_fn(layer.fc1(hidden))))
+    )
+    return output

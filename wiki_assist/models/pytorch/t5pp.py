@@ -1,0 +1,69 @@
+"""T5++: T5 that reads projected image tokens before its text."""
+
+from typing import TYPE_CHECKING, Any
+
+import torch
+from torch import Tensor, nn
+from transformers import T5ForConditionalGeneration
+from transformers.activations import NewGELUActivation
+
+from wiki_assist.models.hub import pretrained
+from wiki_assist.models.manifest import Manifest
+from wiki_assist.models.pytorch.model import (
+    IGNORED_LABEL,
+    WEIGHTS_FILE,
+    Batch,
+    CaptionModel,
+    ImageProjector,
+    pad,
+    token_losses,
+)
+
+if TYPE_CHECKING:
+    from wiki_assist.models.pytorch.engine import Engine
+
+__all__ = ["IGNORED_LABEL", "WEIGHTS_FILE", "Batch", "ImageProjector", "T5PlusPlus", "pad"]
+
+
+class T5PlusPlus(CaptionModel):
+    def __init__(self, manifest: Manifest, dropout: float = 0.0) -> None:
+        super().__init__(manifest)
+        self.t5: Any = pretrained(
+            T5ForConditionalGeneration.from_pretrained, manifest.base, dropout_rate=dropout
+        )
+        for name, module in list(self.t5.named_modules()):
+            if isinstance(module, NewGELUActivation):  # the same function in one kernel, not eight
+                self.t5.set_submodule(name, nn.GELU(approximate="tanh"))
+        self.add_adapter(self.t5)
+        self.projector = ImageProjector(manifest, self.t5.config.d_model)
+
+    def embed(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The encoder's input and mask. Positions are relative, so a masked image is no image."""
+        text = self.t5.get_input_embeddings()(batch.token_ids)
+        image = self.projector(batch.images.to(text.dtype)).to(text.dtype)
+        image_mask = batch.has_image[:, None].expand(-1, image.shape[1])
+        return torch.cat([image, text], 1), torch.cat([image_mask, batch.token_mask], 1)
+
+    def forward(self, batch: Batch, labels: Tensor) -> Tensor:
+        """The loss of each target token; zero at padding."""
+        embeddings, mask = self.embed(batch)
+        logits = self.t5(
+            inputs_embeds=embeddings,
+            attention_mask=mask,
+            decoder_input_ids=self.t5.prepare_decoder_input_ids_from_labels(labels),
+            use_cache=False,
+        ).logits
+        return token_losses(logits, labels)
+
+    def engine(self, device: torch.device) -> "Engine":
+        from wiki_assist.models.pytorch.engine import TorchEngine
+
+        return TorchEngine(self, device)
+
+    @property
+    def seq2seq(self) -> Any:
+        return self.t5
+
+    def encode(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        embeddings, mask = self.embed(batch)
+        return self.t5.encoder(inputs_embeds=embeddings, attention_mask=mask)[0], mask

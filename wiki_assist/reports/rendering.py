@@ -1,0 +1,38 @@
+"""The HTML templates of the app and the report. Every value in them is escaped."""
+
+from typing import Any
+
+from jinja2 import Environment, PackageLoader
+
+from wiki_assist.captions.caption import first_usable
+from wiki_assist.evidence.entities import Entity, pieces
+from wiki_assist.review.findings import NO_ALT
+from wiki_assist.settings import MODEL_TEXT_GUIDELINE, MODEL_TEXT_NOTICE
+
+_ENTITY_TYPES = {
+    "PERSON": "person",
+    "ORG": "organisation",
+    **dict.fromkeys(["GPE", "LOC", "FAC"], "place"),
+    **dict.fromkeys(["DATE", "TIME"], "date"),
+    **dict.fromkeys(["CARDINAL", "ORDINAL", "QUANTITY", "MONEY", "PERCENT"], "number"),
+}
+
+
+def _pieces(text: str, entities: list[Any]) -> list[tuple[str, Entity | None]]:
+    return pieces(text, [Entity(**e) if isinstance(e, dict) else e for e in entities])
+
+
+templates = Environment(
+    loader=PackageLoader("wiki_assist"), autoescape=True, trim_blocks=True, lstrip_blocks=True
+)
+templates.filters |= {
+    "pieces": _pieces,
+    "entity_type": lambda label: _ENTITY_TYPES.get(label, "name"),
+}
+templates.globals = {
+    **templates.globals,
+    "first_usable": first_usable,
+    "NO_ALT": NO_ALT,
+    "MODEL_TEXT_NOTICE": MODEL_TEXT_NOTICE,
+    "MODEL_TEXT_GUIDELINE": MODEL_TEXT_GUIDELINE,
+}

@@ -1,0 +1,92 @@
+"""Whether an article is about one person, species or place, and whether a file names it.
+
+Pixels cannot tell such a subject from its look-alikes.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.text.rarity import plain_words
+from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.plain_text import plain_text
+from wiki_assist.wikitext.template_parameters import TemplateCall
+
+_SIGNS = {
+    "species": r"\{\{\s*(?:automatic )?(?:taxo|\w*species|virus)box|\{\{\s*taxonbar"
+    r"|\|\s*binomial\s*=",
+    "person": r"\|\s*birth_?(?:date|place)\s*=|\{\{\s*(?:birth|death)[ _-]date|"
+    r"\{\{\s*infobox (?:person|officeholder|royalty|writer|scientist|[\w ]*biography)|"
+    r":\s*(?:living people|\d+s?(?: BC)? (?:births|deaths))\s*[|\]]",
+    "place": r"\{\{\s*coord\b|\|\s*(?:coordinates|coords?|lat(?:d|itude|_d))\s*=|\{\{\s*geobox|"
+    r"\{\{\s*infobox [\w ]*\b(?:settlement|place|city|town|country|state|islands?|mountain|river|"
+    r"lake|water|building|church|castle|bridge|lighthouse|station|park|site|nrhp)\b",
+}
+_LIFE_DATES = re.compile(r"\([^()]*?(?:\bborn\b|\d{1,2} \w+ \d{4} ?[–-]|\w+ \d\d?, \d{4} ?[–-])")
+_BOLD = re.compile(r"'''+(.+?)'''+")
+_SCIENTIFIC_NAME = re.compile(r"\(''+([A-Z][a-z]+ [a-z]+)''+\)")
+_FILLERS = frozenset(["the", "of", "de", "s", "sir", "jr"])
+
+
+@dataclass(frozen=True)
+class NamedSubject:
+    kind: str
+    names: tuple[str, ...]
+
+    def or_else(self, words: str) -> "NamedSubject":
+        """An editor who searches for another name may have files with that one."""
+        is_name = any(word[:1].isupper() for word in words.split())
+        return NamedSubject(self.kind, (*self.names, words)) if is_name else self
+
+    def is_named_by(self, file: FileInfo) -> bool:
+        """Not by its author: a photographer's files do not show the photographer."""
+        categories = [c for c in file.categories.split("|") if not re.search(r"\bby\b", c)]
+        texts = [file_name_words(file.name), file.title, file.description, *categories]
+        pages = [f" {' '.join(_words(text))} " for text in texts]
+        return any(re.search(p, page) for p in self._patterns() for page in pages)
+
+    def _patterns(self) -> Iterable[str]:
+        for words in filter(None, map(_words, self.names)):
+            yield f" {' '.join(words)}s? "
+            if self.kind == "person" and len(words) == 2:  # "John F. Smith", "Smith, John"
+                yield rf" {words[0]} \w {words[1]} | {words[1]} {words[0]} "
+
+
+def named_subject(title: str, page: Page) -> NamedSubject | None:
+    lead = page.wikitext[: page.sections[0].end]
+    categories = "".join(
+        re.findall(r"\[\[[^\[\]]*:[^\[\]]*\]\]|\{\{[Cc]oord[^}]*title", page.wikitext)
+    )
+    signs = f"{lead}{categories}".replace("Infobox_", "Infobox ")
+    kind = next((k for k, sign in _SIGNS.items() if re.search(sign, signs, re.I)), "")
+    if not kind and _LIFE_DATES.search(page.section_text(page.sections[0])[:150]):
+        kind = "person"
+    if not kind:
+        return None
+    names = [re.sub(r" \(.*\)$|, .*", "", title)]
+    bold = [plain_text(name) for name in _BOLD.findall(lead)[:4]]
+    names += [name for name in bold if len(_words(name)) > 1]
+    if kind == "species":
+        names += _scientific_names(page, lead)
+    return NamedSubject(kind, tuple(dict.fromkeys(names)))
+
+
+def _scientific_names(page: Page, lead: str) -> list[str]:
+    names = _SCIENTIFIC_NAME.findall(lead)[:1]
+    for node in page.markup.nodes:
+        if node.kind == "template" and node.start < len(lead):
+            given = {
+                k: plain_text(p.text)
+                for k, p in TemplateCall(page.markup, node).parameters.items()
+                if k in ("binomial", "taxon", "genus", "species")
+            }
+            names += [given.get("binomial", ""), given.get("taxon", "")]
+            if given.get("genus") and given.get("species"):
+                names.append(f"{given['genus']} {given['species']}")
+    return list(filter(None, names))
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in plain_words(text) if word not in _FILLERS]

@@ -1,0 +1,1 @@
+"""Serves the app: logins, the route fence and the endpoints for programs."""

@@ -1,0 +1,1 @@
+"""Strings only: words, years, sentences, style rules and rarity."""

@@ -1,0 +1,53 @@
+"""The form of a caption under MOS:CAPTION."""
+
+import re
+
+from wiki_assist.text.sentences import ends_in_abbreviation, split_sentences
+
+_CITATION_MARK = re.compile(r"\s*\[(?:\d{1,3}|[a-z]|(?:note|nb) \d+|[a-z ]+ needed)\]")
+_NEEDLESS_OPENING = re.compile(
+    r"^(?:this is (?=an? |the ))?(?:(?:an? )?(?:photo|photograph|picture|image) of )?",
+    re.IGNORECASE,
+)
+_AUXILIARY = re.compile(
+    r"\b(?:is|are|was|were|has|have|had|can|could|may|might|will|would|must|should|does|did)\b"
+)
+_SUBORDINATE = re.compile(r"\b(?:which|who|whom|whose|where|when|that|while|as|after|before)\b.*")
+CREDIT = re.compile(
+    r"(?i)\b(?:(?:photo|image|picture) (?:by|taken by(?! an? )) (?!\[\[|the \[\[)|"
+    r"courtesy(?: of|:)|"
+    r"credits? ?:|photo ?: (?!\[\[)|own work\b|uploaded by|CC[- ]BY)|©|\[\[:?User:"
+)
+_PHOTOGRAPHER = re.compile(r"[,(] ?(?:taken|photographed) by (?!an? |the )")
+_CUT_OFF = re.compile(r"(?:\b(?:a|an|the|of|and|or|with|by|at|in|from)|[,;:(–-])$")
+_FIRST_PERSON = re.compile(r"^I (?:took|made|drew|have|am|was)\b|\b(?:my|myself|by me)\b")
+_STUTTER = re.compile(r"\b(\w+(?: \w+){1,3})\b(?:,| and| in| of| at)? \1\b", re.IGNORECASE)
+
+
+def without_citation_marks(text: str) -> str:
+    return " ".join(_CITATION_MARK.sub("", text).split())
+
+
+def without_final_stop(text: str) -> str:
+    """Drop a final full stop, unless it belongs to "Jr." or an ellipsis."""
+    if text.endswith(".") and not text.endswith("..") and not ends_in_abbreviation(text):
+        return text[:-1].rstrip()
+    return text
+
+
+def tidy_caption(text: str) -> str:
+    """Sentence case, no "Image of", and a final stop only after a sentence."""
+    text = without_citation_marks(text).strip(" ,;:")
+    text = _NEEDLESS_OPENING.sub("", text) or text
+    if text.partition(" ")[0].islower() and re.match(r"[a-zà-ÿ]", text):  # not iPhone or β-decay
+        text = text[0].upper() + text[1:]
+    if len(split_sentences(text)) > 1 or _AUXILIARY.search(_SUBORDINATE.sub("", text)):
+        return text + "." if re.search(r"[\w)]$", text) else text
+    return without_final_stop(text)
+
+
+def is_malformed(text: str) -> bool:
+    """A cut-off ending, an open bracket or quote, a credit, "my", or a phrase said twice."""
+    unbalanced = text.count("(") != text.count(")") or text.count('"') % 2
+    patterns = (_CUT_OFF, CREDIT, _PHOTOGRAPHER, _FIRST_PERSON, _STUTTER)
+    return bool(unbalanced) or "|" in text or any(pattern.search(text) for pattern in patterns)

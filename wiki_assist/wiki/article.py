@@ -1,0 +1,81 @@
+"""An opened article, an uploaded picture, and the model input that they make together."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from wiki_assist.captions.prompt.prompter import Context
+from wiki_assist.errors import InputError, NotFoundError
+from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wikitext.escaping import literal
+from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.sections import Section
+from wiki_assist.wikitext.slots import ImageSlot, Skipped, is_sound_or_video
+
+MAX_TEXT_CHARACTERS = 200_000
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A picture that is not on the wiki: the file's untouched bytes."""
+
+    data: bytes = field(repr=False)
+    name: str = ""
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Article:
+    title: str
+    page: Page = field(repr=False)
+    revision: int | None = None
+    """None for wikitext that did not come from a wiki."""
+    url: str = ""
+    files: Mapping[str, FileInfo] | None = field(default=None, repr=False)
+    """The pages of those of its files that exist; None where no wiki was asked."""
+    listed_files: tuple[str, ...] = field(default=(), repr=False)
+    opened_at: int = 0
+    """The section that the link or the redirect named."""
+    notices: tuple[str, ...] = ()
+
+    @classmethod
+    def of_text(cls, text: str, title: str = "") -> "Article":
+        """Plain text as an article of one section; nothing in it is markup."""
+        if len(text) > MAX_TEXT_CHARACTERS:
+            raise InputError(f"The text is over {MAX_TEXT_CHARACTERS:,} characters.")
+        return cls(title, Page("\n\n".join(literal(line.strip()) for line in text.splitlines())))
+
+    @property
+    def sections(self) -> list[Section]:
+        return self.page.sections
+
+    @property
+    def images(self) -> list[ImageSlot]:
+        return self.page.images
+
+    @property
+    def skipped(self) -> list[Skipped]:
+        """What the wikitext shows but has no caption to review, and the rest of the wiki's list."""
+        seen = {item.file for item in self.images} | {item.file for item in self.page.skipped}
+        seen |= {file.name for file in (self.files or {}).values()}
+        return self.page.skipped + [
+            Skipped(name, "audio or video" if is_sound_or_video(name) else "supplied by a template")
+            for name in self.listed_files
+            if name not in seen
+        ]
+
+    def file_of(self, image: ImageSlot) -> FileInfo | None:
+        return (self.files or {}).get(image.file)
+
+    def section(self, which: Section | int | str) -> Section:
+        """By number or by heading."""
+        if isinstance(which, Section):
+            return which
+        if isinstance(which, int) and 0 <= which < len(self.sections):
+            return self.sections[which]
+        if isinstance(which, str) and (found := self.page.find_section(which)):
+            return found
+        raise NotFoundError(f"“{self.title}” has no section {which!r}.")
+
+    def context(self, section: Section, image_name: str, description: str) -> Context:
+        text = self.page.section_text(section)
+        return Context(self.title, section.title, text, description, image_name)
