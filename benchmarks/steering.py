@@ -9,10 +9,11 @@ from random import Random
 
 from benchmarks.machine import NO_WIKI
 from wiki_assist import Assistant
-from wiki_assist.captions.steering import Steering, names_it
+from wiki_assist.captions.steering import Steering
 from wiki_assist.command import run_command
 from wiki_assist.evidence.names import entities_in, ranked_by_text
 from wiki_assist.rows import Row, read_rows
+from wiki_assist.text.words import names_it
 
 log = logging.getLogger("benchmarks.steering")
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from training.sources import read_captioned
 from wiki_assist.command import run_command
-from wiki_assist.text.rarity import SLOTS, STEPS, TABLE, grams, plain_words, slot
+from wiki_assist.text.rarity import SLOTS, STEPS, TABLE, grams, slot
+from wiki_assist.text.words import plain_words
 
 
 def rarity_table(texts: Iterable[str]) -> bytes:

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wiki_assist.captions.captioner import Captioner
-from wiki_assist.captions.prompt.prompter import Context, Prompt
+from wiki_assist.captions.prompt.prompter import Prompt
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.models.pytorch.engine import LogProbabilities
+from wiki_assist.text.context import Context
 
 BATCH_SIZE = 32
 MAX_TOKENS = 40

@@ -13,13 +13,13 @@ from training.metrics import cider_of_each
 from training.sources import CaptionedRow, read_captioned
 from wiki_assist.captions.candidates.candidate import Candidate, Draft
 from wiki_assist.captions.captioner import Captioner
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.captions.ranking.confidence import CLOSE_FROM_CIDER, chance, evidence
 from wiki_assist.captions.ranking.ranker import Ranker, features
 from wiki_assist.captions.selection import MAX_CAPTIONS, all_candidates, has_fault
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
 from wiki_assist.evidence.support import Sources
+from wiki_assist.text.context import Context
 
 RIDGE = 0.3
 CONFIDENCE_RIDGE = 0.03

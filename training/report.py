@@ -10,7 +10,7 @@ from training.slow_metrics import meteor, spice
 from training.sources import CaptionedRow
 from training.subsets import subset_figures
 from training.tables import markdown_table
-from wiki_assist.captions.candidates.candidate import words_of
+from wiki_assist.text.words import words_of
 
 SAMPLES = 5
 

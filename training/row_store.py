@@ -14,9 +14,10 @@ from tqdm import tqdm
 from training.mnem import MASKED_LABELS, maskable_spans
 from training.recipe import Source
 from training.sources import CaptionedRow, filtered_rows
-from wiki_assist.captions.prompt.prompter import Context, Prompter
+from wiki_assist.captions.prompt.prompter import Prompter
 from wiki_assist.errors import InputError
 from wiki_assist.models.recognizer import load_recognizer
+from wiki_assist.text.context import Context
 
 Spans = list[tuple[int, int]]
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from training.describer import Describer, reversed_pair
 from training.recipe import Source
 from training.wit import part_of, read_wit
-from wiki_assist.captions.prompt.prompter import Context, Prompter
+from wiki_assist.captions.prompt.prompter import Prompter
 from wiki_assist.errors import InputError
 from wiki_assist.evidence.description import without_wikilinks
 from wiki_assist.evidence.support import Sources
 from wiki_assist.rows import read_records, to_row
+from wiki_assist.text.context import Context
 from wiki_assist.text.style import without_citation_marks
 
 DESCRIBED_AT_ONCE = 256

@@ -6,8 +6,8 @@ import numpy as np
 
 from training.metrics import cider_by_row, tokenize
 from training.sources import CaptionedRow
-from wiki_assist.captions.candidates.candidate import words_of
-from wiki_assist.captions.prompt.prompter import Context
+from wiki_assist.text.context import Context
+from wiki_assist.text.words import words_of
 
 EASY_ABOVE = 0.5
 

@@ -6,9 +6,9 @@ import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.errors import InputError
 from wiki_assist.rows.wit_files import name_in_url, read_table
+from wiki_assist.text.context import Context
 
 MIN_TEXT_CHARACTERS = 3
 _COMMON_FORMATS = {"image/jpeg", "image/png"}

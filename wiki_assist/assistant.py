@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.pipeline import Preparer, in_order
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.captions.queue import CaptionQueue, Ticket
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.steering import Steering
@@ -27,6 +26,7 @@ from wiki_assist.rows import Row
 from wiki_assist.search.finder import Suggestions
 from wiki_assist.search.service import ImageSearch
 from wiki_assist.settings import load_settings
+from wiki_assist.text.context import Context
 from wiki_assist.vision.decode import read_image_bytes
 from wiki_assist.wiki.address import file_reference
 from wiki_assist.wiki.article import Article, Upload

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.captions.prompt.relevance import relevant_sentences
 from wiki_assist.errors import ModelError
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
 from wiki_assist.models.hub import pretrained
+from wiki_assist.text.context import Context
 from wiki_assist.text.sentences import split_sentences
 
 

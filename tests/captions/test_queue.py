@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.captions.queue import CaptionQueue
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.errors import BusyError
+from wiki_assist.text.context import Context
 
 
 class HeldModel:

@@ -4,11 +4,11 @@ import pytest
 
 from wiki_assist.captions.candidates.candidate import Candidate, Draft
 from wiki_assist.captions.candidates.rewording import reworded
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.captions.ranking.ranker import Ranker
 from wiki_assist.captions.selection import select_captions
 from wiki_assist.evidence.support import Sources
 from wiki_assist.models.manifest import find_model
+from wiki_assist.text.context import Context
 from wiki_assist.text.style import tidy_caption
 
 CONTEXT = Context(

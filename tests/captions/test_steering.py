@@ -3,9 +3,10 @@ import json
 import pytest
 
 from wiki_assist import Assistant
-from wiki_assist.captions.steering import Steering, names_it
+from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import InputError
 from wiki_assist.rows import read_rows
+from wiki_assist.text.words import names_it
 
 ROW = {
     "page_title": "Plymouth",

@@ -5,11 +5,11 @@ import pytest
 from wiki_assist.captions.candidates.candidate import Draft
 from wiki_assist.captions.candidates.stock import stock_captions
 from wiki_assist.captions.checks.foreign import foreign_words
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.captions.ranking.ranker import Ranker
 from wiki_assist.captions.selection import select_captions
 from wiki_assist.evidence.support import Sources
 from wiki_assist.models.manifest import find_model
+from wiki_assist.text.context import Context
 
 VILLAGE = Context("Vrély, Somme", "", "Vrély is a small commune in France.", "", "Vrély 1.jpg")
 PERSON = Context("John Smeaton (engineer)", "", "John Smeaton built lighthouses.")

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.evidence.entities import Entity, pieces, trace_entities, without_overlaps
 from wiki_assist.evidence.support import Sources
 from wiki_assist.models.recognizer import Span, bert_recognizer, load_recognizer
+from wiki_assist.text.context import Context
 
 SOURCES = Sources(
     Context(

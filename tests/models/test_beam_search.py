@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 import torch
 
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.errors import ModelError
 from wiki_assist.models.beam_search import beam_search, forbid_repeats
 from wiki_assist.models.manifest import SHIPPED_MODELS, Adapter, Manifest, find_model
 from wiki_assist.models.pytorch.cpu_kernels import use_onednn
 from wiki_assist.models.pytorch.engine import TorchEngine
 from wiki_assist.models.pytorch.t5pp import Batch, T5PlusPlus
+from wiki_assist.text.context import Context
 
 CPU = torch.device("cpu")
 CONTEXTS = [

@@ -7,10 +7,10 @@ import pytest
 import torch
 
 from tests.pictures import lighthouse
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.models.onnx.engine import OnnxEngine
 from wiki_assist.models.pytorch.model import Batch
 from wiki_assist.models.pytorch.t5pp import T5PlusPlus
+from wiki_assist.text.context import Context
 
 
 def test_the_default_engine_scores_a_padded_batch_as_pytorch_does(captioner):

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import InputError
 from wiki_assist.rows import Row, read_rows, reading
+from wiki_assist.text.context import Context
 
 LINES = '{"page_title": "São\xa0Paulo\\u0000", "section_title": 1904}\r\n\r\n'
 

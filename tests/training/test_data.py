@@ -15,9 +15,9 @@ from training.mnem import mask_entities, maskable_spans
 from training.recipe import Chances, Source, read_recipe
 from training.row_store import prepare_rows
 from training.sources import CaptionedRow, filtered_rows
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.errors import InputError
 from wiki_assist.models.recognizer import Span
+from wiki_assist.text.context import Context
 
 CAPTION = "Lech Wałęsa visits Gdańsk in 1980"
 ENTITIES = [Span(19, 23, "GPE"), Span(0, 11, "PERSON"), Span(29, 33, "DATE")]

@@ -10,10 +10,10 @@ from training.fit_ranker import Choice, chosen_cider, fit, with_undescribed_conf
 from training.metrics import entity_precision_recall, score
 from training.sources import read_captioned
 from wiki_assist.captions.candidates.candidate import Candidate
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.captions.ranking.confidence import chance
 from wiki_assist.captions.ranking.ranker import Ranker, features
 from wiki_assist.errors import InputError
+from wiki_assist.text.context import Context
 
 
 @pytest.fixture(autouse=True)

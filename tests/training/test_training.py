@@ -15,11 +15,11 @@ from training.recipe import read_recipe
 from training.train import train
 from training.trainer import Trainer
 from wiki_assist.captions.captioner import Captioner
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.errors import InputError
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.manifest import Adapter
+from wiki_assist.text.context import Context
 
 RECIPE = """
 base = '{}'

@@ -7,11 +7,11 @@ import regex
 from numpy.typing import NDArray
 from PIL import Image
 
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.captions.steering import Steering
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
 from wiki_assist.evidence.support import Sources
+from wiki_assist.text.context import Context
 
 
 @dataclass(frozen=True)

@@ -3,21 +3,22 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from wiki_assist.captions.candidates.candidate import Candidate, Draft, candidates, words_of
+from wiki_assist.captions.candidates.candidate import Candidate, Draft, candidates
 from wiki_assist.captions.candidates.picture_kind import without_guessed_kind
 from wiki_assist.captions.candidates.rewording import reworded
 from wiki_assist.captions.candidates.stock import stock_captions
 from wiki_assist.captions.caption import Author, Caption
 from wiki_assist.captions.checks.foreign import foreign_words
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.captions.ranking.confidence import chance, evidence
 from wiki_assist.captions.ranking.features import features
 from wiki_assist.captions.ranking.ranker import Ranker
-from wiki_assist.captions.steering import Steering, names_it
+from wiki_assist.captions.steering import Steering
 from wiki_assist.evidence.entities import trace_entities
 from wiki_assist.evidence.support import Sources
 from wiki_assist.models.recognizer import load_recognizer
+from wiki_assist.text.context import Context
 from wiki_assist.text.style import is_malformed
+from wiki_assist.text.words import names_it, words_of
 
 MIN_CAPTIONS, MAX_CAPTIONS = 3, 5
 MAX_REWORDED = 2

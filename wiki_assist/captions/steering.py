@@ -3,10 +3,9 @@
 import unicodedata
 from dataclasses import dataclass
 
-import regex
-
 from wiki_assist.captions.rules.rule import Rule
 from wiki_assist.errors import InputError
+from wiki_assist.text.words import names_it, words_of
 
 MAX_REQUIRED, MAX_FORBIDDEN, MAX_NAME_CHARACTERS = 4, 50, 100
 
@@ -38,15 +37,5 @@ class Steering:
         return all(names_it(caption, name) for name in self.require)
 
 
-def names_it(text: str, name: str) -> bool:
-    """As whole words, whatever their case, accents and punctuation."""
-    return bool(wanted := _words(name)) and f" {wanted} " in f" {_words(text)} "
-
-
-def _words(text: str) -> str:
-    bare = regex.sub(r"\p{M}", "", unicodedata.normalize("NFKD", text)).casefold()
-    return " ".join(regex.findall(r"[\p{L}\p{N}]+", bare))
-
-
 def _tidy(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).split()) if _words(name) else ""
+    return " ".join(unicodedata.normalize("NFC", name).split()) if words_of(name) else ""

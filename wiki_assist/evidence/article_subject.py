@@ -2,7 +2,7 @@
 
 import regex
 
-from wiki_assist.captions.prompt.prompter import Context
+from wiki_assist.text.context import Context
 
 _DISAMBIGUATION = regex.compile(r" \([^()]*\)")
 _PERSONAL_NAME = regex.compile(r"\p{Lu}[\p{L}.-]*(?: \p{Lu}[\p{L}.-]*)? (\p{Lu}[\p{L}'-]+)")

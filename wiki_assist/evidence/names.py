@@ -4,14 +4,14 @@ import re
 import textwrap
 from functools import lru_cache
 
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.captions.rules.rule import EntityType, NamedEntity
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
 from wiki_assist.models.recognizer import load_recognizer
 from wiki_assist.search.entry import Vector
-from wiki_assist.text.rarity import plain_words
+from wiki_assist.text.context import Context
 from wiki_assist.text.sentences import split_sentences
+from wiki_assist.text.words import plain_words
 from wiki_assist.vision.embedder import Embedder
 
 MAX_COMPARED = 100

@@ -8,10 +8,11 @@ from typing import Literal
 
 import regex
 
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.text.context import Context
 from wiki_assist.text.sentences import ends_in_abbreviation
+from wiki_assist.text.words import WORD
 
 Support = Literal["file", "article", "none"]
 _STRONGEST_FIRST: list[Support] = ["file", "article", "none"]
@@ -19,7 +20,6 @@ _NAME_REACH = 3
 _PROSE_CHARACTERS = 600  # twice this fits the fallback recogniser's 512 tokens
 _YEAR = regex.compile(r"(?<!\d)\d{4}(?!\d)")
 
-WORD = regex.compile(r"\p{N}+(?:[.,]\p{N}+)+|[\p{L}\p{M}\p{N}]+")
 # Capitalised only because they open a caption. Any other first word is looked up like a name.
 COMMON_OPENERS = frozenset(
     regex.findall(

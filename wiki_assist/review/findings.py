@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wiki_assist.evidence.support import WORD
 from wiki_assist.review.conflicts import conflicting_name, conflicting_year
 from wiki_assist.text.fragments import is_fragment
 from wiki_assist.text.style import CREDIT, without_final_stop
+from wiki_assist.text.words import WORD
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.slots import PICTURE_EXTENSIONS, ImageSlot
 

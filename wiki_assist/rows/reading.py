@@ -14,10 +14,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import InputError
 from wiki_assist.rows.tables import HEADER_WITHIN, read_table
+from wiki_assist.text.context import Context
 
 MAX_LINE_CHARACTERS = 2_000_000
 # Terminal colours, padding from fixed-width exports, and the half surrogates that JSON allows.

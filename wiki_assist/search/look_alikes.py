@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.text.rarity import plain_words
+from wiki_assist.text.words import plain_words
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.plain_text import plain_text

@@ -7,7 +7,8 @@ from functools import cached_property
 
 import regex
 
-from wiki_assist.text.rarity import plain_words, rarity
+from wiki_assist.text.rarity import rarity
+from wiki_assist.text.words import plain_words
 
 COMMON = 2.5
 """Below this rarity a word says nothing about a picture."""

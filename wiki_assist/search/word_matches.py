@@ -8,7 +8,8 @@ from itertools import pairwise
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
 from wiki_assist.search.query import COMMON, Query
-from wiki_assist.text.rarity import grams, plain_words, rarity
+from wiki_assist.text.rarity import grams, rarity
+from wiki_assist.text.words import plain_words
 
 _OPENING_WORDS = 30
 _DESCRIPTION_WORDS = 30

@@ -3,13 +3,9 @@
 import re
 
 from wiki_assist.text.sentences import split_sentences
+from wiki_assist.text.words import word_set
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_VERBS = _words(
+_VERBS = word_set(
     """is are was were has have had can cannot could may might will would must should shall does do
     did became began bore bought broke brought built came caught chose cut drew drove fell felt
     fled flew fought found gave got grew held hit hung kept knew laid lay led left lit lost made
@@ -18,7 +14,7 @@ _VERBS = _words(
     understood undertook underwent went withdrew wore won wrote beat lie show include remain make
     form use note see consists"""
 )
-_LINKING = _words(
+_LINKING = word_set(
     """a an the its his her their this these those some several many two three four of in on at
     from with by for to and or near during under over between into as after before across along
     through around outside inside behind above below against without within among circa c off

@@ -4,9 +4,6 @@ import zlib
 from functools import cache, lru_cache
 from pathlib import Path
 
-import regex
-from anyascii import anyascii
-
 TABLE = Path(__file__).with_name("rarity.bin")
 SLOTS = 2**19
 STEPS = 16
@@ -14,24 +11,21 @@ STEPS = 16
 _GRAM = 4
 
 
-def plain_words(text: str) -> list[str]:
-    """Without case or accents, which file names often lack."""
-    return regex.findall(r"[a-z]+|\d+", anyascii(text).lower())
-
-
 @lru_cache(maxsize=50_000)
 def grams(word: str) -> tuple[str, ...]:
-    """They match other forms of a word, and words that a file name runs together."""
+    """Cut a word into runs of four letters, which match its other forms and its compounds."""
     marked = f"<{word}>"
     return tuple(f"#{marked[at : at + _GRAM]}" for at in range(max(1, len(marked) - _GRAM + 1)))
 
 
 def slot(term: str) -> int:
+    """Give a term's place in the table."""
     return zlib.crc32(term.encode()) % SLOTS
 
 
 @lru_cache(maxsize=100_000)
 def rarity(term: str) -> float:
+    """Give a term's inverse document frequency: 0 for "the", about 10 for an unseen name."""
     return _table()[slot(term)] / STEPS
 
 

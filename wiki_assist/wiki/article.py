@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.errors import InputError, NotFoundError
+from wiki_assist.text.context import Context
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.escaping import literal
 from wiki_assist.wikitext.page import Page

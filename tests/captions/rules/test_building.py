@@ -1,13 +1,13 @@
 import pytest
 
 from tests.pictures import lighthouse
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.rules.builder import RuleBuilder
 from wiki_assist.captions.rules.lexicon import read_lexicon
 from wiki_assist.captions.rules.rule import NamedEntity, Role, Rule, replace_entities
 from wiki_assist.captions.steering import Steering
 from wiki_assist.evidence.names import entities_in
+from wiki_assist.text.context import Context
 
 SECTION = "The engineer John Smeaton built a lighthouse near Plymouth for the Royal Navy."
 

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.evidence.support import WORD, Sources
+from wiki_assist.evidence.support import Sources
+from wiki_assist.text.context import Context
 from wiki_assist.text.sentences import first_sentence
 from wiki_assist.text.style import tidy_caption
+from wiki_assist.text.words import words_of
 
 FROM_DESCRIPTION = "the file's description"
 FROM_FILE_NAME = "the file's name"
@@ -49,10 +50,6 @@ class Candidate:
         if not self.draft or self.draft.finished:
             return False
         return words_of(self.text)[-2:] == words_of(self.draft.text)[-2:]
-
-
-def words_of(text: str) -> tuple[str, ...]:
-    return tuple(WORD.findall(text.casefold()))
 
 
 def candidates(context: Context, drafts: Iterable[Draft], sources: Sources) -> list[Candidate]:

@@ -2,7 +2,7 @@
 
 from itertools import dropwhile
 
-from wiki_assist.text.rarity import plain_words
+from wiki_assist.text.words import plain_words
 
 # In plain letters. Left out: words that English has too, and those with a second common
 # meaning, such as "château" (also a country house).

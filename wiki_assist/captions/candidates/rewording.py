@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import regex
 
-from wiki_assist.captions.candidates.candidate import Candidate, words_of
-from wiki_assist.captions.prompt.prompter import Context
+from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.evidence.article_subject import subject_of, surname_of
+from wiki_assist.text.context import Context
 from wiki_assist.text.sentences import first_sentence
 from wiki_assist.text.style import is_malformed, tidy_caption
+from wiki_assist.text.words import words_of
 
 REWORDED_DRAFTS = 4
 _CLAUSE = regex.compile(r"(?<!\b\d\d?), | [-–—] |; | \(")

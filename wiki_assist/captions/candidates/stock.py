@@ -6,12 +6,12 @@ import regex
 
 from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.candidates.landmarks import landmark_in
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.evidence.article_subject import subject_of
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.text.rarity import plain_words
+from wiki_assist.text.context import Context
 from wiki_assist.text.sentences import first_sentence
+from wiki_assist.text.words import plain_words
 
 FROM_STOCK = "a stock phrase filled from the file page"
 STOCK_KINDS = ("title", "dated", "landmark")

@@ -2,11 +2,11 @@
 
 import regex
 
-from wiki_assist.captions.candidates.candidate import words_of
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.text.rarity import plain_words, rarity
+from wiki_assist.text.context import Context
+from wiki_assist.text.rarity import rarity
+from wiki_assist.text.words import plain_words, words_of
 
 _NO_NAME = regex.compile(r"\b(?:\p{Ll}{3,}|\p{Lo}+)\b")
 # English borrows single Greek letters, as in "5 μm" and "α Centauri".

@@ -1,9 +1,9 @@
 """Where the file page says nothing, the picture chooses what in the section it is about."""
 
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.evidence.names import entities_in
 from wiki_assist.search.entry import Vector
 from wiki_assist.search.query import Query
+from wiki_assist.text.context import Context
 from wiki_assist.vision.embedder import Embedder
 
 PHRASES = 8

@@ -10,17 +10,7 @@ from wiki_assist.captions.prompt.relevance import relevant_sentences
 from wiki_assist.captions.prompt.spelling import Spelling
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
-
-
-@dataclass(frozen=True)
-class Context:
-    """All the text that a caption may draw on. It has no field for an existing caption."""
-
-    page_title: str = ""
-    section_title: str = ""
-    section: str = ""
-    description: str = ""
-    image_name: str = ""
+from wiki_assist.text.context import Context
 
 
 @dataclass(frozen=True)

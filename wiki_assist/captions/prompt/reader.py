@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 import regex
 
 from wiki_assist.captions.prompt.picture_hint import picture_hint
-from wiki_assist.captions.prompt.prompter import Context, Prompt, Prompter
+from wiki_assist.captions.prompt.prompter import Prompt, Prompter
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.rules.rule import Rule
 from wiki_assist.models.manifest import Manifest
+from wiki_assist.text.context import Context
 from wiki_assist.vision.embedder import Embedder
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 
 from wiki_assist.captions.candidates.candidate import Candidate
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.evidence.description import clean_description
+from wiki_assist.text.context import Context
 
 CLOSE_FROM_CIDER = 100.0
 _OF_THE_BEST = (

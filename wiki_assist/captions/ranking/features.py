@@ -6,18 +6,14 @@ from collections.abc import Sequence
 
 import regex
 
-from wiki_assist.captions.candidates.candidate import (
-    FROM_DESCRIPTION,
-    FROM_FILE_NAME,
-    Candidate,
-    words_of,
-)
+from wiki_assist.captions.candidates.candidate import FROM_DESCRIPTION, FROM_FILE_NAME, Candidate
 from wiki_assist.captions.candidates.stock import STOCK_KINDS, stock_captions
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.text.rarity import plain_words, rarity
+from wiki_assist.text.context import Context
+from wiki_assist.text.rarity import rarity
 from wiki_assist.text.sentences import first_sentence
+from wiki_assist.text.words import plain_words, words_of
 
 _LIGHT_WORDS = frozenset(["a", "an", "the", "of", "in", "on", "at", "and", "by", "to", "with", "s"])
 _CODE = regex.compile(r"\b\p{Lu}{4,}\b|\b\p{L}+\d\w*|\d{5,}|\b0\d+|[_#/]| - ")

@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from wiki_assist.captions.candidates.candidate import Candidate
-from wiki_assist.captions.prompt.prompter import Context
 from wiki_assist.captions.ranking.features import features as features
 from wiki_assist.errors import ModelError
+from wiki_assist.text.context import Context
 
 FORMAT_VERSION = 1
 RANKER_FILE = "ranker.json"

@@ -7,9 +7,9 @@ from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.rules.lexicon import read_lexicon
 from wiki_assist.captions.rules.rule import NamedEntity, Role, Rule, replace_entities
 from wiki_assist.captions.rules.situations import Situations
-from wiki_assist.captions.steering import names_it
 from wiki_assist.evidence.names import ranked_by_image, ranked_by_text
-from wiki_assist.evidence.support import WORD, Sources
+from wiki_assist.evidence.support import Sources
+from wiki_assist.text.words import WORD, names_it
 from wiki_assist.vision.embedder import Embedder
 
 Variant = Literal["full", "non-rule", "non-entity", "per-rule"]
