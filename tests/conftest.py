@@ -69,7 +69,7 @@ def captioner():
 @pytest.fixture(scope="session")
 def serve(captioner):
     """Starts an app that shares the loaded model, and gives its address."""
-    from wiki_assist.ui.app import App
+    from wiki_assist.server.serving import Server
 
     apps = []
 
@@ -77,12 +77,12 @@ def serve(captioner):
         assistant = Assistant(wiki, **settings)
         assistant._captioner = captioner
         assistant.load_models()
-        apps.append(App(assistant))
+        apps.append(Server(assistant))
         return apps[-1].launch("127.0.0.1", free_port())
 
     yield start
     for app in apps:
-        app.blocks.close()
+        app.close()
 
 
 @pytest.fixture(scope="session")

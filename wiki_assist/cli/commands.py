@@ -25,9 +25,9 @@ log = logging.getLogger(__name__)
 
 
 def serve(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    from wiki_assist.ui import app
+    from wiki_assist.server import serving
 
-    app.serve(assistant, assistant.settings.host, assistant.settings.port)
+    serving.serve(assistant, assistant.settings.host, assistant.settings.port)
     return 0
 
 

@@ -1,22 +1,14 @@
-"""The page: the article box above its views, and the server."""
+"""The page: the article box above its views."""
 
-import logging
-import os
-import sys
-import time
 from collections.abc import Iterator
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 import gradio as gr
-from starlette.middleware import Middleware
 
 from wiki_assist.assistant import Assistant
-from wiki_assist.errors import AssistError, InputError
-from wiki_assist.server.fence import FencedBlocks, RouteFence
-from wiki_assist.server.gradio_api import add_endpoints
-from wiki_assist.server.logins import read_logins
+from wiki_assist.editing.session import EditSession
+from wiki_assist.errors import AssistError
 from wiki_assist.ui.caption_view import CaptionView
 from wiki_assist.ui.edit_view import EditView
 from wiki_assist.ui.find_view import FIND_TAB, FindView
@@ -25,30 +17,20 @@ from wiki_assist.ui.review_view import ReviewView
 from wiki_assist.ui.text_view import TextView
 from wiki_assist.ui.widgets import Updates, clicked, on, panel, render
 from wiki_assist.ui.workspace import Workspace, item_at
-from wiki_assist.vision.decode import MAX_BYTES
 
 _DAY_SECONDS = 24 * 3600
-MAX_OPEN_TABS = 500
 _REVIEW_TAB = "review"
 _FIRST_HINT = "Type an article's title or paste its link, then press Enter."
 
-log = logging.getLogger(__name__)
-
 
 class App:
-    def __init__(self, assistant: Assistant) -> None:
+    def __init__(self, assistant: Assistant, blocks: gr.Blocks) -> None:
         self._assistant = assistant
         self.loading = ModelLoading(assistant)
-        # Gradio would also summarise its local timings with pandas after every single event.
-        os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(sys.maxsize))
-        self.blocks = FencedBlocks(
-            title="wiki-assist", analytics_enabled=False, delete_cache=(3600, _DAY_SECONDS)
-        )
-        with self.blocks:
-            self._state = gr.State(Workspace(), time_to_live=_DAY_SECONDS)
-            self._lay_out()
-            self._wire()
-            add_endpoints(assistant)
+        self.blocks = blocks
+        self._state = gr.State(Workspace(), time_to_live=_DAY_SECONDS)
+        self._lay_out()
+        self._wire()
 
     def _lay_out(self) -> None:
         self._header = panel(self._status()[0], "header")
@@ -155,8 +137,11 @@ class App:
         if workspace.typed_title != asked:
             yield gr.skip()
             return
-        same_article = bool(workspace.opened and workspace.opened.title == article.title)
-        workspace.opened = article
+        same_article = bool(workspace.opened and workspace.opened.article.title == article.title)
+        if workspace.opened and same_article:
+            workspace.opened.follow(article)
+        else:
+            workspace.opened = EditSession(article, self._assistant.settings.model_text)
         self._assistant.prepare(article)
         yield {
             **self._new_revision(workspace, same_article),
@@ -173,50 +158,14 @@ class App:
             **self._review.open(workspace, same_article),
         }
 
-    def launch(self, host: str, port: int) -> str:
-        """Start serving and loading the models, and return the page's address."""
-        settings = self._assistant.settings
-        logins = read_logins(Path(settings.logins)) if settings.logins else None
-        assets = files("wiki_assist") / "templates"
-        # System fonts: Gradio's default ones come from Google's servers.
-        theme = gr.themes.Default(
-            primary_hue="blue",
-            font=["system-ui", "sans-serif"],
-            font_mono=["ui-monospace", "monospace"],
-        )
-        try:
-            _, url, _ = self.blocks.launch(
-                server_name=host,
-                server_port=port,
-                theme=theme,
-                css="".join(
-                    (assets / name).read_text("utf-8") for name in ("parts.css", "app.css")
-                ),
-                head=f"<script>{(assets / 'app.js').read_text('utf-8')}</script>",
-                max_file_size=MAX_BYTES,
-                # Enough for a full queue to wait while others read and type.
-                max_threads=settings.queue + 64,
-                state_session_capacity=MAX_OPEN_TABS,
-                app_kwargs={"middleware": [Middleware(RouteFence)]},
-                auth=logins,
-                auth_message="This server's own login, never your wiki account's.",
-                root_path=settings.root_path or None,
-                enable_monitoring=False,
-                run_history=False,
-                mcp_server=False,
-                footer_links=[],
-                ssr_mode=False,
-                quiet=True,
-                prevent_thread_lock=True,
-            )
-        except OSError as error:
-            raise InputError(f"Cannot listen on {host}:{port}. Choose another --port.") from error
-        self.loading.start()
-        return str(url)
 
-
-def serve(assistant: Assistant, host: str, port: int) -> None:
-    app = App(assistant)
-    log.info("wiki-assist is at %s (Ctrl-C stops it)", app.launch(host, port))
-    while True:
-        time.sleep(3600)
+def appearance() -> dict[str, Any]:
+    """Give the theme, style sheet and script as arguments of `Blocks.launch`."""
+    assets = files("wiki_assist") / "templates"
+    # System fonts: Gradio's default ones come from Google's servers.
+    fonts = {"font": ["system-ui", "sans-serif"], "font_mono": ["ui-monospace", "monospace"]}
+    return {
+        "theme": gr.themes.Default(primary_hue="blue", **fonts),
+        "css": "".join((assets / name).read_text("utf-8") for name in ("parts.css", "app.css")),
+        "head": f"<script>{(assets / 'app.js').read_text('utf-8')}</script>",
+    }

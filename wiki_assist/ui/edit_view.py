@@ -8,15 +8,13 @@ from typing import Any
 import gradio as gr
 
 from wiki_assist.assistant import Assistant
-from wiki_assist.editing.new_images import NewImage
-from wiki_assist.editing.pending import Change, Origin, PendingEdit
-from wiki_assist.errors import AssistError, InputError
+from wiki_assist.editing.pending import PendingEdit
+from wiki_assist.errors import AssistError
 from wiki_assist.ui.find_view import FindView
 from wiki_assist.ui.review_view import ReviewView
 from wiki_assist.ui.widgets import QUIET, Updates, clicked, on, panel, render
 from wiki_assist.ui.workspace import Workspace
 from wiki_assist.wikitext.diff import diff
-from wiki_assist.wikitext.plain_text import plain_text
 
 # The browser's copy is read before each change, so two tabs on one article keep each other's work.
 _WITH_STORED = "(state, stored, ...rest) => [state, wikiAssist.load(), ...rest]"
@@ -104,9 +102,8 @@ class EditView:
         return f"wiki-assist|{self._assistant.wiki.address.host}|{workspace.article.title}"
 
     def _show(self, workspace: Workspace, message: str = "") -> Updates:
-        page, work = workspace.article.page, workspace.reviewing
-        resolution = work.pending.resolve(page)
-        work.pending = work.pending.without(resolution.saved)
+        page, work = workspace.article.page, workspace.session
+        resolution = work.resolve()
         hunks = diff(page.wikitext, resolution.wikitext) if resolution.count else []
         value = work.pending.to_json() if work.pending != PendingEdit() else ""
         return {
@@ -134,46 +131,19 @@ class EditView:
     def _accept(self, workspace: Workspace, stored: str, caption: str, alt: str) -> Updates:
         try:
             _load(workspace, stored)
-            page, image, work = workspace.article.page, workspace.selected, workspace.reviewing
-            pending = work.pending
-            if image.caption_field:
-                origin = self._origin(workspace, caption or "")
-                pending = pending.accept(page, image, "caption", caption or "", origin)
-            if image.alt_field:
-                pending = pending.accept(page, image, "alt", alt or "", Origin())
-            same = set(pending.changes) == set(work.pending.changes)
-            work.pending = pending
+            before = workspace.session.pending
+            workspace.session.accept(workspace.selected, caption or "", alt or "")
+            same = before == workspace.session.pending
             outcome = "Nothing has changed yet." if same else "Accepted. See your edit below."
             return {**self._show(workspace), self._review.outcome: render("page.status", outcome)}
         except AssistError as error:
             return self._failed(error, self._review.outcome)
 
-    def _origin(self, workspace: Workspace, caption: str) -> Origin:
-        """A draft is disclosed whether it came by its button or by copy and paste."""
-        image = workspace.selected
-        text, drafts = (
-            plain_text(caption, workspace.article.page.dialect),
-            workspace.drafts_of(image),
-        )
-        origin = workspace.reviewing.origin
-        for draft in drafts if isinstance(drafts, list) and text != image.caption else []:
-            if draft.text == text:
-                if not draft.allowed_under(self._assistant.settings.model_text):
-                    raise InputError(
-                        "That is a model draft, and those are for reference only here."
-                    )
-                origin = workspace.origin_of(draft)
-        return origin
-
     def _undo(self, workspace: Workspace, stored: str, event: gr.EventData) -> Updates:
         try:
             _load(workspace, stored)
-            work = workspace.reviewing
-            accepted: list[Change | NewImage] = [*work.pending.changes, *work.pending.images]
-            undone = [change for change in accepted if change.id == clicked(event)[1]]
-            work.pending = work.pending.without(undone)
-            shown = work.selected and any(change.file == work.selected.file for change in undone)
-            updates = self._review.editor(workspace) if shown else {}
+            workspace.session.drop(clicked(event)[1])
+            updates = self._review.editor(workspace)
             if self._find:
                 updates[self._find.placement.outcome] = ""
             return self._show(workspace) | updates
@@ -186,21 +156,13 @@ class EditView:
             _load(workspace, stored)
             # The wiki compares with its present text, so an older one would undo others' edits.
             article, note = self._assistant.open(workspace.article.title), ""
-            if article.title != workspace.article.title:
-                raise InputError(
-                    f"The page is now at “{article.title}”. Open that and redo these changes."
-                )
-            if article.revision != workspace.article.revision:
-                workspace.opened, note = (
-                    article,
-                    "The page has changed; your changes carried over. ",
-                )
+            changed = article.revision != workspace.article.revision
+            workspace.session.follow(article)
+            if changed:
+                note = "The page has changed; your changes carried over. "
                 updates = self._new_revision(workspace)
-            resolution = workspace.reviewing.pending.resolve(article.page)
             updates |= self._show(workspace)
-            if resolution.conflicts:
-                raise InputError("The page has changed. Settle the conflict above, then try again.")
-            form = self._assistant.hand_off(article, resolution)
+            form = self._assistant.hand_off(article, workspace.session.hand_off())
         except AssistError as error:
             return {
                 self.to_store: "",
@@ -217,4 +179,4 @@ class EditView:
 
 def _load(workspace: Workspace, stored: str) -> None:
     if stored:
-        workspace.reviewing.pending = PendingEdit.from_json(stored)
+        workspace.session.pending = PendingEdit.from_json(stored)

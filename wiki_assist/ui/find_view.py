@@ -12,7 +12,7 @@ from wiki_assist.ui.loading import ModelLoading
 from wiki_assist.ui.placement_view import PlacementView
 from wiki_assist.ui.previews import read_upload
 from wiki_assist.ui.widgets import Updates, clicked, on, panel, render, section_choices
-from wiki_assist.ui.workspace import Finding, Workspace, item_at
+from wiki_assist.ui.workspace import ImageSearching, Workspace, item_at
 from wiki_assist.wiki.article import Upload
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.slots import ImageSlot
@@ -56,7 +56,7 @@ class FindView:
     def open(self, workspace: Workspace) -> Updates:
         article = workspace.article
         workspace.finding.search += 1
-        workspace.finding = Finding(article.opened_at, search=workspace.finding.search)
+        workspace.finding = ImageSearching(article.opened_at, search=workspace.finding.search)
         return {
             self.section: gr.update(choices=section_choices(article), value=article.opened_at),
             self.own: render("find_view.own_images", article),
@@ -113,7 +113,7 @@ class FindView:
         try:
             article, taken = (
                 workspace.article,
-                [new.file for new in workspace.reviewing.pending.images],
+                [new.file for new in workspace.session.pending.images],
             )
             found = self._assistant.suggest(article, section, words=words, like=like, taken=taken)
             if work.search != search:
@@ -141,5 +141,5 @@ class FindView:
         work, policy = workspace.finding, self._assistant.settings.model_text
         if not work.found:
             return {}
-        placed = {new.file for new in workspace.reviewing.pending.images}
+        placed = {new.file for new in workspace.session.pending.images}
         return {self.results: render("find_view.results", work, placed, policy)}

@@ -1,12 +1,9 @@
 """The image that the editor has just chosen: where it goes, its caption and its alt text."""
 
-from dataclasses import replace
-
 import gradio as gr
 
 from wiki_assist.assistant import Assistant
-from wiki_assist.captions.caption import Caption, first_usable
-from wiki_assist.editing.attribution import Origin
+from wiki_assist.captions.caption import first_usable
 from wiki_assist.editing.planning import Plan
 from wiki_assist.errors import AssistError, InputError
 from wiki_assist.ui.widgets import Updates, clicked, on, panel, render
@@ -70,7 +67,8 @@ class PlacementView:
             if plan.takes_caption and not work.replacing
             else None
         )
-        work.chosen, work.origin = (file, plan), _origin(best, file) if best else Origin()
+        work.chosen = (file, plan)
+        workspace.session.note_shown(file.name, captions)
         text, old = literal(best.text) if best else "", work.replacing
         # A comment such as "do not add an image" must be read before anything is added.
         waits = old or plan.comment
@@ -89,28 +87,8 @@ class PlacementView:
         }
 
     def place(self, workspace: Workspace, caption: str, alt: str) -> Updates:
-        page, work = workspace.article.page, workspace.finding
-        file, plan = _chosen(workspace)
-        text, origin = (
-            plain_text(caption, page.dialect),
-            work.origin if caption.strip() else Origin(),
-        )
-        for draft in (draft for draft in work.captions_of(file) if draft.text == text):
-            if not draft.allowed_under(self._policy):
-                raise InputError("That is a model draft, and those are for reference only here.")
-            origin = _origin(draft, file)
-        new = replace(plan.image, caption=caption.strip(), alt=alt.strip(), origin=origin)
-        workspace.reviewing.pending = workspace.reviewing.pending.place(page, new)
-        lacking = [
-            name
-            for name, empty in (
-                ("caption", plan.takes_caption and not text),
-                ("alt text", plan.takes_alt and not new.alt),
-            )
-            if empty
-        ]
-        reminder = f" It has no {' or '.join(lacking)} yet." if lacking else ""
-        return {self.outcome: render("page.status", f"✓ It is in your edit, below.{reminder}")}
+        workspace.session.place(_chosen(workspace)[1].image, caption, alt)
+        return {self.outcome: render("page.status", "✓ It is in your edit, below.")}
 
     @property
     def _policy(self) -> str:
@@ -120,19 +98,14 @@ class PlacementView:
         try:
             work, (file, _) = workspace.finding, _chosen(workspace)
             caption = item_at(clicked(event)[1], work.search, work.captions_of(file))
-            if not caption.allowed_under(self._policy):
-                raise InputError("Model drafts are for reference only on this wiki.")
         except AssistError as error:
             return {self.outcome: render("page.error", error)}
-        work.origin = _origin(caption, file)
         return {self.caption: literal(caption.text), self.outcome: ""}
 
     def _check(self, workspace: Workspace, wikitext: str) -> str:
         try:
             article, (file, plan) = workspace.article, _chosen(workspace)
             text = plain_text(wikitext or "", article.page.dialect)
-            if not text:
-                workspace.finding.origin = Origin()
             entities = self._assistant.trace(text, article, file, workspace.finding.section)
             old = plan.image.replaces
             return render(
@@ -149,9 +122,3 @@ def _chosen(workspace: Workspace) -> tuple[FileInfo, Plan]:
     if not workspace.finding.chosen:
         raise InputError("Choose one of the images first.")
     return workspace.finding.chosen
-
-
-def _origin(caption: Caption, file: FileInfo) -> Origin:
-    return (
-        Origin(model=True) if caption.machine_written else Origin(copied_from=f"File:{file.name}")
-    )

@@ -8,9 +8,9 @@ import gradio as gr
 from wiki_assist.assistant import Assistant, ImageReview
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.request import says_little
-from wiki_assist.editing.pending import Change, Origin
+from wiki_assist.editing.pending import Change
 from wiki_assist.editing.planning import sections_without_images
-from wiki_assist.errors import AssistError, InputError
+from wiki_assist.errors import AssistError
 from wiki_assist.evidence.entities import Entity
 from wiki_assist.ui.loading import ModelLoading
 from wiki_assist.ui.widgets import Updates, clicked, on, panel, render
@@ -78,7 +78,7 @@ class ReviewView:
         old.batch += 1
         work = workspace.reviewing = Reviewing(self._assistant.review(workspace.article))
         if same_article:
-            work.drafts, work.pending = old.drafts, old.pending
+            work.drafts = old.drafts
         return {
             **self.overview(workspace),
             **self._idle(workspace, ""),
@@ -92,12 +92,15 @@ class ReviewView:
         cards = []
         for review in work.reviews:
             drafts = workspace.drafts_of(review.image)
-            changes = [work.pending.change_to(page, review.image, name) for name in FIELD_NAMES]
+            changes = [
+                workspace.session.pending.change_to(page, review.image, name)
+                for name in FIELD_NAMES
+            ]
             found = drafts if isinstance(drafts, list) else []
             best = next((c for c in found if c.text != review.image.caption), None)
             error = drafts if isinstance(drafts, AssistError) else None
             cards.append(_Card(review, list(filter(None, changes)), best, error))
-        filled = {new.section for new in work.pending.images}
+        filled = {new.section for new in workspace.session.pending.images}
         bare = [pair for pair in sections_without_images(page) if pair[0].anchor not in filled]
         return {
             self.images: render("review_view.images", workspace.article, cards, work.selected, bare)
@@ -163,10 +166,7 @@ class ReviewView:
         article, work = workspace.article, workspace.reviewing
         if not (image := work.selected):
             return {}
-        caption, alt = (work.pending.change_to(article.page, image, name) for name in FIELD_NAMES)
-        work.origin = caption.origin if caption else Origin()
-        text = caption.new if caption else article.page.source(image.caption_field)
-        alt_text = alt.new if alt else article.page.source(image.alt_field)
+        text, alt_text = (workspace.session.accepted(image, name) for name in FIELD_NAMES)
         file = article.file_of(image) or FileInfo(image.file)
         return {
             self.subject: render("page.subject", file, image.caption),
@@ -205,9 +205,6 @@ class ReviewView:
         image = workspace.selected
         drafts = workspace.drafts_of(image)
         caption = item_at(value, image.index, drafts if isinstance(drafts, list) else [])
-        if not caption.allowed_under(self._assistant.settings.model_text):
-            raise InputError("Model drafts are for reference only on this wiki.")
-        workspace.reviewing.origin = workspace.origin_of(caption)
         names = [(e.start, e.end) for e in caption.entities if e.label in _NAME_LABELS]
         text = linked(caption.text, names, link_targets(workspace.article.page))
         return {self.caption: text, self.checks: self._type(workspace, text), self.outcome: ""}
@@ -218,9 +215,7 @@ class ReviewView:
             present = article.page.source(image.caption_field)
             text = plain_text(wikitext, article.page.dialect)
             entities: tuple[Entity, ...] = ()
-            if not text:
-                workspace.reviewing.origin = Origin()
-            elif wikitext != present and self._loading.done:
+            if text and wikitext != present and self._loading.done:
                 entities = self._assistant.trace(text, article, image)
         except AssistError as error:
             return render("page.error", error)

@@ -7,8 +7,8 @@ from wiki_assist.assistant import ImageReview, Subject
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.rules.rule import Rule
 from wiki_assist.captions.steering import Steering
-from wiki_assist.editing.pending import Origin, PendingEdit
 from wiki_assist.editing.planning import Plan
+from wiki_assist.editing.session import EditSession
 from wiki_assist.errors import AssistError, InputError
 from wiki_assist.search.finder import Suggestion, Suggestions
 from wiki_assist.wiki.article import Article
@@ -42,7 +42,7 @@ class Captioning:
 
 
 @dataclass
-class Finding:
+class ImageSearching:
     section: int = 0
     replacing: ImageSlot | None = None
     search: int = 0
@@ -50,7 +50,6 @@ class Finding:
     found: Suggestions | None = None
     captions: dict[str, list[Caption] | AssistError] = field(default_factory=dict)
     chosen: tuple[FileInfo, Plan] | None = None
-    origin: Origin = field(default_factory=Origin)
 
     @property
     def suggestions(self) -> list[Suggestion]:
@@ -66,25 +65,27 @@ class Reviewing:
     reviews: list[ImageReview] = field(default_factory=list)
     drafts: dict[tuple[str, str], list[Caption] | AssistError] = field(default_factory=dict)
     """By file and section, which outlast a new revision."""
-    pending: PendingEdit = field(default_factory=PendingEdit)
     selected: ImageSlot | None = None
-    origin: Origin = field(default_factory=Origin)
     batch: int = 0
     """Changes to stop the batch of drafts that is running."""
 
 
 @dataclass
 class Workspace:
-    opened: Article | None = None
+    opened: EditSession | None = None
     captioning: Captioning = field(default_factory=Captioning)
     reviewing: Reviewing = field(default_factory=Reviewing)
     typed_title: str = ""
-    finding: Finding = field(default_factory=Finding)
+    finding: ImageSearching = field(default_factory=ImageSearching)
     pasted: Article | None = None
     pasting: Captioning = field(default_factory=Captioning)
 
     @property
     def article(self) -> Article:
+        return self.session.article
+
+    @property
+    def session(self) -> EditSession:
         if not self.opened:
             raise InputError("The app has restarted. Reload this page; accepted changes are kept.")
         return self.opened
@@ -100,14 +101,7 @@ class Workspace:
 
     def keep_drafts(self, image: ImageSlot, drafts: list[Caption] | AssistError) -> None:
         self.reviewing.drafts[self._draft_key(image)] = drafts
-
-    def origin_of(self, caption: Caption) -> Origin:
-        """Whom the edit summary must name for this draft of the selected image."""
-        if caption.machine_written:
-            return Origin(model=True)
-        file = self.article.file_of(self.selected)
-        page = f"File:{file.name if file else self.selected.file}"
-        return Origin(copied_from=caption.credit if caption.author == "article" else page)
+        self.session.note_shown(image.file, drafts if isinstance(drafts, list) else [])
 
     def _draft_key(self, image: ImageSlot) -> tuple[str, str]:
         return image.file, self.article.sections[image.section].anchor
