@@ -54,7 +54,7 @@ def _wit(path: Path) -> Iterator[tuple[str, str, bytes]]:
 
 
 def _archive(path: Path) -> Iterator[tuple[str, str, bytes]]:
-    """As in WebDataset, a `.txt` beside a picture and with its stem describes it."""
+    """Read a tar file's pictures. As in WebDataset, a `.txt` of the same stem describes one."""
     with tarfile.open(path, "r|*", errors="replace") as archive:
 
         def members() -> Iterator[tuple[PurePosixPath, bytes]]:

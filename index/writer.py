@@ -25,11 +25,11 @@ class Writer:
         return self.index.catalog.setting(_key(shard)) is not None
 
     def bad_images(self, shards: Sequence[Path]) -> int:
-        """Those of an earlier run's shards count too."""
+        """Count the unreadable images of these shards, in this run and earlier ones."""
         return sum(self.index.catalog.setting(_key(s)) or self._bad[str(s)] for s in shards)
 
     def __call__(self, batch: Sequence[Mapped]) -> None:
-        """The first picture with a name stays, so reading a shard twice changes nothing."""
+        """Store a batch. The first picture of a name stays, so a second reading changes nothing."""
         entries = (
             Entry(m["name"], m["digest"], m["description"], vector=np.frombuffer(m["vector"], "f"))
             for m in batch

@@ -2,54 +2,66 @@
 
 import os
 import tomllib
-from dataclasses import dataclass, fields
+from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, get_args
 
 import platformdirs
+from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic.dataclasses import dataclass
 
+from wiki_assist.choices import Engine, ModelTextPolicy
 from wiki_assist.errors import InputError
+from wiki_assist.formats import check_version
 from wiki_assist.text.files import read_text_file
+from wiki_assist.validation import first_problem
 from wiki_assist.wiki.address import WikiAddress
 
 FORMAT_VERSION = 1
 DEFAULT_WIKI = "en.wikipedia.org"
-MODEL_TEXT_POLICIES = ("allow", "warn", "reference-only")
+MODEL_TEXT_POLICIES = get_args(ModelTextPolicy)
 MODEL_TEXT_GUIDELINE = "https://en.wikipedia.org/wiki/WP:NEWLLM"
 MODEL_TEXT_NOTICE = (
     "Model drafts are machine-written text, which English Wikipedia is reported to forbid in "
     "articles. Read your wiki's rule before you use one."
 )
-ENGINES = ("auto", "onnx", "torch")
+ENGINES = get_args(Engine)
 ENVIRONMENT_PREFIX = "WIKI_ASSIST_"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, config={"extra": "forbid"})
 class Settings:
     wiki: str = DEFAULT_WIKI
     model: str = "t5pp"
     device: str = "auto"
     contact: str = ""
-    model_text: str = "warn"
+    model_text: ModelTextPolicy = "warn"
     host: str = "127.0.0.1"
-    port: int = 7860
-    engine: str = "auto"
+    port: Annotated[int, Field(ge=1, le=65535)] = 7860
+    engine: Engine = "auto"
     encoder: str = "google/siglip-base-patch16-224"
     cache: str = ""
     index: str = ""
-    other_languages: int = 3
-    queue: int = 64
+    other_languages: Annotated[int, Field(ge=0)] = 3
+    queue: Annotated[int, Field(ge=1)] = 64
     root_path: str = ""
     logins: str = ""
 
-    def __post_init__(self) -> None:
-        for name, choices in (("model_text", MODEL_TEXT_POLICIES), ("engine", ENGINES)):
-            if (value := getattr(self, name)) not in choices:
-                raise InputError(f"{name} is {value!r}; it must be one of {', '.join(choices)}.")
-        if self.queue < 1:
-            raise InputError("queue must be 1 or more.")
-        if not 0 < self.port < 2**16:
-            raise InputError(f"port is {self.port}; it must be from 1 to 65535.")
+    @model_validator(mode="wrap")
+    @classmethod
+    def _explain(cls, values: Any, validate: Callable[[Any], "Settings"]) -> "Settings":
+        try:
+            return validate(values)
+        except ValidationError as error:
+            raise InputError(f"{first_problem(error)}.") from error
+
+
+class _SettingsFile(BaseModel, extra="allow"):
+    """Every other key is a setting for all wikis."""
+
+    format_version: object = FORMAT_VERSION
+    wikis: dict[str, dict[str, Any]] = {}
 
 
 def cache_folder(chosen: str = "") -> Path:
@@ -70,32 +82,35 @@ def settings_file() -> Path:
 
 
 def load_settings(**given: str | int | None) -> Settings:
-    """Values that are None are not given. A `[wikis."HOST"]` table applies to that wiki alone."""
+    """Combine the arguments that are not None with the environment and the settings file.
+
+    In the file, a `[wikis."HOST"]` table applies to that wiki alone.
+    """
     names = [setting.name for setting in fields(Settings)]
+    if unknown := given.keys() - names:
+        raise InputError(f"There is no argument {min(unknown)!r}. Choose from {', '.join(names)}.")
     environment = {n: v for n in names if (v := os.environ.get(ENVIRONMENT_PREFIX + n.upper()))}
     chosen = environment | {name: value for name, value in given.items() if value is not None}
-    stored, by_wiki = _read_file(settings_file())
+    file = _read_file(settings_file())
+    stored = dict(file.model_extra or {})
     wiki = WikiAddress.parse(str((stored | chosen).get("wiki", DEFAULT_WIKI)))
-    for host, table in by_wiki.items():
+    for host, table in file.wikis.items():
         if WikiAddress.parse(host).host == wiki.host:
             stored |= table
-    values: dict[str, Any] = {name: str(value) for name, value in (stored | chosen).items()}
-    if unknown := values.keys() - names:
+    if unknown := stored.keys() - names:
         raise InputError(f"{settings_file()}: there is no setting {min(unknown)!r}.")
-    for name in values.keys() & {s.name for s in fields(Settings) if s.type is int}:
-        if not values[name].isdecimal():
-            raise InputError(f"{name} is {values[name]!r}; it must be a number.")
-        values[name] = int(values[name])
+    values: dict[str, Any] = {name: str(value) for name, value in (stored | chosen).items()}
     return Settings(**values)
 
 
-def _read_file(path: Path) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
+def _read_file(path: Path) -> _SettingsFile:
     if not path.exists() and not os.environ.get(f"{ENVIRONMENT_PREFIX}SETTINGS"):
-        return {}, {}
+        return _SettingsFile()
     try:
-        stored = tomllib.loads(read_text_file(path))
-        if stored.pop("format_version", FORMAT_VERSION) > FORMAT_VERSION:
-            raise InputError(f"{path} is for a newer wiki-assist. Upgrade to use it.")
-        return stored, {host: dict(table) for host, table in stored.pop("wikis", {}).items()}
-    except (ValueError, TypeError, AttributeError) as error:
+        file = _SettingsFile.model_validate(tomllib.loads(read_text_file(path)))
+    except ValidationError as error:
+        raise InputError(f"{path}: {first_problem(error)}.") from error
+    except tomllib.TOMLDecodeError as error:
         raise InputError(f"Could not read the settings in {path}: {error}") from error
+    check_version(file.format_version, FORMAT_VERSION, path)
+    return file

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -124,3 +125,35 @@ def test_a_truncated_segment_is_repaired(index, capsys):
     assert run(["index", "repair", "--index", str(path.parent)]) == 0
     assert json.loads(capsys.readouterr().out)["search"] == "compressed"
     assert nearest(index, 0) == ["0.jpg"]
+
+
+@pytest.mark.parametrize("kept", [("", "-wal", "-shm"), ("", "-wal")])
+def test_a_read_only_index_keeps_what_a_killed_writer_had_added(index, tmp_path, monkeypatch, kept):
+    index.add(entries(0, 400))
+    for suffix in kept:  # as they stand while the writer runs
+        shutil.copy(index.catalog.folder / f"index.sqlite{suffix}", tmp_path)
+    monkeypatch.setattr(os, "access", lambda path, mode: False)
+    assert len(ImageIndex(tmp_path)) == 400
+
+
+FILLING_DISK = """
+import pathlib, resource, signal, sys
+from wiki_assist.errors import SearchIndexError
+from wiki_assist.search.image_index import ImageIndex
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+for room in range(4096, 200_000, 8192):
+    folder = pathlib.Path(sys.argv[1], str(room))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
+    try:
+        ImageIndex(folder, "an encoder", create=True).catalog.close()
+    except SearchIndexError:
+        print("refused")
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a limit on file sizes")
+def test_a_disk_that_fills_leaves_a_whole_index_or_none(tmp_path):
+    done = subprocess.run([sys.executable, "-c", FILLING_DISK, tmp_path], capture_output=True)
+    assert (done.returncode, b"refused" in done.stdout) == (0, True)
+    for folder in tmp_path.iterdir():
+        assert ImageIndex(folder, "an encoder", create=True).add(entries(0, 1)) == 1

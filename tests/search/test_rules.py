@@ -7,7 +7,7 @@ import pytest
 
 from wiki_assist.search.eligibility import objection
 from wiki_assist.search.entry import Entry
-from wiki_assist.search.look_alikes import named_subject
+from wiki_assist.search.look_alikes import named_topic
 from wiki_assist.search.query import Query
 from wiki_assist.search.ranking import Match, fold_duplicates
 from wiki_assist.wiki.file_info import FileInfo
@@ -59,12 +59,12 @@ PLACE = ("Ludlow, Shropshire", "A town.\n== More ==\n{{Coord|52|N|2|W|display=ti
     ],
 )
 def test_a_file_must_name_a_person_species_or_place(article, page, named):
-    subject = named_subject(article[0], Page(article[1]))
+    subject = named_topic(article[0], Page(article[1]))
     assert subject.is_named_by(replace(FREE, **page)) == named
 
 
 def test_a_topic_is_no_named_subject():
-    assert named_subject("Watermill", Page("A '''watermill''' (or mill) grinds.")) is None
+    assert named_topic("Watermill", Page("A '''watermill''' (or mill) grinds.")) is None
 
 
 def test_the_end_of_a_long_section_counts():

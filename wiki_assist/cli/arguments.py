@@ -3,10 +3,10 @@
 import argparse
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
+from wiki_assist.choices import Engine, ModelTextPolicy
 from wiki_assist.command import run_command
-from wiki_assist.settings import ENGINES, MODEL_TEXT_POLICIES, Settings
 from wiki_assist.version import __version__
 
 FORMATS = ("table", "json", "csv", "html")
@@ -26,8 +26,12 @@ def _shared_options() -> argparse.ArgumentParser:
     shared.add_argument("--model", metavar="NAME_OR_DIR", help="a shipped model or a trained one")
     shared.add_argument("--device", help="auto, cpu, cuda or mps")
     shared.add_argument("--contact", help="your user page or address, for the User-Agent")
-    shared.add_argument("--model-text", choices=MODEL_TEXT_POLICIES, help="rule for model drafts")
-    shared.add_argument("--engine", choices=ENGINES, help="auto is onnx on a CPU, else torch")
+    shared.add_argument(
+        "--model-text", choices=get_args(ModelTextPolicy), help="rule for model drafts"
+    )
+    shared.add_argument(
+        "--engine", choices=get_args(Engine), help="auto is onnx on a CPU, else torch"
+    )
     shared.add_argument("--cache", metavar="DIR", help="for converted models and embeddings")
     shared.add_argument("--index", metavar="DIR", help="the image index (default: your own)")
     shared.add_argument("--encoder", metavar="NAME", help="the index's image-text encoder")
@@ -125,6 +129,7 @@ def run(argv: list[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     from wiki_assist.assistant import Assistant
     from wiki_assist.cli import commands
+    from wiki_assist.settings import Settings
 
     assistant = Assistant(**{s.name: getattr(arguments, s.name, None) for s in fields(Settings)})
     return int(getattr(commands, arguments.run)(assistant, arguments))

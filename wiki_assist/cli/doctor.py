@@ -20,7 +20,7 @@ _PACKAGES = (
 
 
 def diagnose(assistant: Assistant) -> Iterator[tuple[str, str, bool]]:
-    """Each check's name, its answer, and whether all is well. It downloads and converts nothing."""
+    """Run each check, giving its name, its answer and whether all is well. Nothing is fetched."""
     settings, backend = assistant.settings, assistant.backend
     checks: dict[str, Callable[[], object]] = {
         "wiki-assist": lambda: (

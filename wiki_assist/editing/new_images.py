@@ -1,7 +1,6 @@
 """An image that the editor adds, or puts in another's place, as part of a pending edit."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 from wiki_assist.editing.attribution import Origin
 from wiki_assist.errors import InputError
@@ -87,19 +86,3 @@ class NewImage:
         if self.caption or (image.caption_field and not image.caption_field.shared):
             edits.append(FieldEdit(image, "caption", self.caption))
         return Page(apply_edits(page, edits), page.dialect)
-
-    @classmethod
-    def from_record(cls, record: dict[str, Any]) -> "NewImage":
-        image = replace(
-            cls(**record),
-            origin=Origin(**record["origin"]),
-            infobox=record["infobox"] and InfoboxNames(**record["infobox"]),
-            replaces=record["replaces"] and Replaced(**record["replaces"]),
-        )
-        texts = [image.file, image.section, image.caption, image.alt, image.origin.copied_from]
-        texts += vars(image.infobox).values() if image.infobox else []
-        if not all(isinstance(text, str) for text in texts):
-            raise TypeError("a field is not text")
-        if image.replaces and not isinstance(image.replaces.occurrence, int):
-            raise TypeError("an image's number is not a number")
-        return image

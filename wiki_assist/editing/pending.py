@@ -4,9 +4,13 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 
+from pydantic import BaseModel, NonNegativeInt, TypeAdapter, ValidationError
+
 from wiki_assist.editing.attribution import MAX_SUMMARY_CHARACTERS, Origin, with_credits
 from wiki_assist.editing.new_images import NewImage
 from wiki_assist.errors import InputError
+from wiki_assist.formats import check_version
+from wiki_assist.validation import first_problem
 from wiki_assist.wikitext.edits import (
     FieldEdit,
     apply_edits,
@@ -38,7 +42,7 @@ class Change:
 
     file: str
     section: str
-    occurrence: int
+    occurrence: NonNegativeInt
     occurrences: int
     name: FieldName
     old: str
@@ -56,7 +60,7 @@ class Change:
     def image_in(self, page: Page) -> ImageSlot | None:
         same_file = [image for image in page.images if image.file == self.file]
         here = [image for image in same_file if page.sections[image.section].anchor == self.section]
-        if len(same_file) == self.occurrences:
+        if self.occurrence < len(same_file) == self.occurrences:
             image = same_file[self.occurrence]
             return image if image in here or self.occurrences == 1 else None
         return here[0] if len(here) == 1 and self.occurrences == 1 else None
@@ -179,20 +183,17 @@ class PendingEdit:
     @classmethod
     def from_json(cls, text: str) -> "PendingEdit":
         try:
-            stored = json.loads(text)
-            if stored["format_version"] > FORMAT_VERSION:
-                raise InputError("The stored changes are from a newer wiki-assist.")
-            changes = [Change(**c | {"origin": Origin(**c["origin"])}) for c in stored["changes"]]
-            for change in changes:
-                texts = (change.file, change.section, change.old, change.new)
-                if not all(isinstance(t, str) for t in (*texts, change.origin.copied_from)):
-                    raise TypeError("a field is not text")
-                if change.occurrence not in range(change.occurrences):
-                    raise ValueError("an image's number is out of range")
-            images = tuple(map(NewImage.from_record, stored.get("images", [])))
-        except (ValueError, KeyError, TypeError) as error:
-            raise InputError(f"The stored changes cannot be read ({error}).") from error
-        return cls(tuple(changes), images)
+            version = _Versioned.model_validate_json(text).format_version
+            check_version(version, FORMAT_VERSION, "The file of stored changes")
+            return TypeAdapter(cls).validate_json(text, strict=True)
+        except ValidationError as error:
+            raise InputError(
+                f"The stored changes cannot be read ({first_problem(error)})."
+            ) from error
+
+
+class _Versioned(BaseModel):
+    format_version: int
 
 
 def edit_summary(changes: Sequence[Change], images: Sequence[NewImage] = ()) -> str:

@@ -2,11 +2,26 @@
 
 import json
 from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
 
 from wiki_assist.errors import InputError
+from wiki_assist.formats import check_version
 from wiki_assist.reports.records import Record
 
 FORMAT_VERSION = 1
+_Line = TypeVar("_Line", bound=BaseModel)
+
+
+class _Header(BaseModel):
+    format_version: int
+    settings: Record
+
+
+class _Finished(BaseModel):
+    asked: str
+    record: Record
 
 
 class Journal:
@@ -15,33 +30,39 @@ class Journal:
     def __init__(self, path: Path, settings: Record) -> None:
         self.path = path
         self._offsets: dict[str, int] = {}
-        header = {"format_version": FORMAT_VERSION, "settings": settings}
         if not path.exists() or not path.stat().st_size:
-            path.write_text(json.dumps(header) + "\n", "utf-8")
+            self._append(_Header(format_version=FORMAT_VERSION, settings=settings))
         with path.open("r+b") as lines:
-            if _parse(lines.readline()) != header:
+            header = _parse(_Header, lines.readline())
+            if header:
+                check_version(header.format_version, FORMAT_VERSION, path)
+            if not header or header.settings != settings:
                 raise InputError(f"{path} is not the progress of a run with these options.")
             offset = lines.tell()
-            while (entry := _parse(lines.readline())) is not None:
-                self._offsets[entry["asked"]] = offset
+            while finished := _parse(_Finished, lines.readline()):
+                self._offsets[finished.asked] = offset
                 offset = lines.tell()
             lines.truncate(offset)  # a line that a kill cut short
 
     def get(self, asked: str) -> Record | None:
+        """Read the record that an earlier run made for this title."""
         if asked not in self._offsets:
             return None
         with self.path.open("rb") as lines:
             lines.seek(self._offsets[asked])
-            return dict(json.loads(lines.readline())["record"])
+            return _Finished.model_validate_json(lines.readline()).record
 
     def add(self, asked: str, record: Record) -> None:
+        self._offsets[asked] = self.path.stat().st_size
+        self._append(_Finished(asked=asked, record=record))
+
+    def _append(self, line: BaseModel) -> None:
         with self.path.open("ab") as lines:
-            self._offsets[asked] = lines.tell()
-            lines.write(json.dumps({"asked": asked, "record": record}).encode() + b"\n")
+            lines.write(json.dumps(line.model_dump()).encode() + b"\n")
 
 
-def _parse(line: bytes) -> Record | None:
+def _parse(kind: type[_Line], line: bytes) -> _Line | None:
     try:
-        return dict(json.loads(line)) if line.endswith(b"\n") else None
-    except (ValueError, TypeError):
+        return kind.model_validate_json(line) if line.endswith(b"\n") else None
+    except ValidationError:
         return None

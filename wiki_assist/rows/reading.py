@@ -36,7 +36,7 @@ class Row:
 
 
 def read_records(path: Path) -> Iterator[dict[str, Any] | InputError]:
-    """Each row's object, or the error in its place, so that one bad row stops nothing."""
+    """Read each row's object, or give an error in its place, so that a bad row stops nothing."""
     try:
         with _open_text(path) as text:
             lines = _lines(text)
@@ -55,7 +55,7 @@ def read_records(path: Path) -> Iterator[dict[str, Any] | InputError]:
 
 
 def _lines(text: IO[str]) -> Iterator[str]:
-    """Of a line past the limit, only enough is kept to show that it is."""
+    """Read lines, keeping only enough of an overlong one to show that it is too long."""
     while line := text.readline(MAX_LINE_CHARACTERS + 1):
         fence = re.fullmatch(r"```\w*\s*", line)  # pasted from Markdown
         yield "\n" if fence else line.lstrip("\ufeff").rstrip("\x1a")
@@ -81,7 +81,7 @@ def _json_records(lines: Iterator[str]) -> Iterator[dict[str, Any] | InputError]
 
 
 def _array_records(lines: Iterator[str]) -> Iterator[dict[str, Any] | InputError]:
-    """One JSON array cannot stream, so the whole of it has a line's limit."""
+    """Read one JSON array. It cannot stream, so the whole of it has a line's limit."""
     text = ""
     for line in lines:
         if len(text := text + line) > MAX_LINE_CHARACTERS:
@@ -93,7 +93,7 @@ def _array_records(lines: Iterator[str]) -> Iterator[dict[str, Any] | InputError
 
 
 def _table_lines(lines: Iterator[str]) -> Iterator[str]:
-    """Excel's plain CSV is Windows-1252."""
+    """Check a table's lines, and decode those that Excel saved as Windows-1252."""
     warned = False
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE_CHARACTERS:
@@ -111,7 +111,7 @@ def _too_long(number: int) -> InputError:
 
 
 def to_row(record: dict[str, Any], folder: Path) -> Row:
-    """The model's side of a record; `caption` is never looked at."""
+    """Take the model's input from a record. Its `caption` is never looked at."""
     context = Context(**{name: _text(record, name) for name in _TEXT_FIELDS})
     image_path = _text(record, "image_path").replace("\\", "/")
     if context == Context() and not image_path:
@@ -151,7 +151,7 @@ def _parse(line: str, number: int) -> dict[str, Any] | InputError:
 
 
 def _names(record: dict[str, Any], name: str) -> tuple[str, ...]:
-    """A list; in a table's cell, a JSON list or names between semicolons."""
+    """Read a list of names. A table's cell holds a JSON list, or names between semicolons."""
     value = record.get(name)
     if isinstance(value, str) and isinstance(listed := _parse(f'{{"": {value}}}', 0), dict):
         value = listed[""] if isinstance(listed[""], list) else value

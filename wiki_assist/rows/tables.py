@@ -14,7 +14,7 @@ _DELIMITERS = ",\t;|"
 def read_table(
     lines: Iterator[str], known: Collection[str], longest: int
 ) -> Iterator[dict[str, str] | InputError]:
-    """The header is the line with the most `known` columns; any title above it is passed over."""
+    """Read the rows below the header, which is the line with the most `known` columns."""
     csv.field_size_limit(max(longest, csv.field_size_limit()))
     top = list(islice(lines, HEADER_WITHIN))
     tries = [(_columns(line, d), -at, d) for at, line in enumerate(top) for d in _DELIMITERS]

@@ -25,15 +25,15 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Picture:
-    """An entry that has no vector yet."""
+class Addition:
+    """A picture on its way into an index: its entry, without a vector, and how to read it."""
 
     entry: Entry
     read: Callable[[], bytes]
     cache_key: str
 
     def stored(self, index: ImageIndex | None) -> Entry | None:
-        """With the index's vector, if that is of these very bytes."""
+        """Complete the entry with the index's vector, if the index has these very bytes."""
         known = index.catalog.find(self.entry.name, self.entry.wiki) if index is not None else None
         if known and known.digest == self.entry.digest:
             return replace(self.entry, vector=known.vector)
@@ -45,26 +45,23 @@ class Picture:
         return replace(self.entry, vector=embedder.embed_file(self.cache_key, self.read))
 
 
-Source = Picture | InputError
-
-
-def wiki_picture(file: FileInfo, files: Files) -> Picture:
+def wiki_picture(file: FileInfo, files: Files) -> Addition:
     entry = Entry(file.name, file.sha1, file.description, files.host)
-    return Picture(entry, partial(files.thumbnail, file), file.thumbnail_key)
+    return Addition(entry, partial(files.thumbnail, file), file.thumbnail_key)
 
 
-def _disk_picture(name: str, path: Path, description: str = "") -> Source:
+def _disk_picture(name: str, path: Path, description: str = "") -> Addition | InputError:
     try:
         data = read_image_bytes(path)
     except ImageError as error:
         return error
     name = name.encode(errors="replace").decode()
     digest = sha1(data)
-    return Picture(Entry(name, digest, description), partial(read_image_bytes, path), digest)
+    return Addition(Entry(name, digest, description), partial(read_image_bytes, path), digest)
 
 
-def row_pictures(path: Path) -> Iterator[Source]:
-    """Of a row, only the image's name, path and description are read; the first row of each."""
+def row_pictures(path: Path) -> Iterator[Addition | InputError]:
+    """Read each image's name, path and description from the first row that has the image."""
     seen = set()
     for record in read_records(path):
         try:
@@ -82,7 +79,7 @@ def row_pictures(path: Path) -> Iterator[Source]:
             yield _disk_picture(name, row.image_path, row.context.description)
 
 
-def folder_pictures(folder: Path) -> Iterator[Source]:
+def folder_pictures(folder: Path) -> Iterator[Addition | InputError]:
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}.")
     for path in sorted(folder.rglob("*")):
@@ -92,19 +89,24 @@ def folder_pictures(folder: Path) -> Iterator[Source]:
             yield _disk_picture(name.as_posix(), path)
 
 
-def add_pictures(index: ImageIndex, embedder: Embedder, sources: Iterable[Source]) -> Counter[str]:
-    """Counts `added`, `unchanged` and `skipped`. What was added outlives an interruption."""
+def add_pictures(
+    index: ImageIndex, embedder: Embedder, additions: Iterable[Addition | InputError]
+) -> Counter[str]:
+    """Embed and store pictures, and count the `added`, `unchanged` and `skipped` ones.
 
-    def embedded(source: Source) -> Entry | str:
-        if isinstance(source, InputError):
-            return str(source)
+    What was added outlives an interruption.
+    """
+
+    def embedded(addition: Addition | InputError) -> Entry | str:
+        if isinstance(addition, InputError):
+            return str(addition)
         try:
-            return source.embedded(embedder, index)
+            return addition.embedded(embedder, index)
         except (ImageError, WikiError) as error:
-            return f"{source.entry.name}: {error}"
+            return f"{addition.entry.name}: {error}"
 
     counts = Counter(added=0, unchanged=0, skipped=0)
-    remaining, writes, last_problem = iter(sources), 0, ""
+    remaining, writes, last_problem = iter(additions), 0, ""
     with ThreadPoolExecutor(2) as pool:  # one reads while the other embeds
         while results := list(pool.map(embedded, islice(remaining, IMAGES_PER_WRITE))):
             for problem in (r for r in results if isinstance(r, str)):

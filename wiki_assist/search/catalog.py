@@ -14,6 +14,7 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 from wiki_assist.errors import SearchIndexError
+from wiki_assist.formats import check_version
 from wiki_assist.search.entry import Entry, Vector
 
 FORMAT_VERSION = 1
@@ -21,7 +22,6 @@ CATALOG_FILE = "index.sqlite"
 LAST_ID = 2**62
 _SCHEMA = f"""
 PRAGMA page_size = 8192;
-PRAGMA journal_mode = WAL;
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
 INSERT INTO meta VALUES ('format_version', {FORMAT_VERSION}), ('removals', 0);
 CREATE TABLE images (
@@ -38,6 +38,7 @@ CREATE TRIGGER removed AFTER DELETE ON images BEGIN
     UPDATE meta SET value = value + 1 WHERE key = 'removals';
 END;
 """
+_UNSHARED = f"mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
 _ENTRIES = "SELECT id, name, digest, description, wiki, vector FROM images JOIN vectors USING (id)"
 
 
@@ -50,26 +51,25 @@ class Catalog:
             raise SearchIndexError(
                 f"There is no index in {folder}. Make one with `wiki-assist index add`."
             )
-        # On read-only storage SQLite cannot make the files that let readers and writers meet.
-        mode = "mode=rw" if os.access(folder, os.W_OK) else "immutable=1"
         with self._explained():
-            uri = f"{path.resolve().as_uri()}?{mode}"
-            self._db = sqlite3.connect(uri, uri=True, timeout=60, check_same_thread=False)
-        if self.setting("format_version") > FORMAT_VERSION:
-            raise SearchIndexError(f"{folder} was made by a newer wiki-assist. Upgrade to use it.")
+            self._db = _connect(path)
+        check_version(self.setting("format_version"), FORMAT_VERSION, folder, SearchIndexError)
         ((pages, page_size),) = self.query("SELECT * FROM pragma_page_count, pragma_page_size")
         if path.stat().st_size % page_size or not pages:
             raise self._damaged("it is cut short")
 
     @staticmethod
     def create(folder: Path, encoder: str) -> None:
-        """The file appears whole or not at all, and never replaces one."""
+        """Make an empty index. The file appears whole or not at all, and never replaces one."""
         partial = folder / f"{uuid4().hex}.partial"
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(partial)) as db, db:
+            with closing(sqlite3.connect(partial)) as db:
                 db.executescript(_SCHEMA)
                 db.execute("INSERT INTO meta VALUES ('encoder', ?)", [encoder])
+                db.commit()
+                # Last, because closing hides a failure to copy the log into the file.
+                db.execute("PRAGMA journal_mode = WAL")
             with FileLock(folder / "lock"):
                 if not (folder / CATALOG_FILE).exists():
                     partial.rename(folder / CATALOG_FILE)
@@ -103,7 +103,7 @@ class Catalog:
         return int(self.query("SELECT count(*) FROM images WHERE id > ?", after)[0][0])
 
     def add(self, entries: Iterable[Entry], replace: bool, found_live: bool) -> int:
-        """All or none of them. An entry that is there as it stands is left alone."""
+        """Store all the entries or none, and count those that were new or changed."""
         added = 0
         with self.writing() as db:
             for entry in entries:
@@ -142,12 +142,12 @@ class Catalog:
         return _entry(rows[0]) if rows else None
 
     def entries(self, ids: Sequence[int]) -> list[Entry]:
-        """Those that have not been removed, in the order of their ids."""
+        """Read the entries that have not been removed, in the order of their ids."""
         listed = ",".join(map(str, ids))
         return [_entry(row) for row in self.query(f"{_ENTRIES} WHERE id IN ({listed}) ORDER BY id")]
 
     def matching(self, words: Iterable[str], limit: int) -> list[int]:
-        """Ids by full-text search. Each word is quoted, so none is an operator."""
+        """Find ids by full-text search. Each word is quoted, so none is an operator."""
         either = " OR ".join('"{}"'.format(word.replace('"', '""')) for word in words)
         statement = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY rank LIMIT ?"
         return [found for (found,) in self.query(statement, either, limit)] if either else []
@@ -155,7 +155,7 @@ class Catalog:
     def vectors(
         self, after: int, last: int = LAST_ID, every: int = 1
     ) -> Iterator[tuple[NDArray[np.int64], Vector]]:
-        """Ids and vectors in blocks, so that millions need no more memory than thousands."""
+        """Read ids and vectors in blocks, so that millions need no more memory than thousands."""
         block = "SELECT id, vector FROM vectors WHERE id > ? AND id <= ? AND id % ? = 0 LIMIT 8192"
         while rows := self.query(block, after, last, every):
             ids, data = zip(*rows, strict=True)
@@ -182,6 +182,23 @@ class Catalog:
             if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or "no such" in str(error):
                 raise self._damaged(error) from error
             raise SearchIndexError(f"Could not use the index in {self.folder}: {error}.") from error
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    """Open the file. On read-only storage, still read the log that a killed writer left."""
+    if os.access(path.parent, os.W_OK):
+        mode = "mode=rw"
+    elif not Path(f"{path}-wal").exists():
+        mode = "immutable=1"
+    elif Path(f"{path}-shm").exists():
+        mode = "mode=ro"
+    else:
+        mode = _UNSHARED
+    uri = f"{path.resolve().as_uri()}?{mode}"
+    db = sqlite3.connect(uri, uri=True, timeout=60, check_same_thread=False)
+    if mode == _UNSHARED:
+        db.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the log's index in memory
+    return db
 
 
 def _floats(data: bytes) -> Vector:

@@ -27,7 +27,7 @@ _ICON_CATEGORY = re.compile(
 
 
 def objection(file: FileInfo) -> str:
-    """Why the file is not to be offered; empty if it may be."""
+    """Say why the file is not to be offered, or nothing if it may be."""
     page = f"{file.name}|{file.description}|{file.author}|{file.licence}|{file.categories}"
     if not (file.is_picture and file.thumb_url) or file.name.lower().endswith((".pdf", ".djvu")):
         return "not a picture"

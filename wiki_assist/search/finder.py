@@ -11,8 +11,8 @@ from wiki_assist.search.adding import wiki_picture
 from wiki_assist.search.eligibility import objection
 from wiki_assist.search.entry import Entry
 from wiki_assist.search.image_index import ImageIndex
-from wiki_assist.search.live import Candidates
-from wiki_assist.search.look_alikes import NamedSubject, named_subject
+from wiki_assist.search.live import FoundFiles
+from wiki_assist.search.look_alikes import NamedTopic, named_topic
 from wiki_assist.search.ranking import Ranking
 from wiki_assist.vision.embedder import Embedder
 from wiki_assist.wiki.article import Article
@@ -57,26 +57,26 @@ class Finder:
         self,
         article: Article,
         ranking: Ranking,
-        found: Candidates,
+        found: FoundFiles,
         count: int,
         taken: Collection[str] = (),
         asked_for: str = "",
     ) -> Suggestions:
-        """Each result is checked against its file page now, and ranked by the wiki's picture."""
-        sources = dict(list(found.sources.items())[: MAX_CANDIDATES - FROM_INDEX])
-        sources = self._from_index(article, ranking, found) | sources
-        subject = named_subject(article.title, article.page)
-        if subject and asked_for:
-            subject = subject.or_else(asked_for)
-        files = {f.name: (f, sources[n]) for n, f in self._files.info(sources).items()}
+        """Rank the files found and the index's best, less those that their file pages rule out."""
+        origins = dict(list(found.origins.items())[: MAX_CANDIDATES - FROM_INDEX])
+        origins = self._from_index(article, ranking, found) | origins
+        topic = named_topic(article.title, article.page)
+        if topic and asked_for:
+            topic = topic.or_else(asked_for)
+        files = {f.name: (f, origins[n]) for n, f in self._files.info(origins).items()}
         used = _used_files(article) | set(taken)
-        causes = {name: _cause(file, used, subject) for name, (file, _) in files.items()}
+        causes = {name: _cause(file, used, topic) for name, (file, _) in files.items()}
         allowed = [file for name, (file, _) in files.items() if not causes[name]]
         allowed.sort(key=lambda file: -ranking.word_score(file.name, file.description))
         suggestions = [
-            Suggestion(file, m.score, m.good, f"{m.reason}. {source}.", m.duplicates)
+            Suggestion(file, m.score, m.good, f"{m.reason}. {origin}.", m.duplicates)
             for m in ranking.best(self._embedded(allowed, found), count)
-            for file, source in [files[m.entry.name]]
+            for file, origin in [files[m.entry.name]]
         ]
         return Suggestions(
             tuple(suggestion for suggestion in suggestions if suggestion.good),
@@ -85,7 +85,7 @@ class Finder:
             tuple(dict.fromkeys(found.notices)),
         )
 
-    def _from_index(self, article: Article, ranking: Ranking, found: Candidates) -> dict[str, str]:
+    def _from_index(self, article: Article, ranking: Ranking, found: FoundFiles) -> dict[str, str]:
         if self._index is None:
             return {}
         try:
@@ -96,8 +96,8 @@ class Finder:
         names = (article.page.dialect.file_name(m.entry.name.rpartition("/")[2]) for m in matches)
         return dict.fromkeys(filter(None, names), "From the index")
 
-    def _embedded(self, files: list[FileInfo], found: Candidates) -> list[Entry]:
-        """Those that the index has, and the most promising of the rest."""
+    def _embedded(self, files: list[FileInfo], found: FoundFiles) -> list[Entry]:
+        """Embed the most promising new files, and add those that the index already has."""
 
         def embed(file: FileInfo) -> Entry | None:
             try:
@@ -129,7 +129,7 @@ def index_candidates(index: ImageIndex, ranking: Ranking) -> list[Entry]:
 
 
 def _used_files(article: Article) -> set[str]:
-    """By name and by SHA-1, since a redirect or a second upload is the same picture."""
+    """Collect the article's files by name and by SHA-1, which also catches a second upload."""
     own = (article.files or {}).values()
     return {
         *(item.file for items in (article.images, article.skipped) for item in items),
@@ -138,9 +138,9 @@ def _used_files(article: Article) -> set[str]:
     }
 
 
-def _cause(file: FileInfo, used: set[str], subject: NamedSubject | None) -> str:
+def _cause(file: FileInfo, used: set[str], topic: NamedTopic | None) -> str:
     if {file.name, file.sha1} & used:
         return IN_THE_ARTICLE
     if cause := objection(file):
         return cause
-    return f"not naming {subject.names[0]}" if subject and not subject.is_named_by(file) else ""
+    return f"not naming {topic.names[0]}" if topic and not topic.is_named_by(file) else ""

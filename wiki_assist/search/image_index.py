@@ -15,7 +15,7 @@ _SHORTLIST = 4
 
 class ImageIndex:
     def __init__(self, folder: Path, encoder: str | None = None, create: bool = False) -> None:
-        """With `encoder`, an index that was made with another is refused."""
+        """Open the index. With `encoder`, refuse one that was made with another."""
         if create and encoder and not (folder / CATALOG_FILE).exists():
             Catalog.create(folder, encoder)
         self.catalog = Catalog(folder)
@@ -31,11 +31,11 @@ class ImageIndex:
         return self.catalog.count()
 
     def add(self, entries: Iterable[Entry], replace: bool = True) -> int:
-        """How many were new or changed. Call `compact` now and then."""
+        """Store entries, and count the new or changed ones. Call `compact` now and then."""
         return self.catalog.add(entries, replace, found_live=False)
 
     def keep(self, entries: Iterable[Entry]) -> None:
-        """For what a live search embedded. Of those, only the newest stay."""
+        """Store what a live search embedded. Of such entries, only the newest stay."""
         if self.catalog.add(entries, replace=True, found_live=True):
             self.catalog.keep_newest_live(MAX_FOUND_LIVE)
 
@@ -50,7 +50,7 @@ class ImageIndex:
         return sorted(shortlist, key=lambda entry: -float(entry.vector @ vector))[:count]
 
     def candidates(self, vectors: Vector, words: Iterable[str], count: int) -> list[Entry]:
-        """The best `count` for each vector and for the words, in no order of merit."""
+        """Find the best `count` for each vector and for the words, in no order of merit."""
         ids = {*self.vectors.nearest(vectors, count), *self.catalog.matching(words, count)}
         return self.catalog.entries(sorted(ids))
 

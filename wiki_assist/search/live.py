@@ -1,4 +1,4 @@
-"""Candidates from the wiki itself: file search, linked articles, and other languages."""
+"""Finds files on the wiki itself: by file search, in linked articles and in other languages."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -20,16 +20,16 @@ PER_LANGUAGE = 20
 
 
 @dataclass
-class Candidates:
-    """File names, each with where it was first found. A source that fails leaves a notice."""
+class FoundFiles:
+    """File names, each with where it was first found. A search that fails leaves a notice."""
 
-    sources: dict[str, str] = field(default_factory=dict)
+    origins: dict[str, str] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
 
     def gather(self, what: str, find: Callable[[], Iterable[tuple[str, str]]]) -> None:
         try:
-            for name, source in find():
-                self.sources.setdefault(name, source)
+            for name, origin in find():
+                self.origins.setdefault(name, origin)
         except WikiError as error:
             self.notices.append(f"{what} are left out: {error}")
 
@@ -42,12 +42,12 @@ def search_terms(query: Query) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, terms))))
 
 
-class LiveSources:
+class LiveSearch:
     def __init__(self, discovery: Discovery, languages: int) -> None:
         self._discovery = discovery
         self._languages = languages
 
-    def by_words(self, terms: list[str], found: Candidates) -> None:
+    def by_words(self, terms: list[str], found: FoundFiles) -> None:
         found.gather(
             "Search results",
             lambda: (
@@ -57,7 +57,7 @@ class LiveSources:
             ),
         )
 
-    def around(self, article: Article, section: Section, found: Candidates) -> None:
+    def around(self, article: Article, section: Section, found: FoundFiles) -> None:
         found.gather("Other languages' images", lambda: self._in_other_languages(article))
         found.gather("Linked articles' images", lambda: self._in_linked(article, section))
         if self._discovery.is_rationed:

@@ -1,6 +1,6 @@
 """Whether an article is about one person, species or place, and whether a file names it.
 
-Pixels cannot tell such a subject from its look-alikes.
+Pixels cannot tell such a topic from its look-alikes.
 """
 
 import re
@@ -31,17 +31,17 @@ _FILLERS = frozenset(["the", "of", "de", "s", "sir", "jr"])
 
 
 @dataclass(frozen=True)
-class NamedSubject:
+class NamedTopic:
     kind: str
     names: tuple[str, ...]
 
-    def or_else(self, words: str) -> "NamedSubject":
-        """An editor who searches for another name may have files with that one."""
+    def or_else(self, words: str) -> "NamedTopic":
+        """Also accept files with the name that the editor searched for, if `words` is a name."""
         is_name = any(word[:1].isupper() for word in words.split())
-        return NamedSubject(self.kind, (*self.names, words)) if is_name else self
+        return NamedTopic(self.kind, (*self.names, words)) if is_name else self
 
     def is_named_by(self, file: FileInfo) -> bool:
-        """Not by its author: a photographer's files do not show the photographer."""
+        """Tell whether the file page names the topic. Being the file's author does not count."""
         categories = [c for c in file.categories.split("|") if not re.search(r"\bby\b", c)]
         texts = [file_name_words(file.name), file.title, file.description, *categories]
         pages = [f" {' '.join(_words(text))} " for text in texts]
@@ -54,7 +54,8 @@ class NamedSubject:
                 yield rf" {words[0]} \w {words[1]} | {words[1]} {words[0]} "
 
 
-def named_subject(title: str, page: Page) -> NamedSubject | None:
+def named_topic(title: str, page: Page) -> NamedTopic | None:
+    """Find the person, species or place that the article is about, with its names."""
     lead = page.wikitext[: page.sections[0].end]
     categories = "".join(
         re.findall(r"\[\[[^\[\]]*:[^\[\]]*\]\]|\{\{[Cc]oord[^}]*title", page.wikitext)
@@ -70,7 +71,7 @@ def named_subject(title: str, page: Page) -> NamedSubject | None:
     names += [name for name in bold if len(_words(name)) > 1]
     if kind == "species":
         names += _scientific_names(page, lead)
-    return NamedSubject(kind, tuple(dict.fromkeys(names)))
+    return NamedTopic(kind, tuple(dict.fromkeys(names)))
 
 
 def _scientific_names(page: Page, lead: str) -> list[str]:

@@ -43,7 +43,7 @@ class Query:
 
     @property
     def views(self) -> list[str]:
-        """The encoder reads 64 tokens, so the section's key phrases stand for the rest of it."""
+        """Three texts for the encoder, which reads 64 tokens: topic, opening and key phrases."""
         digest = " ".join(", ".join(self.phrases).split()[:_DIGEST_WORDS])
         opening = " ".join(self.body.split()[:60])
         return [text or self.topic or opening for text in (self.topic, opening, digest)]

@@ -26,7 +26,7 @@ class Match:
 
 
 class Ranking:
-    """For one query or, with `like`, for one picture."""
+    """Scores entries against one query or, with `like`, against one picture."""
 
     def __init__(
         self,
@@ -95,7 +95,7 @@ class Ranking:
 
 
 def fold_duplicates(matches: Iterable[Match], count: int) -> list[Match]:
-    """The first `count` distinct pictures; each lists the copies of it that ranked among them."""
+    """Keep the first `count` distinct pictures, each with the names of its copies."""
     kept: list[Match] = []
     for match in matches:
         twin = next((i for i, other in enumerate(kept) if _same(other.entry, match.entry)), None)

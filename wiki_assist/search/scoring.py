@@ -23,18 +23,18 @@ def unit(vectors: Vector) -> Vector:
 
 
 def cosines(views: Vector, images: Vector) -> Vector:
-    """For each image, one with each view."""
+    """Compute each image's cosine with each view of the query."""
     return unit(images) @ unit(views).swapaxes(-1, -2)
 
 
 def blandness(similarities: Vector) -> Vector:
-    """From each image's similarities to many sections: some pictures resemble every text."""
+    """Measure how much each image resembles any text, from its similarities to many sections."""
     nearest: Vector = np.sort(similarities, -1)[..., -_NEIGHBOURS:].mean(-1)
     return nearest
 
 
 def pixel_features(by_view: Vector, bland: Vector) -> Vector:
-    """The first is the mean cosine, which also scales the words' weights."""
+    """Stack the pixels' features. The first, the mean cosine, also scales the words' weights."""
     mean = by_view.mean(-1)
     more = [mean, by_view.max(-1), mean * abs(mean), np.broadcast_to(bland, mean.shape)]
     return np.concatenate([np.stack(more, -1), by_view], -1)
@@ -56,7 +56,7 @@ class Scorer:
     """Embeddings of training sections, for `blandness`."""
     image_layer: Vector | None = None
     text_layer: Vector | None = None
-    """The paper's two fully-connected layers."""
+    """With `image_layer`, an optional learned projection of both sides."""
 
     def pixels(self, encoder: str, views: Vector, entries: Sequence[Entry]) -> Vector:
         vectors = np.stack([entry.vector for entry in entries])
@@ -72,7 +72,7 @@ class Scorer:
         return pixel_features(cosines(views, images), bland)
 
     def word_score(self, words: list[list[float]], cosine: float = 0.0) -> float:
-        """The better of the name's and the description's."""
+        """Score the name's words and the description's, and take the better."""
         return float((np.array(words) @ (self.word_weights + cosine * self.joint_weights)).max())
 
     def write(self, folder: Path) -> None:

@@ -51,7 +51,7 @@ class VectorSearch:
         self._exact_ids: list[int] = []
 
     def nearest(self, queries: Vector, count: int) -> list[int]:
-        """The ids of about the `count` nearest to each query; a few may have been removed."""
+        """Find the ids of about the `count` nearest to each query. Some may be removed ones."""
         import faiss
 
         with self._lock:

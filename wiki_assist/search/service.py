@@ -7,11 +7,11 @@ from wiki_assist.errors import InputError, SearchIndexError
 from wiki_assist.evidence.file_name import file_name_words
 from wiki_assist.models.backend import Backend
 from wiki_assist.rows import Row
-from wiki_assist.search.adding import Source, wiki_picture
+from wiki_assist.search.adding import Addition, wiki_picture
 from wiki_assist.search.eligibility import objection
 from wiki_assist.search.finder import Finder, Suggestions, index_candidates
 from wiki_assist.search.image_index import ImageIndex
-from wiki_assist.search.live import Candidates, LiveSources, search_terms
+from wiki_assist.search.live import FoundFiles, LiveSearch, search_terms
 from wiki_assist.search.query import Query
 from wiki_assist.search.ranking import Match, Ranking
 from wiki_assist.settings import Settings, index_folder
@@ -31,7 +31,7 @@ class ImageSearch:
         self.embedder = shared_embedder(settings.encoder, Backend.of(settings))
         self._folder = index_folder(settings)
         self._files = files
-        self._live = LiveSources(discovery, settings.other_languages)
+        self._live = LiveSearch(discovery, settings.other_languages)
         self._index: ImageIndex | None = None
         self._lock = threading.Lock()
 
@@ -62,7 +62,7 @@ class ImageSearch:
             terms.insert(0, " ".join(file_name_words(like.name).split()[:3]) or article.title)
         elif words:
             query, terms = Query.of_text(words), [words, f"{article.title} {words}"]
-        found = Candidates()
+        found = FoundFiles()
         self._live.by_words(terms, found)
         if not words:
             self._live.around(article, section, found)
@@ -79,7 +79,7 @@ class ImageSearch:
     def for_rows(
         self, rows: Iterable[Row | InputError], count: int
     ) -> Iterator[list[Match] | InputError]:
-        """Only a row's titles and section are read, and no wiki is contacted."""
+        """Search the index for each row's titles and section. No wiki is contacted."""
         index = self.index()
         for row in rows:
             if isinstance(row, InputError):
@@ -92,7 +92,7 @@ class ImageSearch:
             ranking = Ranking(query, self.embedder)
             yield ranking.best(index_candidates(index, ranking), count)
 
-    def wiki_pictures(self, names: list[str]) -> Iterator[Source]:
+    def wiki_pictures(self, names: list[str]) -> Iterator[Addition | InputError]:
         for group in in_groups(list(dict.fromkeys(names))):
             files = self._files.info(group)
             for name in group:

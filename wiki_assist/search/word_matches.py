@@ -50,11 +50,11 @@ class WordMatcher:
         self._all_words = {*self._title.words, *self._heading.words, *self._body.words}
 
     def features(self, name: str, description: str) -> list[list[float]]:
-        """A row for the name, and one for the description if there is one."""
+        """Compute a row of features for the name, and one for any description."""
         return [self._row(terms) for terms in _image_terms(name, description)]
 
     def shared_words(self, text: str) -> list[str]:
-        """The words of `text` that the query has too, the rarest first."""
+        """List the words of `text` that the query has too, the rarest first."""
         words = (w.strip(".,;:()\"'") for w in text.split())
         rarest = {
             word: max(map(rarity, parts))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, ImageOps, PngImagePlugin, UnidentifiedImageError
 
 from wiki_assist.errors import ImageError
 
@@ -24,7 +24,16 @@ _TOO_MANY_PIXELS = (
     f"The image has more than {MAX_PIXELS // 10**6} megapixels. Scale it down and try again."
 )
 
+_JPEG_SCAN, _JPEG_END = b"\xff\xda", b"\xff\xd9"
+
 pillow_heif.register_heif_opener(thumbnails=False)
+ImageFile.LOAD_TRUNCATED_IMAGES = True  # viewers show a photo that has no end marker
+# Photo editors leave megabytes of history in one chunk. The limit on all chunks together stays.
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
+# Set once, since `catch_warnings` is not safe in threads. MAX_PIXELS replaces the first warning,
+# and the second is about odd EXIF tags.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")
 
 
 def read_image_bytes(path: Path) -> bytes:
@@ -38,19 +47,19 @@ def read_image_bytes(path: Path) -> bytes:
 
 
 def decode_image(data: bytes) -> Image.Image:
-    """The first frame, turned by its EXIF orientation, on white, at most 1024 px a side."""
+    """Decode the first frame, turned by its EXIF orientation, on white, at most 1024 px a side."""
     _check_size(len(data))
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # the limit below replaces Pillow's size warning
-            image = Image.open(io.BytesIO(data), formats=FORMATS)
-            if image.width * image.height > MAX_PIXELS:
-                raise ImageError(_TOO_MANY_PIXELS)
-            image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
-            with _HUGE_TURN if image.width * image.height > _HUGE_PIXELS else nullcontext():
-                ImageOps.exif_transpose(image, in_place=True)
-                picture = _on_white(_eight_bit(image))
-                picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+        image = Image.open(io.BytesIO(data), formats=FORMATS)
+        if image.width * image.height > MAX_PIXELS:
+            raise Image.DecompressionBombError
+        image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+        with _HUGE_TURN if image.width * image.height > _HUGE_PIXELS else nullcontext():
+            if _stops_early(image, data):
+                raise EOFError("its last part is missing")
+            _turn_upright(image)
+            picture = _on_white(_eight_bit(image))
+            picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     except Image.DecompressionBombError as error:
         raise ImageError(_TOO_MANY_PIXELS) from error
     except UnidentifiedImageError as error:
@@ -60,7 +69,7 @@ def decode_image(data: bytes) -> Image.Image:
             "This file is not an image that can be read. "
             "Use JPEG, PNG, WebP, GIF, TIFF, AVIF or HEIC."
         ) from error
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except Exception as error:  # Pillow's decoders raise errors of every type
         raise ImageError(f"The image is damaged or cut short ({error}).") from error
     return picture
 
@@ -68,6 +77,26 @@ def decode_image(data: bytes) -> Image.Image:
 def _check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise ImageError(f"The image file is over {MAX_BYTES // 2**20} MB. Use a smaller copy.")
+
+
+def _stops_early(image: Image.Image, data: bytes) -> bool:
+    """Tell a broken download, whose last rows the decoder left blank, from a missing end mark."""
+    if image.format == "PNG":
+        has_end = b"IEND" in data
+    else:
+        has_end = image.format != "JPEG" or data.rfind(_JPEG_END) > data.rfind(_JPEG_SCAN)
+    if has_end:
+        return False
+    last_row = image.crop((0, image.height - 1, image.width, image.height))
+    return set(last_row.tobytes()) in ({0}, {128})
+
+
+def _turn_upright(image: Image.Image) -> None:
+    # Pillow writes the other tags back after turning, and fails on one of the wrong type.
+    exif = image.getexif()
+    for tag in set(exif) - {ExifTags.Base.Orientation}:
+        del exif[tag]
+    ImageOps.exif_transpose(image, in_place=True)
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 from urllib.parse import unquote
 
 _ENGLISH_OPTIONS = {
@@ -52,6 +53,15 @@ class Dialect:
     category_namespaces: tuple[str, ...] = ("Category",)
     options: Mapping[str, tuple[str, ...]] = field(default_factory=lambda: _ENGLISH_OPTIONS)
     capital_first: bool = True
+    language: str = "en"
+    template_data: Mapping[str, Mapping[str, Mapping[str, Any]]] = field(default_factory=dict)
+    """The TemplateData parameters of templates, by the template's name in lower case."""
+    expansions: Mapping[str, str] = field(default_factory=dict)
+    """The words that the wiki shows for template calls, by the call as it is written."""
+
+    @property
+    def is_english(self) -> bool:
+        return self.language.partition("-")[0] in ("en", "simple")
 
     def title(self, text: str) -> str | None:
         """The title as the wiki stores it, without a fragment; None if it cannot be one."""

@@ -32,6 +32,10 @@ _RANGE_WORDS = {"to": " to ", "and": " and ", "or": " or ", "by": " by ", "x": "
 _RANGE_WORDS |= {"–": "–", "×": " × ", "to(-)": " to ", "and(-)": " and ", "+/-": " ± "}
 
 
+def is_known(name: str) -> bool:
+    return name in _SYMBOLS or name.startswith("formatnum:") or bool(_renderer(name))
+
+
 def template_words(name: str, read_arguments: Callable[[], Arguments]) -> str:
     """`name` is in lower case. The arguments are read only for a template that is known."""
     if name in _SYMBOLS:

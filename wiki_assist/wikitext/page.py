@@ -7,9 +7,10 @@ from wiki_assist.errors import InputError
 from wiki_assist.wikitext.dialect import ENGLISH, Dialect
 from wiki_assist.wikitext.images import find_uses
 from wiki_assist.wikitext.markup import Markup
-from wiki_assist.wikitext.plain_text import plain_text, prose
+from wiki_assist.wikitext.plain_text import plain_text, prose, unknown_calls
 from wiki_assist.wikitext.sections import Section, find_sections
-from wiki_assist.wikitext.slots import Field, ImageSlot, Skipped, Use
+from wiki_assist.wikitext.slots import FIELD_NAMES, Field, ImageSlot, Skipped, Use
+from wiki_assist.wikitext.template_parameters import TemplateCall
 
 # Twice what Wikipedia lets anyone save.
 MAX_CHARACTERS = 4 * 2**20
@@ -59,6 +60,25 @@ class Page:
     def text(self) -> str:
         """All the headings and prose. It holds no caption."""
         return "\n".join(f"{s.title}\n{self.own_prose(s)}" for s in self.sections)
+
+    @cached_property
+    def image_templates(self) -> list[str]:
+        """The titles of the infoboxes with an image, whose TemplateData helps to pair fields."""
+        starts = [image.position for image in self.images if image.kind in ("infobox", "template")]
+        titles = (
+            TemplateCall(self.markup, node).title
+            for node in self.markup.nodes
+            if node.kind == "template"
+            and bisect_right(starts, node.start) < bisect_right(starts, node.end)
+        )
+        return list(dict.fromkeys(filter(self.dialect.title, titles)))
+
+    @cached_property
+    def unread_templates(self) -> list[str]:
+        """The template calls in captions and alt text whose words only the wiki knows."""
+        fields = {image.field(name): None for image in self.images for name in FIELD_NAMES}
+        calls = (call for field in fields for call in unknown_calls(self.source(field)))
+        return list(dict.fromkeys(calls))
 
     def own_prose(self, section: Section) -> str:
         if section.index not in self._prose:

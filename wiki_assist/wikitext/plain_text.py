@@ -8,8 +8,9 @@ from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
 from wiki_assist.wikitext.dialect import ENGLISH, Dialect
-from wiki_assist.wikitext.inline_templates import template_words
+from wiki_assist.wikitext.inline_templates import is_known, template_words
 from wiki_assist.wikitext.markup import Markup
+from wiki_assist.wikitext.template_parameters import TemplateCall
 
 _LITERAL_TAGS = frozenset(["nowiki", "pre", "math", "chem", "ce", "source", "syntaxhighlight"])
 _BLOCK_TAGS = frozenset(["br", "p", "div", "li", "dd", "dt", "hr", "center", "blockquote"])
@@ -39,6 +40,13 @@ def prose(wikitext: str, dialect: Dialect = ENGLISH) -> str:
         line = re.sub(r"\(\s*(?:[;,]\s*)+", "(", " ".join(paragraph.split()))
         lines.append(re.sub(r" ?\(\s*\)", "", line))  # what a pronunciation template leaves
     return "\n".join(line for line in lines if line)
+
+
+def unknown_calls(wikitext: str) -> list[str]:
+    """List the outermost template calls whose words are not built in."""
+    markup = Markup(wikitext)
+    calls = (TemplateCall(markup, node) for node in markup.nodes if node.kind == "template")
+    return [wikitext[call.node.start : call.node.end] for call in calls if not is_known(call.name)]
 
 
 def _visible_markup(wikitext: str, dialect: Dialect) -> str:
