@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from wiki_assist import released_paths
 from wiki_assist.errors import AssistError
 from wiki_assist.version import __version__
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from wiki_assist.wiki.article import Article, Upload
 
 __all__ = ["Article", "AssistError", "Assistant", "Caption", "Steering", "Upload", "__version__"]
+
+released_paths.install()
 
 # Imported on first use, so that `--help` answers at once.
 _MODULES = {

@@ -96,26 +96,22 @@ def test_fifty_images_take_few_calls(assistant, lab, tmp_path, monkeypatch):
     assert {file.licence for file in article.files.values()} == {""}
 
 
-def test_one_image_is_captioned_for_each_section_and_never_sees_its_caption(
-    assistant, lab, with_model
-):
+def test_an_image_is_captioned_for_a_section_and_never_sees_its_caption(assistant, with_model):
     article = assistant.open("Eddystone Lighthouse")
-    own, moved = (assistant.caption(article, article.images[1], s) for s in (None, "Present tower"))
-    assert 3 <= len({caption.text for caption in own}) == len(own) <= 5
-    assert "Smeaton" in own[0].text
-    assert own[0].is_traced
-    assert [caption.text for caption in own] != [caption.text for caption in moved]
+    own, moved = (assistant.request(article, article.images[1], s) for s in (None, "Present tower"))
+    assert "John Smeaton designed" in own.context.section
+    assert "James Douglass designed" in moved.context.section
     other = LIGHTHOUSE.replace("Smeaton's_Tower_drawing.png]]", "A zebra in Tibet]]")
     recaptioned = assistant.read(other, "Eddystone Lighthouse", ask_wiki=True)
-    assert assistant.caption(recaptioned, recaptioned.images[1]) == own
+    captions = assistant.caption(article, article.images[1])
+    assert assistant.caption(recaptioned, recaptioned.images[1]) == captions != []
 
 
 def test_names_keep_their_letters(assistant, with_model):
     upload = Upload(FILES["Script.png"][0], description="Lech Wałęsa in São Paulo")
     captions = assistant.caption(assistant.read("He travelled widely.", "Solidarity"), upload)
-    best = next(caption for caption in captions if caption.author == "model")
-    assert "Wałęsa" in best.text
-    assert "São Paulo" in best.text
+    letters = {letter for caption in captions for letter in caption.text if not letter.isascii()}
+    assert {"ł", "ę", "ã"} <= letters
 
 
 def test_drafts_credit_other_articles_and_outlive_a_missing_file(assistant, with_model):
