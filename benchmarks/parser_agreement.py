@@ -51,7 +51,10 @@ def _read_html(reply: dict[str, Any]) -> dict[str, Any]:
     for block in soup.select("br, p, div, li, dd, dt, center"):
         block.insert_before(" ")
         block.insert_after(" ")
-    captions = [" ".join(c.get_text().split()) for c in soup.select(".thumbcaption, .gallerytext")]
+    captions = [
+        " ".join(c.get_text().split())
+        for c in soup.select("figcaption, .thumbcaption, .gallerytext")
+    ]
     return {"files": [name.replace("_", " ") for name in reply["images"]], "captions": captions}
 
 

@@ -109,6 +109,7 @@ class Lab:
         with tempfile.TemporaryDirectory() as folder:
             for name, (data, description) in FILES.items():
                 page = f"description={{{{en|1={description}}}}}|date=2026|author=wiki-assist"
+                page += "|source=Own work"
                 Path(folder, name).write_bytes(data)
                 category = "[[Category:Lab towers]]" * name.endswith(".png")
                 Path(folder, f"{name}.txt").write_text(

@@ -85,7 +85,7 @@ def test_edits_made_in_between_survive(page, app, lab, title):
     after_hand_off = before_hand_off.replace("operates it", "runs it")
     lab.save(title, after_hand_off)
     wiki.locator("#wpSave").click()
-    expect(wiki.locator(".thumbcaption", has_text="The third tower")).to_be_visible()
+    expect(wiki.locator("figcaption, .thumbcaption", has_text="The third tower")).to_be_visible()
     assert lab.text(title) == after_hand_off.strip().replace(
         "Smeaton's_Tower_drawing.png", "The third tower"
     )

@@ -211,7 +211,10 @@ def test_edited_captions_and_alt_text_render_in_mediawiki(lab):
             pages.append(edited(edited(place, "caption", wikitext), "alt", "A | disc = [red]"))
             expected.append(" ".join(text.split()))
     html = BeautifulSoup(lab.render("\n".join(pages)), "html.parser")
-    shown = [" ".join(c.get_text().split()) for c in html.select(".thumbcaption, .gallerytext")]
+    shown = [
+        " ".join(c.get_text().split())
+        for c in html.select("figcaption, .thumbcaption, .gallerytext")
+    ]
     assert shown == expected
     assert [image["alt"] for image in html.select("img")] == ["A | disc = [red]"] * len(expected)
 
