@@ -10,14 +10,12 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
-SPACY_MODEL = "en_core_web_sm"
 TEST_PROGRAMS = {"chromium": "chromium", "java": "default-jre-headless", "curl": "curl"}
 
 
@@ -33,25 +31,7 @@ def install(extras: str) -> None:
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
     if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
         sys.exit("error: pip could not install wiki-assist; its message is above.")
-    install_spacy_model()
     stamp.write_text(digest)
-
-
-def install_spacy_model() -> None:
-    """It is not on PyPI. Without it the app uses another recogniser, and says so."""
-    purelib = [PYTHON, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"]
-    packages = Path(subprocess.check_output(purelib, text=True).strip())
-    if (packages / SPACY_MODEL).exists():
-        return
-    if conda := next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None):
-        with tempfile.TemporaryDirectory() as folder:
-            options = ["--yes", "--no-deps", "--override-channels", "--channel", "conda-forge"]
-            succeeds(conda, "create", *options, "-p", f"{folder}/env", f"spacy-model-{SPACY_MODEL}")
-            if found := next(Path(folder).rglob(f"{SPACY_MODEL}/__init__.py"), None):
-                for part in found.parents[1].glob(f"{SPACY_MODEL}*"):
-                    shutil.copytree(part, packages / part.name, dirs_exist_ok=True)
-                return
-    succeeds(PYTHON, "-m", "spacy", "download", SPACY_MODEL)
 
 
 def install_test_programs() -> None:

@@ -14,7 +14,7 @@ from wiki_assist.captions.captioner import BEAMS, MAX_TOKENS, Captioner
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
-from wiki_assist.models.hub import pretrained
+from wiki_assist.models.pytorch.hub import pretrained
 from wiki_assist.models.pytorch.model import Batch
 from wiki_assist.models.pytorch.t5pp import T5PlusPlus
 from wiki_assist.rows import Row, read_rows
@@ -49,7 +49,7 @@ class Baseline:
             num_return_sequences=BEAMS,
             max_new_tokens=MAX_TOKENS,
         )
-        return list(self._reader.prompter.tokenizer.batch_decode(found))
+        return list(map(self._model.tokenizer.decode, found.tolist()))
 
 
 def seconds(work: Callable[[Sequence[Row]], object], rows: Sequence[Row]) -> float:

@@ -11,8 +11,9 @@ import psutil
 
 from wiki_assist.command import run_command
 from wiki_assist.models.backend import Backend
+from wiki_assist.models.interfaces import Vector
 from wiki_assist.rows import Row, read_rows
-from wiki_assist.search.entry import Entry, Vector
+from wiki_assist.search.entry import Entry
 from wiki_assist.search.image_index import ImageIndex
 from wiki_assist.search.query import Query
 from wiki_assist.search.ranking import Ranking

@@ -11,6 +11,7 @@ from benchmarks.machine import NO_WIKI
 from wiki_assist import Assistant
 from wiki_assist.captions.steering import Steering
 from wiki_assist.command import run_command
+from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.evidence.names import entities_in, ranked_by_text
 from wiki_assist.rows import Row, read_rows
 from wiki_assist.text.words import names_it
@@ -25,8 +26,11 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=100)
     arguments = parser.parse_args()
     assistant, random = Assistant(NO_WIKI, model=arguments.model), Random(0)
+    recognizer = assistant.captions.recognizer
     usable = (r for r in read_rows(arguments.rows) if isinstance(r, Row))
-    rows = list(islice((r for r in usable if entities_in(r.context.section)), arguments.count))
+    rows = list(
+        islice((r for r in usable if entities_in(r.context.section, recognizer)), arguments.count)
+    )
 
     def texts(wishes: list[Steering]) -> list[list[str]]:
         steered = (replace(row, steering=wish) for row, wish in zip(rows, wishes, strict=True))
@@ -36,12 +40,15 @@ def main() -> None:
         ]
 
     # Any name of the section is required; the one that the model likes best is forbidden.
-    wanted = [random.choice(entities_in(row.context.section)).name for row in rows]
+    wanted = [random.choice(entities_in(row.context.section, recognizer)).name for row in rows]
     firsts = [next(iter(found), "") for found in texts([Steering((name,)) for name in wanted])]
     for number, (name, first) in enumerate(zip(wanted, firsts, strict=True), 1):
         log.info("%d\t%s\t%s", number, name, first)
     print(f"Required and in the first caption: {sum(map(names_it, firsts, wanted))} of {len(rows)}")
-    banned = [Steering(forbid=(ranked_by_text(row.context)[0].name,)) for row in rows]
+    banned = [
+        Steering(forbid=(ranked_by_text(gather_evidence(row.context), recognizer)[0].name,))
+        for row in rows
+    ]
     pairs = list(zip(banned, texts(banned), strict=True))
     print(f"Forbidden and in any caption: {sum(not all(map(b.allows, t)) for b, t in pairs)}")
     print(f"Forbidden and left with no caption: {sum(not t for _, t in pairs)}")

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+from functools import partialmethod
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,8 @@ from hypothesis import HealthCheck, settings
 
 from tests.lab import Lab, free_port
 from wiki_assist import Assistant
-from wiki_assist.captions.prompt.prompter import InputLimits, Prompter
+from wiki_assist.captions.prompt.prompter import Prompter
+from wiki_assist.models.manifest import InputLimits
 
 settings.register_profile(
     "seeded",
@@ -74,8 +76,7 @@ def serve(captioner):
     apps = []
 
     def start(wiki, **settings):
-        assistant = Assistant(wiki, **settings)
-        assistant._captioner = captioner
+        assistant = Assistant(wiki, captioners={"t5pp": captioner}, **settings)
         assistant.load_models()
         apps.append(Server(assistant))
         return apps[-1].launch("127.0.0.1", free_port())
@@ -97,7 +98,9 @@ def assistant(lab):
 
 @pytest.fixture
 def with_model(captioner, monkeypatch):
-    monkeypatch.setattr(Assistant, "captioner", captioner)
+    """Every assistant, the command line's too, is given the model that is loaded already."""
+    start = partialmethod(Assistant.__init__, captioners={"t5pp": captioner})
+    monkeypatch.setattr(Assistant, "__init__", start)
 
 
 @pytest.fixture(scope="session")
@@ -118,6 +121,6 @@ def tiny_bases(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def prompter(tiny_models):
-    from transformers import AutoTokenizer
+    from wiki_assist.models.pytorch.hub import load_tokenizer
 
-    return Prompter(AutoTokenizer.from_pretrained(tiny_models[0]), InputLimits())
+    return Prompter(load_tokenizer(tiny_models[0]), InputLimits())

@@ -4,7 +4,7 @@ import torch
 import transformers as hf
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
-from wiki_assist.models.hub import pretrained
+from wiki_assist.models.pytorch.hub import pretrained
 
 T5 = {
     **{"d_model": 32, "d_kv": 8, "d_ff": 64, "num_layers": 2, "num_heads": 4},

@@ -7,8 +7,8 @@ import regex
 
 from training.recipe import Chances
 from training.sources import CaptionedRow
+from wiki_assist.evidence.checked_words import COMMON_OPENERS
 from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.evidence.support import COMMON_OPENERS
 from wiki_assist.text.sentences import split_sentences
 
 _NAME = regex.compile(r"\p{Lu}[\p{L}.-]*\p{L}(?: (?:of |de |von |van )?\p{Lu}[\p{L}-]+)*")

@@ -10,15 +10,15 @@ from torch import Tensor
 from training.augment import alter, happens, name_to_ask_for
 from training.features import FeatureCache
 from training.masking import choose_masks, masked_tokens
-from training.mnem import Mask, entity_masks, with_sentinels
+from training.mnem import Mask, with_sentinels
 from training.recipe import Recipe, Stage
-from training.row_store import RowStore, Spans
+from training.row_store import RowStore
 from training.sources import CaptionedRow
 from wiki_assist.captions.prompt.prompter import Prompter
 from wiki_assist.captions.prompt.reader import ModelInput, Reader
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.steering import Steering
-from wiki_assist.models.pytorch.encoder import Embeddings
+from wiki_assist.models.interfaces import Vector
 from wiki_assist.models.pytorch.model import IGNORED_LABEL, Batch, pad
 from wiki_assist.text.sentences import first_sentence
 
@@ -29,17 +29,9 @@ BATCHES_PER_WINDOW = 8
 @dataclass(frozen=True)
 class Example:
     prompt: list[int]
-    image: Embeddings | None
+    image: Vector | None
     target: list[int]
     shown: list[int] | None = None
-
-
-def caption_example(
-    row: CaptionedRow, image: Embeddings | None, prompter: Prompter, max_tokens: int
-) -> Example:
-    return captioned(
-        ModelInput(prompter.prompt(row.context), image), row.caption, prompter, max_tokens
-    )
 
 
 def captioned(read: ModelInput, caption: str, prompter: Prompter, max_tokens: int) -> Example:
@@ -50,20 +42,14 @@ def captioned(read: ModelInput, caption: str, prompter: Prompter, max_tokens: in
     return Example(read.prompt.token_ids, read.features, target[:max_tokens])
 
 
-def mnem_example(
-    row: CaptionedRow, image: Embeddings | None, prompter: Prompter, spans: Spans, random: Random
-) -> Example:
-    read = ModelInput(prompter.prompt(row.context), image)
-    return _infilling(read, row.caption, entity_masks(spans, random), prompter)
-
-
-def _infilling(read: ModelInput, caption: str, masks: list[Mask], prompter: Prompter) -> Example:
+def infilling(read: ModelInput, caption: str, masks: list[Mask], prompter: Prompter) -> Example:
+    """Make an example in which T5 reads the masked caption, and writes what is masked."""
     masked, target = (
         _between_sentinels(text, read.prompt.spelling.fold)
         for text in with_sentinels(caption, masks)
     )
-    prompt = prompter.encode(f"{read.prompt.text} | Caption: {masked}")
-    return Example(prompt, read.features, prompter.encode(target))
+    prompt = prompter.tokenizer.encode(f"{read.prompt.text} | Caption: {masked}")
+    return Example(prompt, read.features, prompter.tokenizer.encode(target))
 
 
 def _between_sentinels(text: str, change: Callable[[str], str]) -> str:
@@ -86,10 +72,9 @@ class StageBatches:
     stage: Stage
     rows: RowStore
     features: FeatureCache
-    prompter: Prompter
+    reader: Reader
     process: int = 0
     processes: int = 1
-    reader: Reader | None = None
 
     @property
     def steps_per_epoch(self) -> int:
@@ -131,15 +116,13 @@ class StageBatches:
         asked = name_to_ask_for(row, random) if happens(self.stage.chances.mention, random) else []
         read, limit = self.read(row, asked), self.recipe.caption_tokens
         if self.stage.objective == "caption":
-            return captioned(read, row.caption, self.prompter, limit)
+            return captioned(read, row.caption, self.reader.prompter, limit)
         masks = choose_masks(self.stage.objective, row.caption, spans, row.context.section, random)
         if self.recipe.architecture == "t5pp":
-            return _infilling(read, row.caption, masks, self.prompter)
-        shown, target = masked_tokens(row.caption, masks, self.prompter.tokenizer)
+            return infilling(read, row.caption, masks, self.reader.prompter)
+        shown, target = masked_tokens(row.caption, masks, self.reader.prompter.tokenizer)
         return Example(read.prompt.token_ids, read.features, target[:limit], shown[:limit])
 
     def read(self, row: CaptionedRow, asked: Sequence[str] = ()) -> ModelInput:
         image, steering = self.features.get(row.image), Steering(tuple(asked))
-        if not self.reader:
-            return ModelInput(self.prompter.prompt(row.context, asked), image)
         return self.reader.read(CaptionRequest(row.context, embedding=image, steering=steering))

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from wiki_assist.captions.captioner import Captioner
 from wiki_assist.captions.prompt.prompter import Prompt
 from wiki_assist.evidence.description import clean_description
-from wiki_assist.models.pytorch.engine import LogProbabilities
+from wiki_assist.evidence.evidence import gather_evidence
+from wiki_assist.models.interfaces import LogProbabilities
 from wiki_assist.text.context import Context
 
 BATCH_SIZE = 32
@@ -20,7 +21,7 @@ TEMPERATURE = 0.9
 
 
 def reversed_pair(context: Context, caption: str) -> tuple[Context, str]:
-    """What the describer reads, and what it should write."""
+    """Give what the describer reads, and what it should write."""
     return replace(context, description=caption), clean_description(context.description).text
 
 
@@ -31,8 +32,10 @@ class Describer:
         self._random = np.random.default_rng(0)
 
     def describe(self, pairs: Sequence[tuple[Context, str]]) -> list[str]:
-        """A description for each context and caption."""
-        prompts = [self._prompter.prompt(reversed_pair(*pair)[0]) for pair in pairs]
+        """Write a description for each context and caption."""
+        prompts = [
+            self._prompter.prompt(gather_evidence(reversed_pair(*pair)[0])) for pair in pairs
+        ]
         order = sorted(range(len(pairs)), key=lambda index: len(prompts[index].token_ids))
         found: dict[int, str] = {}
         for start in range(0, len(order), BATCH_SIZE):
@@ -57,7 +60,7 @@ class Describer:
         ]
 
     def _sampled(self, scores: LogProbabilities) -> NDArray[np.intp]:
-        scores[:, self._prompter.unwritable_tokens] = -np.inf
+        scores[:, self._prompter.tokenizer.unwritable_tokens] = -np.inf
         likeliest = np.argpartition(scores, -LIKELIEST_TOKENS)[:, -LIKELIEST_TOKENS:]
         noise = self._random.gumbel(size=likeliest.shape)
         chosen = (np.take_along_axis(scores, likeliest, 1) / TEMPERATURE + noise).argmax(1)

@@ -8,11 +8,12 @@ from random import Random
 from typing import Any
 
 import numpy as np
+from scipy.stats import spearmanr
 
 from training.architectures import open_captioner
 from training.batches import captioned
 from training.drafting import captions_of, request_for
-from training.metrics import cider_by_row, interval, score, spearman, tokenize
+from training.metrics import cider_by_row, interval, score, tokenize
 from training.slow_metrics import meteor
 from training.sources import CaptionedRow, read_captioned
 from training.subsets import subset_figures
@@ -26,10 +27,10 @@ from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
 from wiki_assist.evidence.description import clean_description
+from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.evidence.support import Sources
+from wiki_assist.models.interfaces import Vector
 from wiki_assist.models.manifest import DEFAULT_MODEL
-from wiki_assist.models.pytorch.encoder import Embeddings
 from wiki_assist.rows import read_records
 from wiki_assist.text.sentences import first_sentence
 
@@ -64,7 +65,10 @@ def score_table(
     rows: Sequence[CaptionedRow], systems: dict[str, list[str]], with_meteor: bool = False
 ) -> str:
     """Markdown. "Untraced" is the share of captions with a name or number not in their row."""
-    sources, references = [Sources(row.context) for row in rows], [row.caption for row in rows]
+    sources, references = (
+        [gather_evidence(row.context) for row in rows],
+        [row.caption for row in rows],
+    )
     table = {name: score(references, captions) for name, captions in systems.items()}
     for name, captions in systems.items():
         untraced = [bool(s.unsupported(c)) for s, c in zip(sources, captions, strict=True)]
@@ -89,7 +93,7 @@ def confidence_report(
         }
         for name, part in zip(("Lowest", "Middle", "Highest"), thirds, strict=True)
     }
-    by_confidence, by_length = (spearman(v, list(cider)) for v in (confidences, lengths))
+    by_confidence, by_length = (spearmanr(v, cider).statistic for v in (confidences, lengths))
     heading = f"Spearman with CIDEr: confidence {by_confidence:.2f}, length {by_length:.2f}"
     return f"{heading}\n\n{markdown_table(table)}"
 
@@ -126,7 +130,7 @@ def pixel_report(captioner: Captioner, rows: Sequence[CaptionedRow]) -> str:
         raise InputError("None of the rows has pixels.")
     own = [image for _, image in pairs]
     half = len(own) // 2
-    conditions: dict[str, Sequence[Embeddings | None]] = {
+    conditions: dict[str, Sequence[Vector | None]] = {
         "own": own,
         "other": own[half:] + own[:half],
         "no": [None] * len(own),

@@ -1,24 +1,19 @@
 """Image features, computed once for each encoder and kept on disk."""
 
-import hashlib
 import logging
-import sqlite3
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 
-import numpy as np
-import torch
 from PIL import Image
 from tqdm import tqdm
 
 from training.wit import read_wit_images
 from wiki_assist.errors import ImageError
-from wiki_assist.models.backend import Backend
-from wiki_assist.models.pytorch.encoder import Embeddings, Encoder
+from wiki_assist.models.interfaces import Vector
 from wiki_assist.vision.decode import decode_image, read_image_bytes
-from wiki_assist.vision.embedder import shared_embedder
+from wiki_assist.vision.embedder import Embedder
+from wiki_assist.vision.embedding_cache import EmbeddingCache
 
 BATCH_SIZE = 16
 
@@ -26,27 +21,17 @@ log = logging.getLogger(__name__)
 
 
 class FeatureCache:
-    def __init__(self, cache: Path, encoder_name: str, device: torch.device) -> None:
-        self._encoder_name = encoder_name
-        self._device = device
-        digest = hashlib.sha1(encoder_name.encode()).hexdigest()[:16]
-        self._db = sqlite3.connect(cache / f"features-{digest}.sqlite", timeout=60)
-        self._db.execute(
-            "CREATE TABLE IF NOT EXISTS features (image TEXT PRIMARY KEY, vector BLOB)"
-        )
+    """Keeps each feature under its image's path or URL, so that no image is read twice."""
 
-    @cached_property
-    def _encoder(self) -> Encoder:
-        return shared_embedder(self._encoder_name, Backend(str(self._device)))
+    def __init__(self, cache: Path, embedder: Embedder) -> None:
+        self._embedder = embedder
+        self._cache = EmbeddingCache(cache, bounded=False)
 
-    def get(self, image: str | None) -> Embeddings | None:
-        found = self._db.execute("SELECT vector FROM features WHERE image = ?", (image,)).fetchone()
-        return np.frombuffer(found[0], np.float32) if found else None
+    def get(self, image: str | None) -> Vector | None:
+        return self._cache.get(f"{self._embedder.name} {image}")
 
     def dimensions(self) -> int:
-        if found := self._db.execute("SELECT vector FROM features").fetchone():
-            return len(np.frombuffer(found[0], np.float32))
-        return int(self._encoder.embed_images([Image.new("RGB", (64, 64))]).shape[1])
+        return int(self._embedder.embed_images([Image.new("RGB", (64, 64))]).shape[1])
 
     def fill(self, images: Iterable[str], wit_image_files: Iterable[Path] = ()) -> None:
         """Encode what is missing. A row whose image cannot be had trains without pixels."""
@@ -56,12 +41,9 @@ class FeatureCache:
         pictures = _pictures(missing, wit_image_files)
         with tqdm(desc="image features", total=len(missing), unit=" images") as progress:
             while batch := dict(islice(pictures, BATCH_SIZE)):
-                vectors = self._encoder.embed_images(list(batch.values()))
-                with self._db:
-                    self._db.executemany(
-                        "INSERT OR REPLACE INTO features VALUES (?, ?)",
-                        zip(batch, (vector.tobytes() for vector in vectors), strict=True),
-                    )
+                vectors = self._embedder.embed_images(list(batch.values()))
+                for image, vector in zip(batch, vectors, strict=True):
+                    self._cache.put(f"{self._embedder.name} {image}", vector)
                 progress.update(len(batch))
         if missing:
             log.warning("%d images are missing or unreadable, e.g. %s", len(missing), min(missing))

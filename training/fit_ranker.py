@@ -7,19 +7,22 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.preprocessing import StandardScaler
 
-from training.drafting import drafts_of
+from training.drafting import drafts_of, request_for
 from training.metrics import cider_of_each
 from training.sources import CaptionedRow, read_captioned
-from wiki_assist.captions.candidates.candidate import Candidate, Draft
+from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.captioner import Captioner
-from wiki_assist.captions.ranking.confidence import CLOSE_FROM_CIDER, chance, evidence
-from wiki_assist.captions.ranking.ranker import Ranker, features
-from wiki_assist.captions.selection import MAX_CAPTIONS, all_candidates, has_fault
+from wiki_assist.captions.checks import faults_of
+from wiki_assist.captions.ranking.confidence import CLOSE_FROM_CIDER, chance, confidence_features
+from wiki_assist.captions.ranking.features import features
+from wiki_assist.captions.ranking.ranker import Ranker
+from wiki_assist.captions.selection import MAX_CAPTIONS, propose
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
-from wiki_assist.evidence.support import Sources
-from wiki_assist.text.context import Context
+from wiki_assist.evidence.evidence import Evidence
 
 RIDGE = 0.3
 CONFIDENCE_RIDGE = 0.03
@@ -33,46 +36,46 @@ class Choice:
     features: list[dict[str, float]]
     cider: NDArray[np.float64]
     candidates: Sequence[Candidate] = ()
-    context: Context = field(default_factory=Context)
+    evidence: Evidence = field(default_factory=lambda: Evidence(()))
 
 
-def choices(rows: Sequence[CaptionedRow], drafts: Sequence[list[Draft]]) -> list[Choice]:
+def choices(captioner: Captioner, rows: Sequence[CaptionedRow]) -> list[Choice]:
+    """Draft each row, and score its candidates that pass the checks."""
     unscored, references = [], []
-    for row, row_drafts in zip(rows, drafts, strict=True):
-        sources = Sources(row.context)
-        found = all_candidates(row.context, row_drafts, sources)
-        values = features(row.context, found)
-        if sound := [i for i, candidate in enumerate(found) if not has_fault(candidate, sources)]:
-            unscored.append(([values[i] for i in sound], [found[i] for i in sound], row.context))
+    for row, drafts in zip(rows, drafts_of(captioner, rows), strict=True):
+        case = captioner.case(request_for(row, captioner.embedder))
+        found = propose(drafts, case.evidence)
+        values = features(case.evidence, found)
+        if sound := [i for i, candidate in enumerate(found) if not faults_of(candidate, case)]:
+            unscored.append(([values[i] for i in sound], [found[i] for i in sound], case.evidence))
             references.append(row.caption)
     texts = [[candidate.text for candidate in found] for _, found, _ in unscored]
     return [
-        Choice(values, cider, found, context)
-        for (values, found, context), cider in zip(
+        Choice(values, cider, found, evidence)
+        for (values, found, evidence), cider in zip(
             unscored, cider_of_each(references, texts), strict=True
         )
     ]
 
 
 def fit(rows: Sequence[Choice]) -> Ranker:
-    """Ridge regression on each candidate's difference from its row's mean."""
+    """Fit a ridge regression on each candidate's difference from its row's mean."""
     names = list(rows[0].features[0])
     matrices = [np.array([[f[name] for name in names] for f in row.features]) for row in rows]
     x = np.concatenate([matrix - matrix.mean(0) for matrix in matrices])
     # The root keeps a few exact matches, worth 1,000 each, from deciding everything.
     y = np.concatenate([np.sqrt(row.cider) - np.sqrt(row.cider).mean() for row in rows])
-    scale = np.maximum(x.std(0), 1e-6)
-    x = x / scale
-    weights = np.linalg.solve(x.T @ x / len(x) + RIDGE * np.eye(len(names)), x.T @ y / len(x))
-    return Ranker(_named(names, weights / scale))
+    scaler = StandardScaler(with_mean=False)
+    ridge = Ridge(RIDGE * len(x), fit_intercept=False).fit(scaler.fit_transform(x), y)
+    return Ranker(_named(names, ridge.coef_ / scaler.scale_))
 
 
 def _shown(ranker: Ranker, rows: Sequence[Choice]) -> tuple[list[dict[str, float]], list[bool]]:
-    """For each candidate that an editor would see, its evidence and whether it is close."""
+    """Give the features of each candidate that an editor would see, and whether it is close."""
     signs, close = [], []
     for row in rows:
         scores = [ranker.score(values) for values in row.features]
-        found = evidence(row.context, row.candidates, row.features, scores)
+        found = confidence_features(row.evidence, row.candidates, row.features, scores)
         for index in np.argsort(scores)[-MAX_CAPTIONS:]:
             signs.append(found[index])
             close.append(row.cider[index] >= CLOSE_FROM_CIDER)
@@ -80,21 +83,19 @@ def _shown(ranker: Ranker, rows: Sequence[Choice]) -> tuple[list[dict[str, float
 
 
 def with_confidence(ranker: Ranker, rows: Sequence[Choice]) -> Ranker:
-    """Logistic regression, by Newton's method."""
+    """Fit the confidence by logistic regression."""
     signs, close = _shown(ranker, rows)
-    x = np.array([list(values.values()) for values in signs])
-    penalty = np.diag(CONFIDENCE_RIDGE * len(x) * x.var(0) + 1e-3)
-    weights = np.zeros(x.shape[1])
-    for _ in range(20):
-        p = 1 / (1 + np.exp(-x @ weights))
-        slope = x.T @ (np.array(close) - p) - penalty @ weights
-        weights += np.linalg.solve((x.T * p * (1 - p)) @ x + penalty, slope)
+    scaler = StandardScaler()
+    x = scaler.fit_transform([list(values.values()) for values in signs])
+    fitted = LogisticRegression(C=1 / (CONFIDENCE_RIDGE * len(x))).fit(x, close)
+    weights = fitted.coef_[0] / scaler.scale_
     named = _named(list(signs[0]), weights)
+    named["constant"] = round(float(fitted.intercept_[0] - weights @ scaler.mean_), 4)
     return replace(ranker, confidence=named | {"behind": min(named["behind"], 0.0)})
 
 
 def with_undescribed_confidence(ranker: Ranker, rows: Sequence[Choice]) -> Ranker:
-    """Sets one weight, so that the mean confidence on rows without a description is right."""
+    """Set one weight, so that the mean confidence on rows without a description is right."""
     pairs = [pair for pair in zip(*_shown(ranker, rows), strict=True) if pair[0]["undescribed"]]
     if not pairs or not ranker.confidence:
         raise InputError("It takes a fitted ranker, and rows without a description.")
@@ -131,7 +132,7 @@ def main() -> None:
     rows = list(read_captioned(arguments.rows))[arguments.skip :]
     if len(rows) < FOLDS:
         raise InputError(f"Fitting needs {FOLDS} rows or more.")
-    found = choices(rows, drafts_of(Captioner(arguments.model), rows))
+    found = choices(Captioner(arguments.model), rows)
     if arguments.undescribed:
         with_undescribed_confidence(Ranker.read(arguments.out), found).write(arguments.out)
         return

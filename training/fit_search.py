@@ -13,7 +13,7 @@ from tqdm import tqdm
 from training.sources import read_captioned
 from wiki_assist.command import run_command
 from wiki_assist.models.backend import Backend
-from wiki_assist.search.entry import Vector
+from wiki_assist.models.interfaces import Vector
 from wiki_assist.search.query import Query
 from wiki_assist.search.scoring import SHIPPED_SCORER, Scorer, blandness, pixel_features, unit
 from wiki_assist.search.word_matches import WordMatcher

@@ -13,12 +13,13 @@ from accelerate.state import AcceleratorState
 
 from training.architectures import ExperimentCaptioner
 from training.drafting import likeliest_drafts
-from training.recipe import Source, Table, read_recipe
+from training.recipe import RowSource, Table, read_recipe
 from training.report import Result, write_report
 from training.sources import CaptionedRow, matching_files, read_captioned
 from training.train import train
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
+from wiki_assist.formats import check_version
 
 FORMAT_VERSION = 1
 
@@ -32,12 +33,12 @@ class Run(Table):
     paper_cider: float | None = None
     on_request: bool = False
     """Run only with --only or --all."""
-    test: Source | None = None
+    test: RowSource | None = None
 
 
 class Grid(Table):
     title: str
-    test: Source
+    test: RowSource
     seen: list[str] = []  # noqa: RUF012
     """Training files. A name that none of their captions has is rare."""
     beams: int = 1
@@ -52,7 +53,7 @@ def read_grid(path: Path) -> Grid:
         raise InputError(f"{path} is not a grid: {' '.join(str(error).split())}") from error
 
 
-def rows_of(source: Source, data: Path) -> list[CaptionedRow]:
+def rows_of(source: RowSource, data: Path) -> list[CaptionedRow]:
     rows = (row for path in matching_files(data, source.path) for row in read_captioned(path))
     return list(islice(rows, source.skip, source.rows and source.skip + source.rows))
 
@@ -77,7 +78,7 @@ def run_grid(path: Path, data: Path, out: Path, cache: Path, only: list[str] | N
         if saved.exists():
             result = replace(result, **_load(saved), test=rows_of(source, data))
         results.append(result)
-    seen = (row.caption for name in grid.seen for row in rows_of(Source(path=name), data))
+    seen = (row.caption for name in grid.seen for row in rows_of(RowSource(path=name), data))
     return write_report(grid.title, results, seen, out)
 
 
@@ -97,8 +98,7 @@ def _save(path: Path, captions: list[str]) -> None:
 
 def _load(path: Path) -> dict[str, Any]:
     result = dict(json.loads(path.read_text("utf-8")))
-    if result.pop("format_version") > FORMAT_VERSION:
-        raise InputError(f"{path} was made by a newer wiki-assist. Upgrade to use it.")
+    check_version(result.pop("format_version"), FORMAT_VERSION, path)
     return result
 
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from random import Random
-from typing import Any
 
 from training.mnem import MAX_SPANS, Mask, entity_masks
 from training.models.decoder_only import MASK
+from wiki_assist.models.tokenizer import Tokenizer
 
 WORD_PROBABILITY = 0.15
 
@@ -14,7 +14,7 @@ WORD_PROBABILITY = 0.15
 def choose_masks(
     objective: str, caption: str, entities: Sequence[tuple[int, int]], others: str, random: Random
 ) -> list[Mask]:
-    """MLM draws its random words from `others`."""
+    """Choose what to mask in a caption. MLM draws its random words from `others`."""
     if objective == "mnem":
         return entity_masks(entities, random)
     words = list(re.finditer(r"\w+", caption))
@@ -30,17 +30,17 @@ def choose_masks(
 
 
 def masked_tokens(
-    caption: str, masks: Sequence[Mask], tokenizer: Any
+    caption: str, masks: Sequence[Mask], tokenizer: Tokenizer
 ) -> tuple[list[int], list[int]]:
-    """For a decoder: what it reads, and what it must write, token for token."""
-    encoded = tokenizer(caption, add_special_tokens=False, return_offsets_mapping=True)
-    tokens, shown = list(encoded["input_ids"]), []
-    for token, (start, end) in zip(tokens, encoded["offset_mapping"], strict=True):
+    """Give what a decoder reads, and what it must write, token for token."""
+    encoded = tokenizer.split(caption)
+    tokens, shown = list(encoded.ids), []
+    for token, (start, end) in zip(tokens, encoded.offsets, strict=True):
         mask = next((m for m in masks if start < m.end and m.start < end), None)
         if not mask or mask.shown == caption[mask.start : mask.end]:
             shown.append(token)
         elif mask.shown:
-            shown.append(tokenizer(f" {mask.shown}", add_special_tokens=False)["input_ids"][0])
+            shown.append(tokenizer.split(f" {mask.shown}").ids[0])
         else:
             shown.append(MASK)
-    return [*shown, tokenizer.eos_token_id], [*tokens, tokenizer.eos_token_id]
+    return [*shown, tokenizer.end_token], [*tokens, tokenizer.end_token]

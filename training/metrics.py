@@ -14,8 +14,9 @@ from pycocoevalcap.rouge.rouge import Rouge
 from pycocoevalcap.tokenizer.ptbtokenizer import PTBTokenizer
 
 from wiki_assist.errors import InputError
-from wiki_assist.evidence.support import checked_words
-from wiki_assist.models.recognizer import load_recognizer
+from wiki_assist.evidence.checked_words import checked_words
+from wiki_assist.models.backend import Backend
+from wiki_assist.models.recognizer import shared_recognizer
 
 Tokenized = dict[int, list[str]]
 RESAMPLES = 2000
@@ -103,14 +104,6 @@ def name_scores(
     }
 
 
-def spearman(first: Sequence[float], second: Sequence[float]) -> float:
-    def ranks(values: Sequence[float]) -> NDArray[np.intp]:
-        ordered = np.sort(values)  # equal values share their mean rank
-        return np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")
-
-    return float(np.corrcoef(ranks(first), ranks(second))[0, 1])
-
-
 def _precision_recall(
     references: Sequence[str], captions: Sequence[str], find: Callable[[str], set[str]]
 ) -> tuple[float, float]:
@@ -120,4 +113,6 @@ def _precision_recall(
 
 
 def _entities(text: str, label: str = "") -> set[str]:
-    return {text[s.start : s.end] for s in load_recognizer()(text) if label in ("", s.label)}
+    return {
+        text[s.start : s.end] for s in shared_recognizer(Backend())(text) if label in ("", s.label)
+    }

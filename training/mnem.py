@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from wiki_assist.models.recognizer import Span
+from wiki_assist.models.recognizer import TaggedName
 
 MASKED_LABELS = frozenset({"PERSON", "ORG", "GPE"})
 MASK_PROBABILITY = 0.8
@@ -13,9 +13,9 @@ MAX_SPANS = 60  # the sentinels above these are the spelling's placeholders
 
 
 def maskable_spans(
-    caption: str, entities: Iterable[Span], labels: Collection[str] = MASKED_LABELS
+    caption: str, entities: Iterable[TaggedName], labels: Collection[str] = MASKED_LABELS
 ) -> list[tuple[int, int]]:
-    """People, organisations and places, widened to whole words, in order and apart."""
+    """List people, organisations and places, widened to whole words, in order and apart."""
     words = [word.span() for word in re.finditer(r"\w+", caption)]
     spans: list[tuple[int, int]] = []
     for entity in sorted(entities, key=lambda entity: entity.start):
@@ -42,16 +42,10 @@ def entity_masks(spans: Sequence[tuple[int, int]], random: Random) -> list[Mask]
 
 
 def with_sentinels(caption: str, masks: Sequence[Mask]) -> tuple[str, str]:
-    """For T5: the caption with a sentinel at each mask, and the masked words as the target."""
+    """Give the caption with a sentinel at each mask, and the masked words as the target."""
     masked, target, position = "", "", 0
     for number, mask in enumerate(masks):
         masked += f"{caption[position : mask.start]}<extra_id_{number}>{mask.shown or ''}"
         target += f"<extra_id_{number}> {caption[mask.start : mask.end]} "
         position = mask.end
     return masked + caption[position:], f"{target}<extra_id_{len(masks)}>"
-
-
-def mask_entities(
-    caption: str, spans: Sequence[tuple[int, int]], random: Random
-) -> tuple[str, str]:
-    return with_sentinels(caption, entity_masks(spans, random))

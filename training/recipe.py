@@ -6,16 +6,15 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
 
-from wiki_assist.captions.prompt.prompter import InputLimits
 from wiki_assist.errors import InputError
-from wiki_assist.models.manifest import Adapter
+from wiki_assist.models.manifest import Adapter, InputLimits
 
 
 class Table(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Source(Table):
+class RowSource(Table):
     """Rows from the files that match `path`. The filters apply first, then `skip` and `rows`."""
 
     path: str
@@ -54,7 +53,7 @@ class Stage(Table):
     objective: Literal["mnem", "mlm", "full", "caption"]
     entity_types: list[str] = ["PERSON", "ORG", "GPE"]
     """What MNEM masks."""
-    sources: list[Source] = Field(min_length=1)
+    sources: list[RowSource] = Field(min_length=1)
     learning_rate: PositiveFloat
     final_rate_share: float = Field(default=0, ge=0, le=1)
     warmup_share: float = Field(default=0.05, ge=0, le=1)
@@ -84,7 +83,7 @@ class Recipe(Table):
     precision: Literal["auto", "no", "bf16"] = "auto"
     save_every: PositiveInt = 20
     check_every: PositiveInt = 1000
-    dev: Source | None = None
+    dev: RowSource | None = None
     stages: list[Stage] = Field(min_length=1)
 
 

@@ -12,11 +12,12 @@ from pathlib import Path
 from tqdm import tqdm
 
 from training.mnem import MASKED_LABELS, maskable_spans
-from training.recipe import Source
+from training.recipe import RowSource
 from training.sources import CaptionedRow, filtered_rows
 from wiki_assist.captions.prompt.prompter import Prompter
 from wiki_assist.errors import InputError
-from wiki_assist.models.recognizer import load_recognizer
+from wiki_assist.models.backend import Backend
+from wiki_assist.models.recognizer import shared_recognizer
 from wiki_assist.text.context import Context
 
 Spans = list[tuple[int, int]]
@@ -41,7 +42,7 @@ class RowStore:
 
 
 def prepare_rows(
-    sources: Sequence[Source],
+    sources: Sequence[RowSource],
     data: Path,
     cache: Path,
     prompter: Prompter,
@@ -74,9 +75,8 @@ def prepare_rows(
 def _with_spans(
     rows: Iterator[CaptionedRow], labels: Collection[str]
 ) -> Iterator[tuple[CaptionedRow, Spans]]:
+    recognizer = shared_recognizer(Backend())
     for row in rows:
-        spans = (
-            maskable_spans(row.caption, load_recognizer()(row.caption), labels) if labels else []
-        )
+        spans = maskable_spans(row.caption, recognizer(row.caption), labels) if labels else []
         if spans or not labels:
             yield row, spans

@@ -6,12 +6,12 @@ from itertools import islice
 from pathlib import Path
 
 from training.describer import Describer, reversed_pair
-from training.recipe import Source
+from training.recipe import RowSource
 from training.wit import part_of, read_wit
 from wiki_assist.captions.prompt.prompter import Prompter
 from wiki_assist.errors import InputError
 from wiki_assist.evidence.description import without_wikilinks
-from wiki_assist.evidence.support import Sources
+from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.rows import read_records, to_row
 from wiki_assist.text.context import Context
 from wiki_assist.text.style import without_citation_marks
@@ -47,7 +47,7 @@ def read_captioned(path: Path) -> Iterator[CaptionedRow]:
         yield CaptionedRow(row.context, caption, image)
 
 
-def filtered_rows(source: Source, data: Path, prompter: Prompter) -> Iterator[CaptionedRow]:
+def filtered_rows(source: RowSource, data: Path, prompter: Prompter) -> Iterator[CaptionedRow]:
     rows = (
         replace(row, caption=without_citation_marks(without_wikilinks(row.caption)))
         for path in matching_files(data, source.path)
@@ -73,7 +73,7 @@ def _described(rows: Iterator[CaptionedRow], describer: Describer) -> Iterator[C
             yield replace(row, context=replace(row.context, description=description))
 
 
-def _passes(source: Source, row: CaptionedRow) -> bool:
+def _passes(source: RowSource, row: CaptionedRow) -> bool:
     if source.part and part_of(row.context.page_title) != source.part:
         return False
     if source.lead is not None and source.lead == bool(row.context.section_title):
@@ -82,6 +82,6 @@ def _passes(source: Source, row: CaptionedRow) -> bool:
 
 
 def _is_supported(row: CaptionedRow, prompter: Prompter) -> bool:
-    prompt = prompter.prompt(row.context)
+    prompt = prompter.prompt(gather_evidence(row.context))
     seen = Context(section=prompt.spelling.restore(prompt.text))
-    return not Sources(seen).unsupported(row.caption)
+    return not gather_evidence(seen).unsupported(row.caption)

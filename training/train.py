@@ -6,21 +6,23 @@ from pathlib import Path
 
 from accelerate import Accelerator
 from accelerate.utils import set_seed
+from huggingface_hub import hf_hub_download
 
-from training.architectures import ARCHITECTURES
+from training.architectures import TRAINABLE
 from training.batches import StageBatches, captioned
 from training.features import FeatureCache
 from training.precision import has_bf16, use_bf16_kernels
-from training.recipe import Recipe, Source, Stage, read_recipe
+from training.recipe import Recipe, RowSource, Stage, read_recipe
 from training.row_store import RowStore, prepare_rows
 from training.sources import matching_files
 from training.trainer import Trainer
 from wiki_assist.captions.rules.reader import reader_for
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
-from wiki_assist.models.backend import Backend
+from wiki_assist.models.backend import OPEN_CLIP_PREFIX, Backend
 from wiki_assist.models.manifest import Manifest, find_model
 from wiki_assist.models.pytorch.cpu_kernels import use_onednn
+from wiki_assist.models.pytorch.hub import pretrained
 from wiki_assist.models.pytorch.model import CaptionModel, read_weights
 from wiki_assist.models.pytorch.t5pp import T5PlusPlus
 from wiki_assist.vision.embedder import shared_embedder
@@ -32,20 +34,22 @@ def train(recipe: Recipe, data: Path, out: Path, cache: Path) -> Path:
     cache.mkdir(parents=True, exist_ok=True)
     accelerator = Accelerator(mixed_precision=_precision(recipe))
 
-    def prepared(sources: Sequence[Source], stage: Stage | None = None) -> RowStore:
+    def prepared(sources: Sequence[RowSource], stage: Stage | None = None) -> RowStore:
         # All three maskings get the same rows, so that they can be compared.
         labels = stage.entity_types if stage and stage.objective != "caption" else []
-        rows = prepare_rows(sources, data, cache, model.prompter, bool(labels), labels)
+        rows = prepare_rows(sources, data, cache, reader.prompter, bool(labels), labels)
         if accelerator.is_main_process:
             patterns = {source.images for source in sources if source.images}
             features.fill(rows.images(), [f for p in patterns for f in matching_files(data, p)])
         return rows
 
     with accelerator.main_process_first():
-        features = FeatureCache(cache, recipe.encoder, accelerator.device)
+        backend = Backend(str(accelerator.device))
+        features = FeatureCache(cache, shared_embedder(recipe.encoder, backend))
         manifest = _manifest(recipe, features.dimensions())
         set_seed(recipe.seed)
-        model = ARCHITECTURES[recipe.architecture](manifest, recipe.dropout)
+        model = TRAINABLE[recipe.architecture].model_class(manifest, recipe.dropout)
+        reader = reader_for(manifest, model.tokenizer, backend, as_written=True)
         if recipe.start_from:
             _start_from(model, find_model(recipe.start_from))
         stores = [prepared(stage.sources, stage) for stage in recipe.stages]
@@ -56,16 +60,14 @@ def train(recipe: Recipe, data: Path, out: Path, cache: Path) -> Path:
             use_onednn(model)
         elif isinstance(model, T5PlusPlus):
             use_bf16_kernels(model)
-    embedder = shared_embedder(recipe.encoder, Backend(str(accelerator.device)))
-    reader = reader_for(manifest, model.prompter, embedder, as_written=True)
     share = (accelerator.process_index, accelerator.num_processes)
     stages = [
-        StageBatches(recipe, stage, rows, features, model.prompter, *share, reader)
+        StageBatches(recipe, stage, rows, features, reader, *share)
         for stage, rows in zip(recipe.stages, stores, strict=True)
     ]
     dev_rows = [dev_store[index][0] for index in range(len(dev_store))] if dev_store else []
     dev = [
-        captioned(stages[0].read(row), row.caption, model.prompter, recipe.caption_tokens)
+        captioned(stages[0].read(row), row.caption, reader.prompter, recipe.caption_tokens)
         for row in dev_rows
     ]
     Trainer(recipe, model, accelerator, dev, out).run(stages)
@@ -74,7 +76,7 @@ def train(recipe: Recipe, data: Path, out: Path, cache: Path) -> Path:
 
 
 def _start_from(model: CaptionModel, folder: Path) -> None:
-    """Adapters that the folder's model lacks stay fresh, and a fresh one changes no output."""
+    """Copy a model's weights. Adapters that it lacks stay fresh, which changes no output."""
     old, new = Manifest.read(folder).adapter, model.manifest.adapter
     if old and not (new and old.rank == new.rank and set(old.modules) <= set(new.modules)):
         wanted = f"rank {old.rank} on {', '.join(old.modules)}"
@@ -96,11 +98,21 @@ def _manifest(recipe: Recipe, image_dimensions: int) -> Manifest:
         architecture=recipe.architecture,
         options=recipe.options,
         hidden_inputs=list(recipe.hidden_inputs),
+        revisions={
+            name: commit for name in (recipe.base, recipe.encoder) if (commit := _commit(name))
+        },
     )
 
 
+def _commit(name: str) -> str | None:
+    """Give the hub's commit at which a model loads. A folder has none."""
+    if name.startswith(OPEN_CLIP_PREFIX) or Path(name).is_dir():
+        return None
+    return Path(pretrained(hf_hub_download, name, filename="config.json")).parent.name
+
+
 def _precision(recipe: Recipe) -> str:
-    """bf16 where the hardware has it. Never fp16: flan-t5 overflows in it."""
+    """Choose bf16 where the hardware has it. Never fp16: flan-t5 overflows in it."""
     if recipe.precision != "auto":
         return recipe.precision
     return "bf16" if has_bf16() else "no"

@@ -15,6 +15,7 @@ from tqdm import tqdm
 from training.batches import Example, StageBatches, collate
 from training.recipe import Recipe, Stage
 from wiki_assist.errors import InputError
+from wiki_assist.formats import check_version
 from wiki_assist.models.pytorch.model import IGNORED_LABEL, CaptionModel
 
 CHECKPOINT_VERSION = 1
@@ -153,8 +154,7 @@ class Trainer:
         if not path.exists():
             return
         state = torch.load(path, map_location="cpu", weights_only=True)
-        if state["format_version"] > CHECKPOINT_VERSION:
-            raise InputError(f"{path} was made by a newer wiki-assist. Upgrade to resume it.")
+        check_version(state["format_version"], CHECKPOINT_VERSION, path)
         self.position = Position(**state["position"])
         now = self._settings_so_far()
         # Through the recipe's types, so that keys added since the checkpoint take their defaults.

@@ -7,18 +7,21 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 MOVED: dict[str, tuple[str, ...]] = {
-    "article": ("wiki.article",),
+    "article": ("wiki.article", "evidence.picture"),
     "backend": ("models.backend",),
-    "captions.inputs": ("text.context", "captions.prompt.prompter"),
+    "captions.inputs": ("text.context", "captions.prompt.prompter", "models.manifest"),
     "captions.manifest": ("models.manifest",),
-    "hub": ("models.hub",),
+    "hub": ("models.pytorch.hub",),
     "review.entities": ("evidence.entities",),
     "review.new_images": ("editing.new_images",),
     "review.origin": ("editing.attribution",),
     "review.pending": ("editing.pending",),
-    "review.support": ("evidence.support",),
+    "review.support": (
+        "evidence.evidence",
+        "evidence.checked_words",
+    ),
     "rules": (),
-    "rules.rule": ("captions.rules.rule",),
+    "rules.rule": ("captions.rules.rule", "evidence.names"),
     "search.planning": ("editing.planning",),
 }
 """Each released module, and the modules that hold its names now. A package holds none."""

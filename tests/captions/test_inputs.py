@@ -8,8 +8,9 @@ from transformers import AutoTokenizer
 from wiki_assist.captions.prompt.relevance import relevant_sentences
 from wiki_assist.errors import ModelError
 from wiki_assist.evidence.description import clean_description
+from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.models.hub import pretrained
+from wiki_assist.models.pytorch.hub import pretrained
 from wiki_assist.text.context import Context
 from wiki_assist.text.sentences import split_sentences
 
@@ -85,14 +86,16 @@ def test_a_long_section_is_cut_to_what_bears_on_the_image():
     ],
 )
 def test_letters_survive_the_tokenizer(prompter, text):
-    prompt = prompter.prompt(Context(description=text))
-    written = prompter.encode(prompt.spelling.fold(text))
+    prompt = prompter.prompt(gather_evidence(Context(description=text)))
+    written = prompter.tokenizer.encode(prompt.spelling.fold(text))
     assert prompter.decode(written, prompt.spelling) == text
 
 
 def test_the_title_decides_between_two_spellings(prompter):
-    accented = prompter.prompt(Context("Lech Wałęsa", image_name="Walesa 1980.jpg"))
-    plain = prompter.prompt(Context("Kyoto", section="Kyoto (Kyōto) is a city."))
+    accented = prompter.prompt(
+        gather_evidence(Context("Lech Wałęsa", image_name="Walesa 1980.jpg"))
+    )
+    plain = prompter.prompt(gather_evidence(Context("Kyoto", section="Kyoto (Kyōto) is a city.")))
     assert (accented.spelling.restore("Walesa"), plain.spelling.restore("Kyoto")) == (
         "Wałęsa",
         "Kyoto",
@@ -101,10 +104,10 @@ def test_the_title_decides_between_two_spellings(prompter):
 
 @given(st.builds(Context, *[st.text(max_size=60) | st.just("</s> <extra_id_0> " * 300)] * 5))
 def test_any_text_gives_a_bounded_prompt_with_no_stray_control_token(prompter, context):
-    *body, end = prompter.prompt(context).token_ids
+    *body, end = prompter.prompt(gather_evidence(context)).token_ids
     tokenizer = prompter.tokenizer
-    assert end == tokenizer.eos_token_id
-    assert not {tokenizer.eos_token_id, tokenizer.convert_tokens_to_ids("<extra_id_0>")} & {*body}
+    assert end == tokenizer.end_token
+    assert not {tokenizer.end_token, tokenizer.core.token_to_id("<extra_id_0>")} & {*body}
     assert len(body) < 260
 
 

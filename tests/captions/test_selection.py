@@ -2,11 +2,13 @@ from dataclasses import replace
 
 import pytest
 
+from tests.captions.cases import ranked
 from wiki_assist.captions.candidates.candidate import Candidate, Draft
 from wiki_assist.captions.candidates.rewording import reworded
+from wiki_assist.captions.caption import first_usable
 from wiki_assist.captions.ranking.ranker import Ranker
-from wiki_assist.captions.selection import select_captions
-from wiki_assist.evidence.support import Sources
+from wiki_assist.errors import ModelError
+from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.models.manifest import find_model
 from wiki_assist.text.context import Context
 from wiki_assist.text.style import tidy_caption
@@ -17,9 +19,7 @@ CONTEXT = Context(
 
 
 def select(*texts):
-    """The earlier a draft, the more the model likes it."""
-    drafts = [Draft(text, -1.0 - 3 * rank, 6) for rank, text in enumerate(texts)]
-    return select_captions(CONTEXT, drafts, Sources(CONTEXT), Ranker())
+    return ranked(CONTEXT, None, *texts)
 
 
 def test_an_invented_name_ranks_last_and_is_marked():
@@ -56,13 +56,13 @@ def test_a_caption_without_its_guess_is_offered_once_and_keeps_its_credit():
 @pytest.mark.parametrize("text", ["Map of Ludlow Castle", "Replica of Ludlow Castle"])
 def test_a_kind_that_is_sourced_or_changes_the_meaning_stays(text):
     context = replace(CONTEXT, description="", image_name="Map 3.png")
-    captions = select_captions(context, [Draft(text, -1.0, 6)], Sources(context), Ranker())
+    captions = ranked(context, None, text)
     assert [caption.text for caption in captions] == [text]
 
 
 def test_a_draft_that_the_length_limit_ended_is_shortened_or_ranked_last():
     draft = Draft("The castle by the Teme, where the keep of Ludlow", -1.0, 40, finished=False)
-    captions = select_captions(CONTEXT, [draft], Sources(CONTEXT), Ranker.read(find_model("t5pp")))
+    captions = ranked(CONTEXT, Ranker.read(find_model("t5pp")), draft)
     assert "The castle by the Teme" in [caption.text for caption in captions]
     assert not [c for c in captions if c.text == draft.text and c.confidence]
 
@@ -115,21 +115,36 @@ def test_drafts_follow_the_manual_of_style(draft, tidy):
 )
 def test_rewordings_stop_where_a_caption_can(draft, wordings):
     context = Context("John Smeaton", "", "In 1759 Smeaton lit his tower.")
-    assert {c.text for c in reworded([Candidate(draft)], context)[1:]} == wordings
+    assert {c.text for c in reworded([Candidate(draft)], gather_evidence(context))[1:]} == wordings
 
 
 def test_confidence_follows_the_order_and_an_invention_has_none():
     drafts = [Draft(text, -2.0, 6) for text in ("Ludlow Castle", "Ludlow Castle by Turner")]
     ranker = Ranker.read(find_model("t5pp"))
     context = replace(CONTEXT, description="")
-    captions = select_captions(context, drafts, Sources(context), ranker)
+    captions = ranked(context, ranker, *drafts)
     confidences = [caption.confidence for caption in captions]
     assert confidences == sorted(confidences, reverse=True)
     assert 0 == confidences[-1] < confidences[0] < 1
 
 
+def test_a_weight_for_an_unknown_feature_is_an_error():
+    with pytest.raises(ModelError, match="'comas', which is no feature"):
+        ranked(CONTEXT, Ranker({"comas": -1.0}), "Ludlow")
+
+
+def test_peoples_words_with_a_fault_are_never_filled_in():
+    context = replace(CONTEXT, description="The keep from my window")
+    captions = ranked(context, None, "The castle")
+    assert [(c.author, c.score < -50) for c in captions] == [
+        ("model", False),
+        ("description", True),
+    ]
+    assert first_usable(captions, "reference-only") is None
+
+
 def test_a_ranker_without_confidence_still_opens(tmp_path):
     (tmp_path / "ranker.json").write_text('{"format_version": 1, "weights": {"commas": -1}}')
     ranker = Ranker.read(tmp_path)
-    (first, _) = select_captions(CONTEXT, [Draft("Ludlow, Teme", -1, 4)], Sources(CONTEXT), ranker)
+    (first, _) = ranked(CONTEXT, ranker, "Ludlow, Teme")
     assert (first.text, first.confidence) == ("The keep of Ludlow Castle", None)

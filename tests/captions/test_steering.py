@@ -19,8 +19,7 @@ ROW = {
 def test_a_row_requires_and_forbids_names(tmp_path, captioner, model):
     rows = [ROW | {"require": ["Lech Wałęsa"]}, ROW | {"forbid": ["plymouth"]}]
     (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    assistant = Assistant(model=model)
-    assistant._loaded["t5pp"] = captioner
+    assistant = Assistant(model=model, captioners={"t5pp": captioner})
     required, forbidden = assistant.caption_rows(read_rows(tmp_path / "rows.jsonl"))
     assert "Lech Wałęsa" in required[0].text
     assert forbidden

@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from wiki_assist.captions.candidates.candidate import Draft
+from tests.captions.cases import case_of, ranked
+from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.candidates.stock import stock_captions
 from wiki_assist.captions.checks.foreign import foreign_words
 from wiki_assist.captions.ranking.ranker import Ranker
-from wiki_assist.captions.selection import select_captions
-from wiki_assist.evidence.support import Sources
+from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.models.manifest import find_model
 from wiki_assist.text.context import Context
 
@@ -16,7 +16,11 @@ PERSON = Context("John Smeaton (engineer)", "", "John Smeaton built lighthouses.
 
 
 def stock(kind, context, **changes):
-    return [c.text for c in stock_captions(replace(context, **changes)) if c.change == kind]
+    return [
+        c.text
+        for c in stock_captions(gather_evidence(replace(context, **changes)))
+        if c.change == kind
+    ]
 
 
 @pytest.mark.parametrize(
@@ -58,11 +62,6 @@ def test_the_title_is_offered_only_where_the_file_page_names_it():
     assert stock("title", PERSON, image_name="Smeaton's tower.jpg") == []
 
 
-def ranked(context, ranker, *texts):
-    drafts = [Draft(text, -1.0 - 3 * rank, 6) for rank, text in enumerate(texts)]
-    return select_captions(context, drafts, Sources(context), ranker)
-
-
 def test_english_comes_before_a_copy_of_a_foreign_description():
     context = replace(VILLAGE, description="Français : L'église de Vrély sous la neige")
     drafts = ("L'église de Vrély sous la neige", "Vrély in winter")
@@ -93,6 +92,9 @@ def test_another_script_ranks_last():
     ],
 )
 def test_another_script_needs_no_language_label(text, foreign):
-    assert foreign_words(text, replace(PERSON, description=text)) == foreign
-    assert foreign_words(text, replace(PERSON, description="", image_name=f"{text}.jpg")) == foreign
-    assert foreign_words(text, replace(PERSON, description=text, section=text)) == []
+    def found(**changes):
+        faults = foreign_words(Candidate(text), case_of(replace(PERSON, **changes)))
+        return [text[fault.start : fault.end].casefold() for fault in faults]
+
+    assert found(description=text) == found(image_name=f"{text}.jpg") == foreign
+    assert found(description=text, section=text) == []

@@ -3,11 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wiki_assist.evidence.entities import Entity, pieces, trace_entities, without_overlaps
-from wiki_assist.evidence.support import Sources
-from wiki_assist.models.recognizer import Span, bert_recognizer, load_recognizer
+from wiki_assist.evidence.evidence import gather_evidence
+from wiki_assist.models.backend import Backend
+from wiki_assist.models.recognizer import TaggedName, shared_recognizer
 from wiki_assist.text.context import Context
 
-SOURCES = Sources(
+SOURCES = gather_evidence(
     Context(
         "Ludlow",
         section="Charles Darwin and Ada Lovelace came to the graffiti wall.",
@@ -23,7 +24,9 @@ def traced(text, recognize=lambda text: []):
 
 def test_the_longest_span_wins_and_the_pieces_join_back():
     text = "Ludlow Castle in 1904"
-    spans = without_overlaps([Span(17, 21, "DATE"), Span(0, 13, "FAC"), Span(0, 6, "GPE")])
+    spans = without_overlaps(
+        [TaggedName(17, 21, "DATE"), TaggedName(0, 13, "FAC"), TaggedName(0, 6, "GPE")]
+    )
     assert [(span.start, span.end) for span in spans] == [(0, 13), (17, 21)]
     cut = pieces(text, [Entity(span.start, span.end, span.label, "file") for span in spans])
     assert [piece for piece, _ in cut] == ["Ludlow Castle", " in ", "1904"]
@@ -44,19 +47,21 @@ def test_every_name_and_number_is_traced_even_when_untagged(text, expected):
 
 def test_a_person_put_together_from_two_others_is_in_no_source():
     def person(text):
-        return [Span(0, len(text), "PERSON")]
+        return [TaggedName(0, len(text), "PERSON")]
 
     assert traced("Ada Lovelace", person) == [("Ada Lovelace", "article")]
     assert traced("Charles Lovelace", person) == [("Charles Lovelace", "none")]
 
 
-@pytest.mark.parametrize("load", [load_recognizer, bert_recognizer])
-def test_both_recognisers_label_people_and_places(load):
-    spans = load()("A portrait of Charles Darwin in London")
-    assert spans == [Span(14, 28, "PERSON"), Span(32, 38, "GPE")]
+@pytest.mark.parametrize("engine", ["onnx", "torch"])
+def test_the_recogniser_labels_people_and_places(engine):
+    names = shared_recognizer(Backend("cpu", engine))("A portrait of Charles Darwin in London")
+    assert [(n.start, n.end, n.label) for n in names] == [(14, 28, "PERSON"), (32, 38, "GPE")]
 
 
 @given(st.text(max_size=40), st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40))))
 def test_entities_never_overlap(text, spans):
-    entities = trace_entities(text, SOURCES, lambda _: [Span(*sorted(s), "ORG") for s in spans])
+    entities = trace_entities(
+        text, SOURCES, lambda _: [TaggedName(*sorted(s), "ORG") for s in spans]
+    )
     assert "".join(piece for piece, _ in pieces(text, entities)) == text

@@ -5,11 +5,13 @@ import pytest
 import torch
 
 from wiki_assist.errors import ModelError
+from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.models.beam_search import beam_search, forbid_repeats
 from wiki_assist.models.manifest import SHIPPED_MODELS, Adapter, Manifest, find_model
 from wiki_assist.models.pytorch.cpu_kernels import use_onednn
 from wiki_assist.models.pytorch.engine import TorchEngine
-from wiki_assist.models.pytorch.t5pp import Batch, T5PlusPlus
+from wiki_assist.models.pytorch.model import Batch
+from wiki_assist.models.pytorch.t5pp import T5PlusPlus
 from wiki_assist.text.context import Context
 
 CPU = torch.device("cpu")
@@ -30,7 +32,9 @@ def tiny(tiny_models):
 @pytest.mark.parametrize("beams", [1, 3])
 def test_the_search_finds_what_generate_finds(captioner, beams):
     model = captioner.model
-    prompts = [model.prompter.prompt(context).token_ids for context in CONTEXTS]
+    prompts = [
+        captioner.reader.prompter.prompt(gather_evidence(context)).token_ids for context in CONTEXTS
+    ]
     images = [np.full(768, 768**-0.5, np.float32), None]
     ours = beam_search(TorchEngine(model, CPU), prompts, images, beams, 30)
     with torch.inference_mode():
@@ -46,9 +50,9 @@ def test_the_search_finds_what_generate_finds(captioner, beams):
     assert [hypothesis.tokens for row in ours for hypothesis in row[:beams]] == expected
 
 
-def test_padding_and_an_absent_image_change_nothing(tiny):
+def test_padding_and_an_absent_image_change_nothing(tiny, prompter):
     engine = TorchEngine(tiny, CPU)
-    long, short = (tiny.prompter.prompt(context).token_ids for context in CONTEXTS)
+    long, short = (prompter.prompt(gather_evidence(context)).token_ids for context in CONTEXTS)
     together = engine.step(
         engine.encode([long, short], [np.ones(16, np.float32), None]), [0, 1], [0, 0]
     )

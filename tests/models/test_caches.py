@@ -12,10 +12,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pytest
 
+from tests.pictures import encoded, lighthouse
 from wiki_assist.errors import ModelError
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.onnx import store
 from wiki_assist.vision import embedding_cache
+from wiki_assist.vision.embedder import Embedder
 from wiki_assist.vision.embedding_cache import EmbeddingCache
 
 VECTOR = np.arange(800, dtype="f")
@@ -25,7 +27,7 @@ VECTOR = np.arange(800, dtype="f")
 def converter(monkeypatch):
     """Writes half a graph, then meets the next of its `faults`, if it has one."""
 
-    def convert(kind, source, out):
+    def convert(kind, source, out, revision):
         (out / "graph").write_text("half")
         if convert.faults:
             raise convert.faults.pop()
@@ -52,6 +54,16 @@ def test_a_full_or_read_only_cache_falls_back_on_pytorch(tmp_path, converter, ca
     assert os.strerror(code) in caplog.text
     with pytest.raises(ModelError, match="Could not write"):
         Backend("cpu", "onnx", tmp_path).graphs("t5pp", "model")
+
+
+def test_vectors_from_a_fallback_are_not_cached_as_the_int8_encoders(
+    tmp_path, converter, tiny_models
+):
+    converter.faults.append(OSError(errno.ENOSPC, "full"))
+    Embedder(tiny_models[1], Backend("cpu", "auto", tmp_path)).embed_bytes(encoded(lighthouse()))
+    with sqlite3.connect(EmbeddingCache(tmp_path).path) as db:
+        ((key,),) = db.execute("SELECT key FROM entries")
+    assert " torch image " in key
 
 
 def test_a_corrupt_embedding_or_file_is_a_miss(tmp_path):

@@ -1,5 +1,7 @@
 """The int8 graphs against PyTorch, with the shipped weights."""
 
+import subprocess
+import sys
 from itertools import pairwise
 
 import numpy as np
@@ -7,6 +9,9 @@ import pytest
 import torch
 
 from tests.pictures import lighthouse
+from wiki_assist.evidence.evidence import gather_evidence
+from wiki_assist.models.backend import Backend
+from wiki_assist.models.manifest import Manifest, shipped_models
 from wiki_assist.models.onnx.engine import OnnxEngine
 from wiki_assist.models.pytorch.model import Batch
 from wiki_assist.models.pytorch.t5pp import T5PlusPlus
@@ -19,10 +24,43 @@ def test_the_default_engine_scores_a_padded_batch_as_pytorch_does(captioner):
         pytest.skip("the int8 engine is for the CPU")
     prompter, model = captioner.reader.prompter, T5PlusPlus.load(captioner.folder)
     contexts = [Context("Mill"), Context("Plymouth", "Hoe", "It has a tower.", "A lighthouse")]
-    prompts = [prompter.prompt(context).token_ids for context in contexts]
+    prompts = [prompter.prompt(gather_evidence(context)).token_ids for context in contexts]
     images, target = [None, captioner.embed(lighthouse())], prompter.target("A tall lighthouse")
     batch = Batch.of(prompts, images, captioner.manifest.feature_dimensions)
     expected = -model(batch, torch.tensor([target, target])).numpy()
     state, steps = engine.encode(prompts, images), pairwise([engine.start_token, *target])
     found = [engine.step(state, [0, 1], [last] * 2)[:, token] for last, token in steps]
     assert np.transpose(found) == pytest.approx(expected, abs=0.5)
+
+
+WITHOUT_TORCH = """
+import sys
+from wiki_assist import Assistant, Upload
+
+assistant = Assistant(sys.argv[1], device="cpu")
+article = assistant.open("Eddystone Lighthouse")
+assert assistant.caption(article, article.images[0])[0].entities
+assert assistant.review(article) and assistant.suggest(article, words="red disc").good
+print(*{"torch", "transformers"} & sys.modules.keys())
+"""
+
+
+def test_captioning_search_and_review_import_neither_torch_nor_transformers(lab):
+    done = subprocess.run([sys.executable, "-c", WITHOUT_TORCH, lab.url], capture_output=True)
+    assert (done.returncode, done.stdout.strip()) == (0, b""), done.stderr.decode()
+
+
+def test_the_converted_encoder_prepares_its_inputs_as_transformers_does(captioner):
+    ours, theirs = (
+        captioner.load_encoder(),
+        Backend("cpu", "torch").load_encoder(captioner.embedder.name),
+    )
+    texts = ["St. Mary's CHURCH, Łódź (1904)", "tower " * 100]
+    assert (ours.embed_texts(texts) * theirs.embed_texts(texts)).sum(1).min() > 0.98
+    assert ours.embed_images([lighthouse()])[0] @ theirs.embed_images([lighthouse()])[0] > 0.98
+
+
+def test_the_shipped_models_record_the_commits_of_their_bases():
+    for folder in shipped_models().values():
+        manifest = Manifest.read(folder)
+        assert len(manifest.base_revision) == len(manifest.encoder_revision) == 40

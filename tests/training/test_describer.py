@@ -3,7 +3,7 @@ import json
 import pytest
 from accelerate.state import AcceleratorState
 
-from training.recipe import Recipe, Source
+from training.recipe import Recipe, RowSource
 from training.sources import filtered_rows
 from training.train import train
 
@@ -17,7 +17,7 @@ def write_rows(path, *rows):
 
 def test_a_reversed_row_reads_its_caption_and_writes_its_description(tmp_path, prompter):
     write_rows(tmp_path / "rows.jsonl", MILL, BARE)
-    (row,) = filtered_rows(Source(path="rows.jsonl", reverse=True), tmp_path, prompter)
+    (row,) = filtered_rows(RowSource(path="rows.jsonl", reverse=True), tmp_path, prompter)
     assert (row.context.description, row.caption) == ("The wheel", "A wheel at Ludlow")
 
 
@@ -36,7 +36,7 @@ def describer(tmp_path, tiny_models):
 def test_a_written_description_fills_a_gap_and_can_support_a_name(tmp_path, prompter, describer):
     own = MILL | {"description": "A wheel in winter"}
     write_rows(tmp_path / "rows.jsonl", own, BARE | {"caption": "The wheel at Leeds"}, BARE)
-    source = Source(path="rows.jsonl", described_by=describer, supported_only=True)
+    source = RowSource(path="rows.jsonl", described_by=describer, supported_only=True)
     assert [
         (r.caption, r.context.description) for r in filtered_rows(source, tmp_path, prompter)
     ] == [

@@ -8,7 +8,7 @@ from accelerate.state import AcceleratorState
 from training.architectures import ExperimentCaptioner
 from training.drafting import likeliest_drafts
 from training.grid import run_grid
-from training.recipe import Recipe, Source, read_recipe
+from training.recipe import Recipe, RowSource, read_recipe
 from training.sources import read_captioned
 from training.train import train
 
@@ -85,7 +85,7 @@ def test_a_grid_reports_what_ran_and_what_did_not(data, tiny_models, tiny_bases,
 )
 def test_a_recipe_that_runs_on_request_trains_and_drafts(data, tiny_models, pytestconfig, name):
     recipe = read_recipe(pytestconfig.rootpath / f"training/recipes/comparison/{name}.toml")
-    own = {"sources": [Source(path="rows.jsonl")]}
+    own = {"sources": [RowSource(path="rows.jsonl")]}
     stages = [stage.model_copy(update=own) for stage in recipe.stages]
     tiny = {"base": tiny_models[0], "encoder": tiny_models[1], "precision": "no", "stages": stages}
     AcceleratorState._reset_state(True)

@@ -3,8 +3,7 @@ import copy
 import torch
 
 from training.precision import use_bf16_kernels
-from wiki_assist.captions.prompt.prompter import InputLimits
-from wiki_assist.models.manifest import Adapter, Manifest
+from wiki_assist.models.manifest import Adapter, InputLimits, Manifest
 from wiki_assist.models.pytorch.model import Batch
 from wiki_assist.models.pytorch.t5pp import T5PlusPlus
 

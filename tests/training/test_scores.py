@@ -11,8 +11,10 @@ from training.metrics import entity_precision_recall, score
 from training.sources import read_captioned
 from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.ranking.confidence import chance
-from wiki_assist.captions.ranking.ranker import Ranker, features
+from wiki_assist.captions.ranking.features import features
+from wiki_assist.captions.ranking.ranker import Ranker
 from wiki_assist.errors import InputError
+from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.text.context import Context
 
 
@@ -47,7 +49,10 @@ def test_the_ranker_learns_which_feature_matters():
 
 def test_confidence_without_a_description_is_fitted_apart():
     def row(description, cider):
-        context, found = Context("Ludlow", description=description), [Candidate("The keep")]
+        context, found = (
+            gather_evidence(Context("Ludlow", description=description)),
+            [Candidate("The keep")],
+        )
         return Choice(features(context, found), np.array([cider]), found, context)
 
     ranker = Ranker(confidence={"constant": 1.0})

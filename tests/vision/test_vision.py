@@ -7,10 +7,10 @@ from PIL import Image
 
 from tests.pictures import blank_png, encoded, lighthouse
 from wiki_assist.errors import ImageError, ModelError
-from wiki_assist.models.pytorch.encoder import load_encoder
+from wiki_assist.models.backend import Backend
 from wiki_assist.vision.decode import decode_image
 
-CPU = torch.device("cpu")
+load_encoder = Backend("cpu").load_encoder
 
 
 @pytest.mark.parametrize("mode", ["RGBA", "LA", "P"])
@@ -83,9 +83,9 @@ def test_open_clip_loads_a_local_checkpoint(tmp_path):
     open_clip.add_model_config(tmp_path / "tiny.json")
     model = open_clip.create_model("tiny").eval()
     torch.save(model.state_dict(), tmp_path / "tiny.pt")
-    encoder = load_encoder(f"open_clip:tiny@{tmp_path / 'tiny.pt'}", CPU)
+    encoder = load_encoder(f"open_clip:tiny@{tmp_path / 'tiny.pt'}")
     expected = model.encode_text(open_clip.get_tokenizer("tiny")(["a mill"]), normalize=True)
     assert encoder.embed_texts(["a mill"]) == pytest.approx(expected.detach().numpy(), abs=1e-5)
     assert np.linalg.norm(encoder.embed_images([lighthouse()]), axis=1) == pytest.approx([1])
     with pytest.raises(ModelError, match="no-such-model"):
-        load_encoder("open_clip:no-such-model", CPU)
+        load_encoder("open_clip:no-such-model")

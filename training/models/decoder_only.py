@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
+from wiki_assist.models.interfaces import Engine, LogProbabilities, Vector
 from wiki_assist.models.manifest import Manifest
-from wiki_assist.models.pytorch.encoder import Embeddings
-from wiki_assist.models.pytorch.engine import Engine, LogProbabilities
 from wiki_assist.models.pytorch.model import Batch, CaptionModel, token_losses
 
 MASK = -1
@@ -19,7 +18,7 @@ Memory = tuple[Tensor, ...]
 class DecoderModel(CaptionModel):
     def __init__(self, manifest: Manifest, dropout: float = 0.0) -> None:
         super().__init__(manifest)
-        self.end_token: int = self.prompter.tokenizer.eos_token_id
+        self.end_token: int = self.tokenizer.end_token
 
     def encode(self, batch: Batch) -> Memory:
         raise NotImplementedError
@@ -60,7 +59,7 @@ class RerunEngine:
         self.start_token = self.end_token = model.end_token
 
     @torch.inference_mode()
-    def encode(self, prompts: Sequence[list[int]], images: Sequence[Embeddings | None]) -> _State:
+    def encode(self, prompts: Sequence[list[int]], images: Sequence[Vector | None]) -> _State:
         batch = Batch.of(prompts, images, self._model.manifest.feature_dimensions).to(
             self._model.device
         )

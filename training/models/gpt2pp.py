@@ -9,10 +9,9 @@ from torch import Tensor, nn
 from transformers import GPT2LMHeadModel
 
 from training.models.decoder_only import DecoderModel, Memory, with_masks
-from wiki_assist.models.hub import pretrained
+from wiki_assist.models.interfaces import Engine, LogProbabilities, Vector
 from wiki_assist.models.manifest import Manifest
-from wiki_assist.models.pytorch.encoder import Embeddings
-from wiki_assist.models.pytorch.engine import Engine, LogProbabilities
+from wiki_assist.models.pytorch.hub import pretrained
 from wiki_assist.models.pytorch.model import Batch, ImageProjector
 
 _EMBEDDING_SCALE = 0.1  # of GPT-2's word embeddings, which LayerNorm's output would drown
@@ -22,12 +21,14 @@ class Gpt2PlusPlus(DecoderModel):
     def __init__(self, manifest: Manifest, dropout: float = 0.0) -> None:
         super().__init__(manifest)
         rates = dict.fromkeys(["resid_pdrop", "embd_pdrop", "attn_pdrop"], dropout)
-        self.gpt2: Any = pretrained(GPT2LMHeadModel.from_pretrained, manifest.base, **rates)
+        self.gpt2: Any = pretrained(
+            GPT2LMHeadModel.from_pretrained, manifest.base, manifest.base_revision, **rates
+        )
         self.add_adapter(self.gpt2)
         self.projector = ImageProjector(manifest, self.gpt2.config.n_embd)
         self.mask_vector = nn.Parameter(torch.zeros(self.gpt2.config.n_embd))
         # GPT-2's one special token would tell it that a new document begins.
-        self.start_token: int = self.prompter.encode("\n")[0]
+        self.start_token: int = self.tokenizer.encode("\n")[0]
 
     def encode(self, batch: Batch) -> Memory:
         text = self.gpt2.transformer.wte(batch.token_ids)
@@ -73,7 +74,7 @@ class _CachedEngine:
         self.start_token, self.end_token = model.start_token, model.end_token
 
     @torch.inference_mode()
-    def encode(self, prompts: Sequence[list[int]], images: Sequence[Embeddings | None]) -> _State:
+    def encode(self, prompts: Sequence[list[int]], images: Sequence[Vector | None]) -> _State:
         batch = Batch.of(prompts, images, self._model.manifest.feature_dimensions)
         prefix, mask = self._model.encode(batch.to(self._model.device))
         return _State(self._model.run(prefix, mask).cache, mask)

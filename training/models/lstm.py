@@ -20,7 +20,7 @@ class Seq2Seq(DecoderModel):
         self.kind, width = manifest.options.get("kind"), manifest.options.get("width", 128)
         if self.kind not in KINDS:
             raise ModelError(f"An LSTM's kind is one of {', '.join(KINDS)}.")
-        self.words = nn.Embedding(len(self.prompter.tokenizer), width)
+        self.words = nn.Embedding(len(self.tokenizer), width)
         self.mask_vector = nn.Parameter(torch.zeros(width))
         self.projector = ImageProjector(manifest, width)
         self.reader = nn.LSTM(width, width, batch_first=True, bidirectional=True)

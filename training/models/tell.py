@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from transformers import AutoModel
 
 from training.models.decoder_only import DecoderModel, Memory, with_masks
-from wiki_assist.models.hub import pretrained
 from wiki_assist.models.manifest import Manifest
+from wiki_assist.models.pytorch.hub import pretrained
 from wiki_assist.models.pytorch.model import Batch, ImageProjector
 
 _MAX_CAPTION_TOKENS = 256
@@ -62,7 +62,10 @@ class TransformAndTell(DecoderModel):
         options = _PAPERS_OPTIONS | manifest.options
         width, heads = options["width"], options["heads"]
         self.roberta: Any = pretrained(
-            AutoModel.from_pretrained, manifest.base, add_pooling_layer=False
+            AutoModel.from_pretrained,
+            manifest.base,
+            manifest.base_revision,
+            add_pooling_layer=False,
         )
         self.roberta.requires_grad_(False)
         text_width = self.roberta.config.hidden_size

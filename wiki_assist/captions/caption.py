@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from wiki_assist.captions.candidates.candidate import FROM_EDITOR
+from wiki_assist.captions.candidates.stock import FROM_STOCK
+from wiki_assist.captions.checks.fault import Fault
 from wiki_assist.evidence.entities import Entity
 
 Author = Literal["model", "description", "article"]
@@ -22,6 +25,7 @@ class Caption:
     """
     confidence: float | None = None
     """The chance that it is close to an editor's own caption. None where that was never fitted."""
+    faults: tuple[Fault, ...] = ()
 
     @property
     def machine_written(self) -> bool:
@@ -31,11 +35,25 @@ class Caption:
     def is_traced(self) -> bool:
         return all(entity.support != "none" for entity in self.entities)
 
+    @property
+    def is_usable(self) -> bool:
+        """Whether it passed every check."""
+        return self.is_traced and not self.faults
+
+    @property
+    def is_stock(self) -> bool:
+        """Whether the program composed it, so that nobody is to be credited."""
+        return self.credit == FROM_STOCK
+
+    @property
+    def is_editors_own(self) -> bool:
+        return self.credit == FROM_EDITOR
+
     def allowed_under(self, model_text: str) -> bool:
-        """Whether a wiki with this `model_text` setting may have it in an edit."""
+        """Tell whether a wiki with this `model_text` setting may have it in an edit."""
         return not (self.machine_written and model_text == "reference-only")
 
 
 def first_usable(captions: list[Caption], model_text: str) -> Caption | None:
-    """The best that may be filled in for the editor."""
-    return next((c for c in captions if c.is_traced and c.allowed_under(model_text)), None)
+    """Give the best caption that has no fault and that the wiki's rule allows."""
+    return next((c for c in captions if c.is_usable and c.allowed_under(model_text)), None)

@@ -1,38 +1,42 @@
 """A loaded model: contexts and pictures in, ranked captions out."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from PIL import Image
 
 from wiki_assist.captions.candidates.candidate import Draft
 from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.checks.fault import Case
 from wiki_assist.captions.prompt.prompter import Prompt
 from wiki_assist.captions.ranking.ranker import Ranker
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.rules.reader import reader_for
 from wiki_assist.captions.selection import select_captions
 from wiki_assist.errors import ModelError
-from wiki_assist.models.backend import CPU_BATCH, Backend
+from wiki_assist.models.architectures import ARCHITECTURES, Architecture
+from wiki_assist.models.backend import Backend
 from wiki_assist.models.beam_search import (
+    Hypothesis,
     beam_search,
     forbid_phrases,
     forbid_repeats,
     forbid_tokens,
 )
+from wiki_assist.models.interfaces import Encoder, Engine, Vector
 from wiki_assist.models.manifest import DEFAULT_MODEL, Manifest, find_model
 from wiki_assist.models.onnx.engine import OnnxEngine
 from wiki_assist.models.phrases import Phrases
-from wiki_assist.models.pytorch.encoder import Embeddings, Encoder
-from wiki_assist.models.pytorch.engine import Engine
-from wiki_assist.models.pytorch.model import CaptionModel
-from wiki_assist.vision.embedder import shared_embedder
+from wiki_assist.models.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    from wiki_assist.models.pytorch.model import CaptionModel
 
 BEAMS = 6
 MAX_TOKENS = 40
-BATCH_SIZE = CPU_BATCH
 _LONGEST_REPEAT = 6  # tokens; one rare name can be five
 
 
@@ -40,6 +44,7 @@ class Captioner:
     beams = BEAMS
     rules_as_written = False
     converts = True
+    architectures: Mapping[str, Architecture] = ARCHITECTURES
 
     def __init__(
         self, model: str = DEFAULT_MODEL, device: str = "auto", *, backend: Backend | None = None
@@ -48,45 +53,42 @@ class Captioner:
         self.folder = find_model(model)
         self.manifest = Manifest.read(self.folder)
         self.ranker = Ranker.read(self.folder)
-        self.embedder = shared_embedder(self.manifest.encoder, self.backend)
-        self.reader = reader_for(
-            self.manifest, self.manifest.prompter(), self.embedder, self.rules_as_written
-        )
-        convertible = self.converts and self.manifest.architecture == "t5pp"
-        graphs = self.backend.graphs("t5pp", str(self.folder)) if convertible else None
-        self.engine: Engine = (
-            OnnxEngine(graphs) if graphs else self.model.engine(self.backend.device)
-        )
+        self.engine, tokenizer = self._load_engine()
+        self.reader = reader_for(self.manifest, tokenizer, self.backend, self.rules_as_written)
+        self.embedder = self.reader.embedder
         self._lock = threading.RLock()
 
+    def _load_engine(self) -> tuple[Engine, Tokenizer]:
+        name = self.manifest.architecture
+        if name not in self.architectures:
+            raise ModelError(f"{self.folder} holds a {name} model, which the app cannot run.")
+        converts = self.converts and self.architectures[name].converts
+        if converts and (graphs := self.backend.graphs(name, str(self.folder))):
+            return OnnxEngine(graphs), Tokenizer.read(graphs)
+        return self.model.engine(self.backend.device), self.model.tokenizer
+
     @cached_property
-    def model(self) -> CaptionModel:
+    def model(self) -> "CaptionModel":
         """The PyTorch model. The ONNX engine does not need it."""
-        if self.manifest.architecture == "t5pp":
-            from wiki_assist.models.pytorch.t5pp import T5PlusPlus
-
-            return T5PlusPlus.load(self.folder)
-        if self.manifest.architecture == "rules":
-            from wiki_assist.models.pytorch.rule_bart import RuleBart
-
-            return RuleBart.load(self.folder)
-        raise ModelError(
-            f"{self.folder} holds a {self.manifest.architecture} model, which the app cannot run."
-        )
+        return self.architectures[self.manifest.architecture].model_class.load(self.folder)
 
     def load_encoder(self) -> Encoder:
-        """The encoder that the model was trained with; rows without pixels never need it."""
+        """Load the encoder that the model was trained with. Rows without pixels never need it."""
         return self.embedder.encoder
 
     def caption(self, requests: Sequence[CaptionRequest]) -> list[list[Caption]]:
-        """Up to five distinct captions for each request, best first."""
+        """Write a few distinct captions for each request, best first."""
         return [
-            select_captions(r.context, drafts, r.sources(), self.ranker, r.steering)
-            for r, drafts in zip(requests, self.draft(requests), strict=True)
+            select_captions(drafts, self.case(request), self.ranker)
+            for request, drafts in zip(requests, self.draft(requests), strict=True)
         ]
 
+    def case(self, request: CaptionRequest) -> Case:
+        """Gather what this request's captions are checked against."""
+        return Case(request.evidence, request.steering, self.reader.recognizer)
+
     def draft(self, requests: Sequence[CaptionRequest]) -> list[list[Draft]]:
-        """The model's raw hypotheses, less those that the length limit cut off, unless all are."""
+        """Give the model's raw outputs. Cut-off ones are kept only where none finished."""
         drafts: dict[int, list[Draft]] = {}
         with self._lock:
             inputs = [self.reader.read(self._embedded(request)) for request in requests]
@@ -101,7 +103,7 @@ class Captioner:
                 drafts.update(zip(batch, found, strict=True))
         return [drafts[index] for index in range(len(requests))]
 
-    def embed(self, picture: Image.Image | None) -> Embeddings | None:
+    def embed(self, picture: Image.Image | None) -> Vector | None:
         return None if picture is None else self._checked(self.embedder.embed_images([picture])[0])
 
     def _embedded(self, request: CaptionRequest) -> CaptionRequest:
@@ -110,7 +112,7 @@ class Captioner:
         self._checked(request.embedding)
         return request
 
-    def _checked(self, embedding: Embeddings) -> Embeddings:
+    def _checked(self, embedding: Vector) -> Vector:
         if len(embedding) != self.manifest.image_dimensions:
             raise ModelError(f"This model was not trained with the encoder {self.embedder.name}.")
         return embedding
@@ -118,12 +120,12 @@ class Captioner:
     def _search(
         self,
         prompts: list[Prompt],
-        features: list[Embeddings | None],
+        features: list[Vector | None],
         requests: list[CaptionRequest],
     ) -> list[list[Draft]]:
         prompter, pairs = self.reader.prompter, list(zip(prompts, requests, strict=True))
         constraints = [
-            forbid_tokens(prompter.unwritable_tokens),
+            forbid_tokens(prompter.tokenizer.unwritable_tokens),
             forbid_repeats(_LONGEST_REPEAT),
             forbid_phrases([self._phrases(r.steering.forbid, prompt) for prompt, r in pairs]),
         ]
@@ -132,18 +134,14 @@ class Captioner:
         found = beam_search(
             self.engine, token_ids, features, self.beams, MAX_TOKENS, constraints, required
         )
-        return [
-            [
-                Draft(
-                    prompter.decode(list(h.tokens), p.spelling),
-                    h.log_probability,
-                    len(h.tokens),
-                    h.finished,
-                )
-                for h in [h for h in hypotheses if h.finished] or hypotheses
-            ]
-            for p, hypotheses in zip(prompts, found, strict=True)
-        ]
+        return [self._drafts(*pair) for pair in zip(prompts, found, strict=True)]
+
+    def _drafts(self, prompt: Prompt, hypotheses: list[Hypothesis]) -> list[Draft]:
+        drafts = []
+        for found in [found for found in hypotheses if found.finished] or hypotheses:
+            text = self.reader.prompter.decode(list(found.tokens), prompt.spelling)
+            drafts.append(Draft(text, found.log_probability, len(found.tokens), found.finished))
+        return drafts
 
     def _phrases(self, names: tuple[str, ...], prompt: Prompt) -> Phrases | None:
         forms = (self.reader.prompter.spellings(prompt.spelling.fold(name)) for name in names)

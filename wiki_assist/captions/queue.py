@@ -3,14 +3,11 @@
 import threading
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.captioner import Captioner
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.errors import BusyError
-
-if TYPE_CHECKING:
-    from wiki_assist.captions.captioner import Captioner
 
 BULK_TURN = 4
 """Bulk work gets at least one batch in this many."""
@@ -20,7 +17,7 @@ _BULK_ROOM = 4
 @dataclass(eq=False)
 class Ticket:
     queue: "CaptionQueue"
-    captioner: "Captioner"
+    captioner: Captioner
     request: CaptionRequest
     future: Future[list[Caption]] = field(default_factory=Future)
 
@@ -49,7 +46,7 @@ class CaptionQueue:
         self.idle = threading.Event()
         self.idle.set()
 
-    def submit(self, captioner: "Captioner", request: CaptionRequest, bulk: bool = False) -> Ticket:
+    def submit(self, captioner: Captioner, request: CaptionRequest, bulk: bool = False) -> Ticket:
         ticket = Ticket(self, captioner, request)
         with self._lock:
             line = self._bulk if bulk else self._single

@@ -10,6 +10,7 @@ from wiki_assist.assistant import ROWS_AT_ONCE, Assistant
 from wiki_assist.captions.steering import Steering
 from wiki_assist.cli.doctor import diagnose
 from wiki_assist.errors import InputError
+from wiki_assist.evidence.picture import Upload
 from wiki_assist.reports.batch import BatchRun, read_titles, review_record
 from wiki_assist.reports.records import Record, captions_record, matches_record, suggestion_record
 from wiki_assist.reports.writers import WRITERS, write_json
@@ -19,7 +20,6 @@ from wiki_assist.search.image_index import ImageIndex
 from wiki_assist.settings import MODEL_TEXT_GUIDELINE, MODEL_TEXT_NOTICE, index_folder
 from wiki_assist.text.files import read_text_file
 from wiki_assist.vision.decode import read_image_bytes
-from wiki_assist.wiki.article import Upload
 
 log = logging.getLogger(__name__)
 

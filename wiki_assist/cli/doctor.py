@@ -7,15 +7,17 @@ from importlib import metadata
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.errors import AssistError
+from wiki_assist.models.architectures import ARCHITECTURES
 from wiki_assist.models.manifest import Manifest, find_model
 from wiki_assist.models.onnx.store import conversion_folder, is_whole
+from wiki_assist.models.revisions import revision_of
 from wiki_assist.search.catalog import CATALOG_FILE
 from wiki_assist.settings import index_folder, settings_file
 from wiki_assist.version import __version__
 
 _PACKAGES = (
-    *("torch", "transformers", "onnxruntime", "faiss-cpu", "faiss-gpu", "gradio", "spacy"),
-    *("en_core_web_sm", "pillow-heif", "open_clip_torch", "ray"),
+    *("torch", "transformers", "onnxruntime", "faiss-cpu", "faiss-gpu", "gradio"),
+    *("pillow-heif", "open_clip_torch", "ray"),
 )
 
 
@@ -61,10 +63,18 @@ def _model(assistant: Assistant) -> str:
         f"{name} {'is' if there else 'is not yet'} downloaded"
         for name in (manifest.base, manifest.encoder)
         if name.count("/") == 1 and not name.startswith((".", "/")) and ":" not in name
-        for there in [isinstance(try_to_load_from_cache(name, "config.json"), str)]
+        for there in [
+            isinstance(
+                try_to_load_from_cache(
+                    name, "config.json", revision=manifest.revisions.get(name) or revision_of(name)
+                ),
+                str,
+            )
+        ]
     ]
-    if backend.engine == "onnx" and manifest.architecture == "t5pp":
-        ready = is_whole(conversion_folder("t5pp", str(folder), backend.cache))
+    kind = ARCHITECTURES.get(manifest.architecture)
+    if backend.engine == "onnx" and kind and kind.converts:
+        ready = is_whole(conversion_folder(manifest.architecture, str(folder), backend.cache))
         states.append("converted" if ready else "to be converted at the first start")
     return "; ".join([assistant.settings.model, *states])
 

@@ -2,7 +2,7 @@
 
 import regex
 
-from wiki_assist.text.context import Context
+from wiki_assist.evidence.evidence import Evidence
 
 _DISAMBIGUATION = regex.compile(r" \([^()]*\)")
 _PERSONAL_NAME = regex.compile(r"\p{Lu}[\p{L}.-]*(?: \p{Lu}[\p{L}.-]*)? (\p{Lu}[\p{L}'-]+)")
@@ -13,11 +13,12 @@ def subject_of(page_title: str) -> str:
     return _DISAMBIGUATION.sub("", page_title)
 
 
-def surname_of(context: Context) -> str:
-    """In their own article, people go by their surname (MOS:SURNAME). Empty for other subjects."""
-    name = _PERSONAL_NAME.fullmatch(subject_of(context.page_title))
-    if name and _PRONOUN.search(context.section):
+def surname_of(evidence: Evidence) -> str:
+    """Give the surname that a biography calls its subject by; for other subjects, nothing."""
+    section = evidence.text("section")
+    name = _PERSONAL_NAME.fullmatch(subject_of(evidence.text("title")))
+    if name and _PRONOUN.search(section):
         alone = rf"(?<!\p{{Lu}}\p{{L}}* |[Tt]he )\b{regex.escape(name[1])}\b"
-        if regex.search(alone, context.section) or regex.search(r"\(born\b", context.section):
+        if regex.search(alone, section) or regex.search(r"\(born\b", section):
             return name[1]
     return ""

@@ -2,30 +2,31 @@
 
 import re
 import textwrap
-from functools import lru_cache
+from dataclasses import dataclass
+from typing import Literal
 
-from wiki_assist.captions.rules.rule import EntityType, NamedEntity
-from wiki_assist.evidence.description import clean_description
-from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.models.recognizer import load_recognizer
-from wiki_assist.search.entry import Vector
-from wiki_assist.text.context import Context
+from wiki_assist.evidence.evidence import Evidence
+from wiki_assist.models.interfaces import Vector
+from wiki_assist.models.recognizer import Recognizer
 from wiki_assist.text.sentences import split_sentences
 from wiki_assist.text.words import plain_words
 from wiki_assist.vision.embedder import Embedder
 
 MAX_COMPARED = 100
 """Each name costs a pass of the encoder. Of more, the text chooses which are compared."""
-_SLICE_CHARACTERS = 1000  # fits the fallback recogniser's 512 tokens
-_TYPES: dict[str, EntityType] = {
-    **{"PERSON": "PER", "ORG": "ORG"},
-    **{"GPE": "LOC", "LOC": "LOC", "FAC": "LOC"},
-}
+_SLICE_CHARACTERS = 1000  # fits the recogniser's 512 tokens
+EntityType = Literal["PER", "ORG", "LOC"]
+_TYPES: dict[str, EntityType] = {"PERSON": "PER", "ORG": "ORG", "GPE": "LOC"}
 
 
-@lru_cache(maxsize=64)
-def entities_in(text: str) -> tuple[NamedEntity, ...]:
-    """Each name once, in the text's order. A text of any length is read in slices."""
+@dataclass(frozen=True)
+class NamedEntity:
+    name: str
+    type: EntityType
+
+
+def entities_in(text: str, recognizer: Recognizer) -> tuple[NamedEntity, ...]:
+    """List each name once, in the text's order. A text of any length is read in slices."""
     slices = [""]
     for sentence in split_sentences(text):
         for part in textwrap.wrap(sentence, _SLICE_CHARACTERS):
@@ -34,7 +35,7 @@ def entities_in(text: str) -> tuple[NamedEntity, ...]:
             slices[-1] += f"{part} "
     found: dict[str, NamedEntity] = {}
     for piece in slices:
-        for span in load_recognizer()(piece):
+        for span in recognizer(piece):
             name = re.sub(r"^[Tt]he |['’]s?$", "", piece[span.start : span.end].strip())
             if (
                 span.label in _TYPES
@@ -45,20 +46,20 @@ def entities_in(text: str) -> tuple[NamedEntity, ...]:
     return tuple(found.values())
 
 
-def ranked_by_text(context: Context) -> list[NamedEntity]:
-    """Those that the file page names, then the title's, then the section's most frequent."""
-    description = clean_description(context.description).text
-    found = {e.name: e for text in (context.section, description) for e in entities_in(text)}
+def ranked_by_text(evidence: Evidence, recognizer: Recognizer) -> list[NamedEntity]:
+    """List the names that the file page has, then the title's, then the section's most frequent."""
+    section, description = evidence.text("section"), evidence.description
+    found = {e.name: e for text in (section, description) for e in entities_in(text, recognizer)}
     people = [f" {entity.name}" for entity in found.values() if entity.type == "PER"]
     # "Smeaton" beside "John Smeaton" is one person.
     whole = [e for e in found.values() if not any(p[1:].endswith(f" {e.name}") for p in people)]
-    file_words = set(plain_words(f"{description} {file_name_words(context.image_name)}"))
-    title_words = set(plain_words(f"{context.page_title} {context.section_title}"))
+    file_words = set(plain_words(f"{description} {evidence.text('file name')}"))
+    title_words = set(plain_words(evidence.text("title", "heading")))
 
     def weight(entity: NamedEntity) -> float:
         words = set(plain_words(entity.name))
         shares = [len(words & known) / max(1, len(words)) for known in (file_words, title_words)]
-        return 4 * shares[0] + 2 * shares[1] + min(context.section.count(entity.name), 5) / 5
+        return 4 * shares[0] + 2 * shares[1] + min(section.count(entity.name), 5) / 5
 
     return sorted(whole, key=lambda entity: -weight(entity))
 
@@ -66,7 +67,7 @@ def ranked_by_text(context: Context) -> list[NamedEntity]:
 def ranked_by_image(
     entities: list[NamedEntity], image: Vector, embedder: Embedder
 ) -> list[NamedEntity]:
-    """Equation 3."""
+    """Order names by their likeness to the picture (equation 3 of the rule-driven model)."""
     if len(compared := entities[:MAX_COMPARED]) < 2:
         return entities
     scores = embedder.embed_texts([entity.name for entity in compared]) @ image

@@ -1,21 +1,25 @@
-"""Where and how the models run: the device, the engine, and the cache for what they compute."""
+"""Where and how the networks run: the device, the engine, and the cache for what they compute."""
 
 import logging
+import shutil
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wiki_assist.errors import InputError, ModelError
+from wiki_assist.models.interfaces import Classifier, Encoder
+from wiki_assist.models.onnx.classifier import OnnxClassifier
+from wiki_assist.models.onnx.encoder import OnnxEncoder
 from wiki_assist.models.onnx.store import converted
 from wiki_assist.settings import Settings, cache_folder
 
 if TYPE_CHECKING:
     import torch
 
-    from wiki_assist.models.pytorch.encoder import Encoder
-
 CPU_BATCH, GPU_BATCH = 8, 32
+OPEN_CLIP_PREFIX = "open_clip:"
+_GPU_DRIVER_PROGRAMS = ("nvidia-smi", "rocm-smi")
 
 log = logging.getLogger(__name__)
 
@@ -32,37 +36,61 @@ class Backend:
 
     @cached_property
     def device(self) -> "torch.device":
+        """The device for PyTorch. Asking for it imports torch."""
         from wiki_assist.models.pytorch.device import choose_device
 
-        return choose_device("cpu" if self.engine_name == "onnx" else self.device_name)
+        return choose_device("cpu" if self._is_surely_cpu else self.device_name)
+
+    @cached_property
+    def device_type(self) -> str:
+        """`cpu`, `cuda` or `mps`. Without a GPU's driver, this imports no torch."""
+        return "cpu" if self._is_surely_cpu else self.device.type
+
+    @property
+    def _is_surely_cpu(self) -> bool:
+        if self.engine_name == "onnx" or self.device_name == "cpu":
+            return True
+        return self.device_name == "auto" and not any(map(shutil.which, _GPU_DRIVER_PROGRAMS))
 
     @property
     def engine(self) -> str:
         if self.engine_name == "onnx" and self.device_name not in ("auto", "cpu"):
             raise InputError("The onnx engine runs on the CPU alone. Use --engine torch.")
         if self.engine_name == "auto":
-            return "onnx" if self.device.type == "cpu" else "torch"
+            return "onnx" if self.device_type == "cpu" else "torch"
         return self.engine_name
 
     @property
     def batch_size(self) -> int:
-        return GPU_BATCH if self.device.type == "cuda" else CPU_BATCH
+        return GPU_BATCH if self.device_type == "cuda" else CPU_BATCH
 
-    def graphs(self, kind: str, source: str) -> Path | None:
-        """The converted model; None where PyTorch is to run it."""
+    def graphs(self, kind: str, source: str, revision: str = "") -> Path | None:
+        """Give the folder of a model's int8 graphs, or None where PyTorch is to run it."""
         if self.engine != "onnx":
             return None
         try:
-            return converted(kind, source, self.cache)
+            return converted(kind, source, self.cache, revision)
         except ModelError as error:
             if self.engine_name == "onnx":
                 raise
             log.warning("Using the slower PyTorch engine. %s", error)
             return None
 
-    def load_encoder(self, name: str) -> "Encoder":
-        from wiki_assist.models.onnx.encoder import OnnxEncoder
-        from wiki_assist.models.pytorch.encoder import load_encoder, reads_text
+    def load_encoder(self, name: str, revision: str = "") -> Encoder:
+        """Load a hub name, a folder, or `open_clip:MODEL[@TAG_OR_CHECKPOINT]`."""
+        is_open_clip = name.startswith(OPEN_CLIP_PREFIX)
+        folder = None if is_open_clip else self.graphs("encoder", name, revision)
+        if folder and OnnxEncoder.is_in(folder):
+            return OnnxEncoder(name, folder)
+        from wiki_assist.models.pytorch.encoder import OpenClipEncoder, TransformersEncoder
 
-        folder = self.graphs("encoder", name) if reads_text(name) else None
-        return OnnxEncoder(name, folder) if folder else load_encoder(name, self.device)
+        if is_open_clip:
+            return OpenClipEncoder(name, self.device)
+        return TransformersEncoder(name, self.device, revision)
+
+    def load_classifier(self, name: str) -> Classifier:
+        if folder := self.graphs("classifier", name):
+            return OnnxClassifier(folder)
+        from wiki_assist.models.pytorch.classifier import TorchClassifier
+
+        return TorchClassifier(name, self.device)

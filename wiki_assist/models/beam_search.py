@@ -6,9 +6,8 @@ from itertools import chain, groupby, zip_longest
 
 import numpy as np
 
+from wiki_assist.models.interfaces import Engine, LogProbabilities, Vector
 from wiki_assist.models.phrases import Phrases
-from wiki_assist.models.pytorch.encoder import Embeddings
-from wiki_assist.models.pytorch.engine import Engine, LogProbabilities
 
 Constraint = Callable[[int, tuple[int, ...], LogProbabilities], None]
 """Given a prompt's number and the tokens so far, changes the next token's scores in place."""
@@ -36,13 +35,13 @@ class _Beam:
 def beam_search(
     engine: Engine,
     prompts: Sequence[list[int]],
-    images: Sequence[Embeddings | None],
+    images: Sequence[Vector | None],
     beams: int,
     max_tokens: int,
     constraints: Sequence[Constraint] = (),
     required: Sequence[Phrases | None] = (),
 ) -> list[list[Hypothesis]]:
-    """Every hypothesis that ended, for each prompt, by mean log-probability.
+    """Find each prompt's likeliest outputs, ordered by mean log-probability.
 
     A hypothesis cannot end before it holds its prompt's `required` phrases.
     """
@@ -81,7 +80,7 @@ def beam_search(
 def _extend(
     alive: list[_Beam], members: list[int], scores: LogProbabilities, beams: int, engine: Engine
 ) -> list[_Beam]:
-    """One row's best continuations: twice the beams, since up to half of them may end."""
+    """Find one row's best continuations: twice the beams, since up to half of them may end."""
     count = min(2 * beams, scores.shape[1])
     totals = [
         scores[index] + np.float32(alive[index].hypothesis.log_probability) for index in members
@@ -114,7 +113,7 @@ def _extend_towards(
     beams: int,
     engine: Engine,
 ) -> list[_Beam]:
-    """Beams that are equally far with the phrases compete only with each other.
+    """Extend beams so that only those equally far with the phrases compete with each other.
 
     This is dynamic beam allocation (Post and Vilar 2018): some beams write a name now, while
     others wait for a place where it reads better.
@@ -147,7 +146,7 @@ def forbid_tokens(forbidden: Sequence[int]) -> Constraint:
 
 
 def forbid_repeats(length: int) -> Constraint:
-    """No run of `length` tokens may come twice."""
+    """Keep any run of `length` tokens from coming twice."""
 
     def constrain(row: int, tokens: tuple[int, ...], scores: LogProbabilities) -> None:
         tail = tokens[len(tokens) - length + 1 :]
@@ -159,7 +158,7 @@ def forbid_repeats(length: int) -> Constraint:
 
 
 def forbid_phrases(forbidden: Sequence[Phrases | None]) -> Constraint:
-    """No prompt's hypothesis may finish one of its phrases."""
+    """Keep each prompt's hypotheses from finishing one of its phrases."""
 
     def constrain(row: int, tokens: tuple[int, ...], scores: LogProbabilities) -> None:
         if phrases := forbidden[row]:

@@ -3,17 +3,20 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
-from wiki_assist.captions.prompt.prompter import InputLimits, Prompter
 from wiki_assist.errors import ModelError
-from wiki_assist.models.hub import pretrained
+from wiki_assist.formats import read_record
+from wiki_assist.models.architectures import ARCHITECTURES
 from wiki_assist.settings import Settings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 is the same without `revisions`."""
 MANIFEST_FILE = "manifest.json"
 SHIPPED_MODELS = Path(__file__).parent / "weights"
 DEFAULT_MODEL = Settings.model
+
+RuleVariant = Literal["full", "non-rule", "non-entity", "per-rule"]
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,40 @@ class Adapter:
 
 
 @dataclass(frozen=True)
+class InputLimits:
+    """How much of each input the model reads."""
+
+    description_tokens: int = 64
+    section_words: int = 36
+    section_tokens: int = 56
+    title_tokens: int = 32
+
+
+@dataclass(frozen=True)
+class RuleOptions:
+    """The `options` of a rule-driven model."""
+
+    variant: RuleVariant = "full"
+    layers: tuple[int, ...] = (-3, -2, -1)
+    """The encoder layers that get the rule, from 1; or from the last, which is -1."""
+    prefix_length: int = 10
+    rule_as_text: bool = False
+
+    @classmethod
+    def of(cls, manifest: "Manifest") -> "RuleOptions":
+        try:
+            options = cls(**manifest.options)
+        except TypeError as error:
+            raise ModelError(f"The rule-driven model has no such option: {error}") from error
+        if options.variant not in get_args(RuleVariant):
+            raise ModelError(f"The variant must be one of {', '.join(get_args(RuleVariant))}.")
+        return options
+
+
+@dataclass(frozen=True)
 class Manifest:
+    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
+
     base: str
     encoder: str
     image_dimensions: int
@@ -39,39 +75,41 @@ class Manifest:
     options: dict[str, Any] = field(default_factory=dict)
     """What only this architecture has."""
     hidden_inputs: list[str] = field(default_factory=list)
+    revisions: dict[str, str] = field(default_factory=dict)
+    """The hub's commit for `base` and for `encoder`, by name."""
+
+    @property
+    def base_revision(self) -> str:
+        return self.revisions.get(self.base, "")
+
+    @property
+    def encoder_revision(self) -> str:
+        return self.revisions.get(self.encoder, "")
+
+    @property
+    def reads_rule(self) -> bool:
+        return self.architecture in ARCHITECTURES and ARCHITECTURES[self.architecture].reads_rule
 
     @property
     def feature_dimensions(self) -> int:
-        """What the model reads beside its text: the image's embedding, then any rule's."""
-        return self.image_dimensions * (2 if self.architecture == "rules" else 1)
-
-    def prompter(self) -> Prompter:
-        from transformers import AutoTokenizer
-
-        return Prompter(pretrained(AutoTokenizer.from_pretrained, self.base), self.limits)
+        """The length of what the model reads beside its text: the image, then any rule."""
+        return self.image_dimensions * (2 if self.reads_rule else 1)
 
     def write(self, folder: Path) -> None:
         (folder / MANIFEST_FILE).write_text(json.dumps(asdict(self), indent=2) + "\n", "utf-8")
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
-        path = folder / MANIFEST_FILE
-        try:
-            fields = json.loads(path.read_text("utf-8-sig"))
-            if fields["format_version"] > FORMAT_VERSION:
-                raise ModelError(f"{folder} was made by a newer wiki-assist. Upgrade to use it.")
-            fields["adapter"] = fields["adapter"] and Adapter(**fields["adapter"])
-            fields["limits"] = InputLimits(**fields["limits"])
-            return cls(**fields)
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise ModelError(f"{path} is not a readable model manifest ({error}).") from error
+        return read_record(folder / MANIFEST_FILE, cls, FORMAT_VERSION, ModelError)
 
 
 def shipped_models() -> dict[str, Path]:
+    """List the folders of the models in the package, by name."""
     return {path.parent.name: path.parent for path in SHIPPED_MODELS.glob(f"*/{MANIFEST_FILE}")}
 
 
 def find_model(name_or_folder: str) -> Path:
+    """Give the folder of a shipped model, or check that a folder holds a model."""
     shipped = shipped_models()
     folder = shipped.get(name_or_folder, Path(name_or_folder))
     if not (folder / MANIFEST_FILE).is_file():

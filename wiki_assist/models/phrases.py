@@ -11,16 +11,23 @@ class Phrases:
     """For each phrase, its tokens inside a text and, where they differ, at the start of one."""
 
     def progress(self, tokens: Tokens) -> int:
-        """How many of the phrases' tokens are written, counting one phrase that is under way."""
+        """Count the phrases' tokens that are written, with those of one phrase under way."""
         missing = self._missing(tokens)
         whole = sum(len(forms[0]) for forms in self.spellings if forms not in missing)
         begun = (min(_begun(tokens, f), len(forms[0]) - 1) for forms in missing for f in forms)
         return whole + max(begun, default=0)
 
     def next_tokens(self, tokens: Tokens) -> list[int]:
-        """What takes each missing phrase a step further; empty once all are there."""
-        steps = [(_begun(tokens, f), f, forms) for forms in self._missing(tokens) for f in forms]
-        return [f[done] for done, f, forms in steps if done or f is forms[-(not tokens)]]
+        """List what takes each missing phrase a step further. It is empty once all are there."""
+        wanted = []
+        for forms in self._missing(tokens):
+            # The first word of a text is spelt without its leading space.
+            fresh = forms[0] if tokens else forms[-1]
+            for form in forms:
+                done = _begun(tokens, form)
+                if done or form is fresh:
+                    wanted.append(form[done])
+        return wanted
 
     def finishing_tokens(self, tokens: Tokens) -> list[int]:
         return [f[-1] for forms in self.spellings for f in forms if _ends_with(tokens, f[:-1])]

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from wiki_assist.assistant import ImageReview
 from wiki_assist.captions.caption import Caption
 from wiki_assist.editing.planning import sections_without_images
 from wiki_assist.errors import AssistError
 from wiki_assist.review.findings import NO_ALT
+from wiki_assist.review.reviews import ImageReview
 from wiki_assist.search.finder import Suggestion
 from wiki_assist.search.ranking import Match
 from wiki_assist.wiki.article import Article

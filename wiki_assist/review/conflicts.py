@@ -6,15 +6,15 @@ from itertools import pairwise
 import regex
 from anyascii import anyascii
 
+from wiki_assist.evidence.checked_words import COMMON_OPENERS
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.evidence.support import COMMON_OPENERS
 from wiki_assist.text.fragments import is_fragment
+from wiki_assist.text.words import YEAR
 from wiki_assist.wiki.file_info import FileInfo
 
 # Further apart, one year is likely the subject's and the other the photograph's.
 MAX_YEARS_APART = 30
-_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _DATED = re.compile(r"(?:\bin|\bon|,|\()\s*(?:\d\d? )?(?:[A-Z][a-z]+ )?(?:\d\d?, )?(\d{4})\)?\.?$")
 _NOT_THE_PICTURES_DATE = re.compile(
     r"\b(?:(?!pictured|photographed)[a-z]{2,}ed|built|made|won|born|circa)\b|\bc\."
@@ -31,11 +31,11 @@ _TITLES = frozenset(
 def conflicting_year(caption: str, file: FileInfo) -> tuple[str, str] | None:
     """The year that the caption dates the picture to, and the file page's."""
     dated = _DATED.search(caption)
-    if not dated or len(_YEAR.findall(caption)) != 1 or _NOT_THE_PICTURES_DATE.search(caption):
+    if not dated or len(YEAR.findall(caption)) != 1 or _NOT_THE_PICTURES_DATE.search(caption):
         return None
     if not is_fragment(caption) or dated[1] in f"{file.name} {file.description} {file.facts}":
         return None
-    years = _YEAR.findall(file.date) or _YEAR.findall(_subject_text(file))
+    years = YEAR.findall(file.date) or YEAR.findall(_subject_text(file))
     if len(set(years)) == 1 and abs(int(years[0]) - int(dated[1])) <= MAX_YEARS_APART:
         return dated[1], years[0]
     return None

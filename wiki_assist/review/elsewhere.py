@@ -1,13 +1,34 @@
 """The captions that people wrote for the same files in other articles."""
 
-from collections.abc import Iterable, Mapping
+import logging
+from collections.abc import Iterable, Mapping, Sequence
 
-from wiki_assist.errors import InputError
+from wiki_assist.errors import InputError, WikiError
+from wiki_assist.wiki.article import Article
+from wiki_assist.wiki.files import Files
+from wiki_assist.wiki.site import Wiki
 from wiki_assist.wikitext.dialect import Dialect
 from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.slots import ImageSlot
 
 ARTICLES_PER_FILE = 2
 MAX_ARTICLES = 30
+
+
+log = logging.getLogger(__name__)
+
+
+def captions_elsewhere(
+    wiki: Wiki, files: Files, article: Article, images: Sequence[ImageSlot]
+) -> dict[str, dict[str, str]]:
+    """Fetch each file's other captions, with their articles. A wiki that fails gives none."""
+    names = list(dict.fromkeys(image.file for image in images if article.file_of(image)))
+    try:
+        titles = articles_to_read(files.usage(names), article.title)
+        return captions_in(wiki.wikitexts(titles), names, article.page.dialect)
+    except WikiError as error:
+        log.warning("Other articles' captions are left out: %s", error)
+        return {}
 
 
 def articles_to_read(usage: Mapping[str, list[str]], own_title: str) -> list[str]:

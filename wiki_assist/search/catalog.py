@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from wiki_assist.errors import SearchIndexError
 from wiki_assist.formats import check_version
-from wiki_assist.search.entry import Entry, Vector
+from wiki_assist.models.interfaces import Vector
+from wiki_assist.search.entry import Entry
 
 FORMAT_VERSION = 1
 CATALOG_FILE = "index.sqlite"

@@ -3,11 +3,9 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wiki_assist.evidence.file_name import file_name_words
-
-Vector = NDArray[np.float32]
+from wiki_assist.models.interfaces import Vector
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.search.entry import Entry, Vector
+from wiki_assist.models.interfaces import Vector
+from wiki_assist.search.entry import Entry
 from wiki_assist.search.query import Query
 from wiki_assist.search.scoring import Scorer, read_scorer
 from wiki_assist.search.word_matches import WordMatcher

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from wiki_assist.search.entry import Entry, Vector
+from wiki_assist.models.interfaces import Vector
+from wiki_assist.search.entry import Entry
 
 FORMAT_VERSION = 1
 SHIPPED_SCORER = Path(__file__).with_name("weights")

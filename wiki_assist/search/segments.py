@@ -12,8 +12,8 @@ import numpy as np
 from filelock import FileLock
 
 from wiki_assist.errors import SearchIndexError
+from wiki_assist.models.interfaces import Vector
 from wiki_assist.search.catalog import Catalog
-from wiki_assist.search.entry import Vector
 
 EXACT_LIMIT = 50_000
 SEGMENT_LIMIT = 2_000_000

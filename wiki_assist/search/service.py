@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from wiki_assist.errors import InputError, SearchIndexError
 from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.evidence.picture import Upload
 from wiki_assist.models.backend import Backend
 from wiki_assist.rows import Row
 from wiki_assist.search.adding import Addition, wiki_picture
@@ -16,7 +17,7 @@ from wiki_assist.search.query import Query
 from wiki_assist.search.ranking import Match, Ranking
 from wiki_assist.settings import Settings, index_folder
 from wiki_assist.vision.embedder import shared_embedder
-from wiki_assist.wiki.article import Article, Upload
+from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files

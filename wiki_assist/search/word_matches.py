@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.search.query import COMMON, Query
+from wiki_assist.search.query import Query
+from wiki_assist.text.key_phrases import COMMON
 from wiki_assist.text.rarity import grams, rarity
 from wiki_assist.text.words import plain_words
 

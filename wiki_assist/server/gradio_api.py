@@ -11,10 +11,10 @@ from gradio.events import api
 from wiki_assist.assistant import Assistant
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import AssistError
+from wiki_assist.evidence.picture import Upload
 from wiki_assist.reports.batch import review_record
 from wiki_assist.reports.records import captions_record, suggestion_record
 from wiki_assist.vision.decode import read_image_bytes
-from wiki_assist.wiki.article import Upload
 
 Json = dict[str, Any]
 

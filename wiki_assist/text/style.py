@@ -1,6 +1,7 @@
 """The form of a caption under MOS:CAPTION."""
 
 import re
+from collections.abc import Iterator
 
 from wiki_assist.text.sentences import ends_in_abbreviation, split_sentences
 
@@ -22,6 +23,13 @@ _PHOTOGRAPHER = re.compile(r"[,(] ?(?:taken|photographed) by (?!an? |the )")
 _CUT_OFF = re.compile(r"(?:\b(?:a|an|the|of|and|or|with|by|at|in|from)|[,;:(–-])$")
 _FIRST_PERSON = re.compile(r"^I (?:took|made|drew|have|am|was)\b|\b(?:my|myself|by me)\b")
 _STUTTER = re.compile(r"\b(\w+(?: \w+){1,3})\b(?:,| and| in| of| at)? \1\b", re.IGNORECASE)
+_MALFORMATIONS = (
+    (_CUT_OFF, "It breaks off."),
+    (CREDIT, "A credit belongs on the file page."),
+    (_PHOTOGRAPHER, "A credit belongs on the file page."),
+    (_FIRST_PERSON, "It speaks in the uploader's voice."),
+    (_STUTTER, "It says a phrase twice."),
+)
 
 
 def without_citation_marks(text: str) -> str:
@@ -36,7 +44,7 @@ def without_final_stop(text: str) -> str:
 
 
 def tidy_caption(text: str) -> str:
-    """Sentence case, no "Image of", and a final stop only after a sentence."""
+    """Apply sentence case, drop "Image of", and keep a final stop only after a sentence."""
     text = without_citation_marks(text).strip(" ,;:")
     text = _NEEDLESS_OPENING.sub("", text) or text
     if text.partition(" ")[0].islower() and re.match(r"[a-zà-ÿ]", text):  # not iPhone or β-decay
@@ -46,8 +54,10 @@ def tidy_caption(text: str) -> str:
     return without_final_stop(text)
 
 
-def is_malformed(text: str) -> bool:
-    """A cut-off ending, an open bracket or quote, a credit, "my", or a phrase said twice."""
-    unbalanced = text.count("(") != text.count(")") or text.count('"') % 2
-    patterns = (_CUT_OFF, CREDIT, _PHOTOGRAPHER, _FIRST_PERSON, _STUTTER)
-    return bool(unbalanced) or "|" in text or any(pattern.search(text) for pattern in patterns)
+def malformations(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
+    """Yield a message and a span for each thing that keeps a text from being a caption."""
+    if text.count("(") != text.count(")") or text.count('"') % 2 or "|" in text:
+        yield "It has a stray bracket, quotation mark or bar.", (0, len(text))
+    for pattern, message in _MALFORMATIONS:
+        if found := pattern.search(text):
+            yield message, found.span()

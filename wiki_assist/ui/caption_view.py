@@ -6,17 +6,16 @@ from dataclasses import replace
 
 import gradio as gr
 
-from wiki_assist.assistant import Assistant, Subject
+from wiki_assist.assistant import Assistant
 from wiki_assist.captions.caption import first_usable
-from wiki_assist.captions.request import says_little
 from wiki_assist.errors import AssistError, InputError, WikiError
 from wiki_assist.evidence.entities import Entity
+from wiki_assist.evidence.picture import AnyImage, Upload
 from wiki_assist.ui.drafts_panel import DraftsPanel
 from wiki_assist.ui.loading import ModelLoading
 from wiki_assist.ui.previews import preview_url, read_upload
 from wiki_assist.ui.widgets import Updates, clicked, on, panel, render, section_choices
 from wiki_assist.ui.workspace import Captioning, Workspace, item_at
-from wiki_assist.wiki.article import Upload
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.edits import MAX_FIELD_CHARACTERS
 from wiki_assist.wikitext.escaping import file_link, literal
@@ -167,7 +166,7 @@ class CaptionView:
         except AssistError as error:
             yield self._refuse(error)
 
-    def _on_the_wiki(self, upload: Upload) -> tuple[Subject, str]:
+    def _on_the_wiki(self, upload: Upload) -> tuple[AnyImage, str]:
         try:
             if name := self._assistant.files.same_bytes(upload.data):
                 file = self._assistant.file(name)
@@ -181,7 +180,7 @@ class CaptionView:
         return {self.problem: render("page.error", error)}
 
     def _choose(
-        self, workspace: Workspace, subject: Subject, preview: str = "", notice: str = ""
+        self, workspace: Workspace, subject: AnyImage, preview: str = "", notice: str = ""
     ) -> Iterator[Updates]:
         work = workspace.captioning
         same_picture = subject == work.subject or (preview and preview == work.preview)
@@ -202,7 +201,7 @@ class CaptionView:
         yield {
             **self._choices(workspace),
             self.subject: self._subject_card(workspace, subject),
-            self.ask: gr.update(visible=says_little(file.name, file.description)),
+            self.ask: gr.update(visible=self._assistant.evidence(article, file).says_little),
         }
         if work.words:
             described = subject if isinstance(subject, Upload) else file
@@ -217,7 +216,7 @@ class CaptionView:
     def _policy(self) -> str:
         return self._assistant.settings.model_text
 
-    def _subject_card(self, workspace: Workspace, subject: Subject) -> str:
+    def _subject_card(self, workspace: Workspace, subject: AnyImage) -> str:
         article, work = workspace.article, workspace.captioning
         file = self._file(workspace)
         uses = [image for image in article.images if image.file == file.name]

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import gradio as gr
 
-from wiki_assist.assistant import Assistant, Subject
+from wiki_assist.assistant import Assistant
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import AssistError
+from wiki_assist.evidence.picture import AnyImage
 from wiki_assist.ui.loading import ModelLoading
 from wiki_assist.ui.steering_panel import SteeringPanel, steered, with_agent
 from wiki_assist.ui.waiting import wait_for
@@ -56,7 +57,7 @@ class DraftsPanel:
         return {self.drafts: "", self.steering.box: gr.update(visible=False)}
 
     def draft(
-        self, work: Captioning, article: Article, subject: Subject, usable: bool = True
+        self, work: Captioning, article: Article, subject: AnyImage, usable: bool = True
     ) -> Generator[Updates, None, bool]:
         """True once `work.captions` holds the answer; False if it failed or is no longer wanted."""
         assistant, number = self._assistant, work.request + 1

@@ -7,13 +7,13 @@ import gradio as gr
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.errors import AssistError
+from wiki_assist.evidence.picture import Upload
 from wiki_assist.search.service import MAX_QUERY_CHARACTERS
 from wiki_assist.ui.loading import ModelLoading
 from wiki_assist.ui.placement_view import PlacementView
 from wiki_assist.ui.previews import read_upload
 from wiki_assist.ui.widgets import Updates, clicked, on, panel, render, section_choices
 from wiki_assist.ui.workspace import ImageSearching, Workspace, item_at
-from wiki_assist.wiki.article import Upload
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.slots import ImageSlot
 

@@ -5,8 +5,8 @@ import io
 from pathlib import Path
 
 from wiki_assist.errors import InputError
+from wiki_assist.evidence.picture import Upload
 from wiki_assist.vision.decode import decode_image, read_image_bytes
-from wiki_assist.wiki.article import Upload
 
 _PREVIEW_PIXELS = 480
 

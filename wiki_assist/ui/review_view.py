@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import gradio as gr
 
-from wiki_assist.assistant import Assistant, ImageReview
+from wiki_assist.assistant import Assistant
 from wiki_assist.captions.caption import Caption
-from wiki_assist.captions.request import says_little
 from wiki_assist.editing.pending import Change
 from wiki_assist.editing.planning import sections_without_images
 from wiki_assist.errors import AssistError
 from wiki_assist.evidence.entities import Entity
+from wiki_assist.review.reviews import ImageReview
 from wiki_assist.ui.loading import ModelLoading
 from wiki_assist.ui.widgets import Updates, clicked, on, panel, render
 from wiki_assist.ui.workspace import Reviewing, Workspace, item_at
@@ -181,8 +181,8 @@ class ReviewView:
         image = workspace.selected
         drafts, ask = workspace.drafts_of(image), render("review_view.ask_for_drafts")
         if isinstance(drafts, list):
-            policy, file = self._assistant.settings.model_text, workspace.article.file_of(image)
-            little = says_little(image.file, file.description if file else "")
+            policy = self._assistant.settings.model_text
+            little = self._assistant.evidence(workspace.article, image).says_little
             return {self.drafts: render("page.drafts", drafts, policy, image.index, True, little)}
         return {self.drafts: render("page.error", drafts) + ask if drafts else ask}
 

@@ -18,6 +18,7 @@ _MODEL_LABELS = {"t5pp": "T5++", "rules": "Rule-driven"}
 
 class SteeringPanel:
     def __init__(self, assistant: Assistant, prefix: str) -> None:
+        self._recognizer = assistant.captions.recognizer
         choices = [
             (_MODEL_LABELS.get(name, "This server's"), name) for name in assistant.model_names
         ]
@@ -29,7 +30,9 @@ class SteeringPanel:
 
     def show(self, work: Captioning, request: CaptionRequest) -> Updates:
         steering = work.steering
-        found = [entity.name for entity in ranked_by_text(request.context)[:MAX_CHIPS]]
+        found = [
+            entity.name for entity in ranked_by_text(request.evidence, self._recognizer)[:MAX_CHIPS]
+        ]
         names = dict.fromkeys([*found, *steering.require, *steering.forbid])
         return {
             self.box: gr.update(visible=True),

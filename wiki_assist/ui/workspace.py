@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from wiki_assist.assistant import ImageReview, Subject
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.rules.rule import Rule
 from wiki_assist.captions.steering import Steering
 from wiki_assist.editing.planning import Plan
 from wiki_assist.editing.session import EditSession
 from wiki_assist.errors import AssistError, InputError
+from wiki_assist.evidence.picture import AnyImage
+from wiki_assist.review.reviews import ImageReview
 from wiki_assist.search.finder import Suggestion, Suggestions
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
@@ -23,7 +24,7 @@ class Captioning:
     section: int = 0
     section_chosen: bool = False
     """Until the editor chooses a section, each image is captioned for its own."""
-    subject: Subject | None = None
+    subject: AnyImage | None = None
     preview: str = ""
     notice: str = ""
     captions: list[Caption] = field(default_factory=list)

@@ -4,17 +4,15 @@ import hashlib
 import threading
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
 
 from wiki_assist.models.backend import Backend
+from wiki_assist.models.interfaces import Encoder, Vector
+from wiki_assist.models.revisions import revision_of
 from wiki_assist.vision.decode import decode_image
 from wiki_assist.vision.embedding_cache import EmbeddingCache
-
-if TYPE_CHECKING:
-    from wiki_assist.models.pytorch.encoder import Embeddings, Encoder
 
 
 def sha1(data: bytes) -> str:
@@ -22,7 +20,8 @@ def sha1(data: bytes) -> str:
 
 
 class Embedder:
-    def __init__(self, name: str, backend: Backend) -> None:
+    def __init__(self, name: str, backend: Backend, revision: str = "") -> None:
+        self._revision = revision or revision_of(name)
         self.name = name
         self._backend = backend
         self._cache = EmbeddingCache(backend.cache)
@@ -30,48 +29,50 @@ class Embedder:
         self._lock = threading.RLock()
 
     @property
-    def encoder(self) -> "Encoder":
-        """Loaded when the cache first lacks something."""
+    def encoder(self) -> Encoder:
+        """The network itself, which is loaded when the cache first lacks something."""
         with self._lock:
-            self._encoder = self._encoder or self._backend.load_encoder(self.name)
+            self._encoder = self._encoder or self._backend.load_encoder(self.name, self._revision)
             return self._encoder
 
-    def embed_file(self, digest: str, read: Callable[[], bytes]) -> "Embeddings":
-        """`read` is called only if no file with this digest has been seen."""
-        key = self._key("image", digest)
-        if (embedding := self._cache.get(key)) is None:
+    def embed_file(self, digest: str, read: Callable[[], bytes]) -> Vector:
+        """Embed a picture. `read` is called only if no file with this digest has been seen."""
+        if (embedding := self._cache.get(self._key("image", digest))) is None:
             embedding = self.embed_images([decode_image(read())])[0]
-            self._cache.put(key, embedding)
+            self._cache.put(self._key("image", digest), embedding)
         return embedding
 
-    def embed_bytes(self, data: bytes) -> "Embeddings":
+    def embed_bytes(self, data: bytes) -> Vector:
         return self.embed_file(sha1(data), lambda: data)
 
-    def embed_images(self, images: Sequence[Image.Image]) -> "Embeddings":
+    def embed_images(self, images: Sequence[Image.Image]) -> Vector:
         return self.encoder.embed_images(images)
 
-    def embed_texts(self, texts: Sequence[str]) -> "Embeddings":
-        keys = {text: self._key("text", sha1(text.encode(errors="replace"))) for text in texts}
-        known = {text: e for text, key in keys.items() if (e := self._cache.get(key)) is not None}
-        missing = [text for text in keys if text not in known]
+    def embed_texts(self, texts: Sequence[str]) -> Vector:
+        digests = {text: sha1(text.encode(errors="replace")) for text in texts}
+        cached = {text: self._cache.get(self._key("text", digests[text])) for text in digests}
+        known = {text: vector for text, vector in cached.items() if vector is not None}
+        missing = [text for text in digests if text not in known]
         size = self._backend.batch_size
         for start in range(0, len(missing), size):
             group = missing[start : start + size]
             with self._lock:  # a tokenizer is not safe to share
                 known.update(zip(group, self.encoder.embed_texts(group), strict=True))
             for text in group:
-                self._cache.put(keys[text], known[text])
+                self._cache.put(self._key("text", digests[text]), known[text])
         return np.stack([known[text] for text in texts])
 
     def _key(self, kind: str, digest: str) -> str:
-        return f"{self.name} {self._backend.engine} {kind} {digest}"
+        # The loaded encoder knows best: a conversion can fail, and leave the work to PyTorch.
+        engine = self._encoder.engine if self._encoder else self._backend.engine
+        return f"{self.name}@{self._revision} {engine} {kind} {digest}"
 
 
 _shared = lru_cache(maxsize=4)(Embedder)
 _sharing = threading.Lock()
 
 
-def shared_embedder(name: str, backend: Backend) -> Embedder:
-    """One in memory for each encoder, however many models use it."""
+def shared_embedder(name: str, backend: Backend, revision: str = "") -> Embedder:
+    """Give the one embedder for this encoder, however many models use it."""
     with _sharing:
-        return _shared(name, backend)
+        return _shared(name, backend, revision or revision_of(name))

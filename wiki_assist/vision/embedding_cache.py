@@ -18,7 +18,9 @@ log = logging.getLogger(__name__)
 
 
 class EmbeddingCache:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, bounded: bool = True) -> None:
+        """Unless `bounded`, no entry ever gives way: training needs all of its images."""
+        self._bounded = bounded
         self.path = folder / f"embeddings-{FORMAT_VERSION}.sqlite"
         self._recent: LRUCache[str, NDArray[np.float32]] = LRUCache(ENTRIES_IN_MEMORY)
         self._lock = threading.Lock()
@@ -38,8 +40,9 @@ class EmbeddingCache:
         with self._lock:
             self._recent[key] = np.frombuffer(data, np.float32)
             self._run("REPLACE INTO entries VALUES (?, ?, ?)", key, data, zlib.crc32(data))
-            oldest = "(SELECT max(rowid) FROM entries) - ?"
-            self._run(f"DELETE FROM entries WHERE rowid <= {oldest}", MAX_ENTRIES)
+            if self._bounded:
+                oldest = "(SELECT max(rowid) FROM entries) - ?"
+                self._run(f"DELETE FROM entries WHERE rowid <= {oldest}", MAX_ENTRIES)
 
     def _run(self, statement: str, *values: object) -> list[tuple[object, ...]]:
         try:
@@ -59,7 +62,7 @@ class EmbeddingCache:
         return self._db
 
     def _give_up(self, error: Exception) -> None:
-        """A damaged file is begun afresh; a full or read-only one is left alone for this run."""
+        """Begin a damaged file afresh, and leave a full or read-only one alone for this run."""
         if self._db:
             self._db.close()
         self._db, self._usable = None, False

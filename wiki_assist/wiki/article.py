@@ -1,4 +1,4 @@
-"""An opened article, an uploaded picture, and the model input that they make together."""
+"""An opened article: its page, its revision and the pages of its files."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,15 +12,6 @@ from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import ImageSlot, Skipped, is_sound_or_video
 
 MAX_TEXT_CHARACTERS = 200_000
-
-
-@dataclass(frozen=True)
-class Upload:
-    """A picture that is not on the wiki: the file's untouched bytes."""
-
-    data: bytes = field(repr=False)
-    name: str = ""
-    description: str = ""
 
 
 @dataclass(frozen=True)

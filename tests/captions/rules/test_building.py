@@ -1,12 +1,12 @@
 import pytest
 
 from tests.pictures import lighthouse
-from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.rules.builder import RuleBuilder
 from wiki_assist.captions.rules.lexicon import read_lexicon
-from wiki_assist.captions.rules.rule import NamedEntity, Role, Rule, replace_entities
+from wiki_assist.captions.rules.rule import Role, Rule, replace_entities
 from wiki_assist.captions.steering import Steering
-from wiki_assist.evidence.names import entities_in
+from wiki_assist.evidence.evidence import gather_evidence
+from wiki_assist.evidence.names import NamedEntity, entities_in
 from wiki_assist.text.context import Context
 
 SECTION = "The engineer John Smeaton built a lighthouse near Plymouth for the Royal Navy."
@@ -23,8 +23,10 @@ def test_the_lexicon_has_a_hundred_verbs():
     assert len({frame.name for frame in read_lexicon().frames if frame.is_action}) >= 100
 
 
-def test_a_name_at_the_end_of_a_long_section_is_found():
-    assert NamedEntity("John Smeaton", "PER") in entities_in("It rained all day. " * 400 + SECTION)
+def test_a_name_at_the_end_of_a_long_section_is_found(captioner):
+    assert NamedEntity("John Smeaton", "PER") in entities_in(
+        "It rained all day. " * 400 + SECTION, captioner.reader.recognizer
+    )
 
 
 @pytest.mark.parametrize(
@@ -39,18 +41,23 @@ def test_a_name_at_the_end_of_a_long_section_is_found():
 def test_only_the_file_page_or_the_editor_names_a_person(
     captioner, description, required, as_written, enters
 ):
-    request = CaptionRequest(
-        Context("Light", "", SECTION, description), steering=Steering(required)
-    )
-    rule = RuleBuilder(captioner.embedder, as_written=as_written).build(request)
+    builder = RuleBuilder(captioner.embedder, captioner.reader.recognizer, as_written=as_written)
+    evidence = gather_evidence(Context("Light", "", SECTION, description))
+    rule = builder.build(evidence, None, Steering(required))
     assert ("John Smeaton" in rule.entities) == enters
     assert rule.verb == ""  # there are no pixels
 
 
 def test_a_building_has_no_action_and_the_variants_leave_out_their_part(captioner):
-    request = CaptionRequest(Context("Light", "", SECTION), embedding=captioner.embed(lighthouse()))
+    seen = (
+        gather_evidence(Context("Light", "", SECTION)),
+        captioner.embed(lighthouse()),
+        Steering(),
+    )
     full, none, bare, people = (
-        RuleBuilder(captioner.embedder, variant, as_written=True).build(request)
+        RuleBuilder(
+            captioner.embedder, captioner.reader.recognizer, variant, as_written=True
+        ).build(*seen)
         for variant in ("full", "non-rule", "non-entity", "per-rule")
     )
     assert (full.verb, full.roles[0].name) == ("", "Picture")

@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wiki_assist.evidence.description import clean_description
-from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.evidence.support import Sources
-from wiki_assist.text.context import Context
+from wiki_assist.evidence.evidence import Evidence
+from wiki_assist.text.language import ENGLISH
 from wiki_assist.text.sentences import first_sentence
 from wiki_assist.text.style import tidy_caption
 from wiki_assist.text.words import words_of
 
 FROM_DESCRIPTION = "the file's description"
 FROM_FILE_NAME = "the file's name"
+FROM_EDITOR = "your own words"
 MAX_COPIED_WORDS = 40
 _MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
 _CLOSING_DATE = re.compile(
@@ -52,32 +51,33 @@ class Candidate:
         return words_of(self.text)[-2:] == words_of(self.draft.text)[-2:]
 
 
-def candidates(context: Context, drafts: Iterable[Draft], sources: Sources) -> list[Candidate]:
-    """One candidate for each distinct sequence of words."""
-    copies = {words_of(copy.text): copy for copy in reversed(_copies(context))}
+def candidates(drafts: Iterable[Draft], evidence: Evidence) -> list[Candidate]:
+    """List the tidied drafts and people's words, once for each distinct sequence of words."""
+    copies = {words_of(copy.text): copy for copy in reversed(_copies(evidence))}
     found: dict[tuple[str, ...], Candidate] = {}
     for draft in drafts:
-        text = tidy_caption(_without_invented_date(draft.text, sources))
+        text = tidy_caption(_without_invented_date(draft.text, evidence))
         if (key := words_of(text)) and key not in found:
             found[key] = Candidate(text, draft, copies[key].credit if key in copies else "")
     return [*found.values(), *(copy for key, copy in copies.items() if key not in found)]
 
 
-def _copies(context: Context) -> list[Candidate]:
+def _copies(evidence: Evidence) -> list[Candidate]:
     copies = []
-    description = clean_description(context.description)
-    sentence = tidy_caption(first_sentence(description.text))
-    if not description.foreign and 0 < len(words_of(sentence)) <= MAX_COPIED_WORDS:
-        copies.append(Candidate(sentence, credit=FROM_DESCRIPTION))
-    name = tidy_caption(file_name_words(context.image_name))
+    for passage in evidence.of_kind("editor's words", "description"):
+        sentence = tidy_caption(first_sentence(passage.text))
+        if passage.language == ENGLISH and 0 < len(words_of(sentence)) <= MAX_COPIED_WORDS:
+            credit = FROM_DESCRIPTION if passage.kind == "description" else FROM_EDITOR
+            copies.append(Candidate(sentence, credit=credit))
+    name = tidy_caption(evidence.text("file name"))
     if len(re.findall(r"\b[^\W\d]{3,}\b", name)) >= 2:
         copies.append(Candidate(name, credit=FROM_FILE_NAME))
     return copies
 
 
-def _without_invented_date(text: str, sources: Sources) -> str:
+def _without_invented_date(text: str, evidence: Evidence) -> str:
     """The model likes to end on "in 2012" whether or not it has read a year."""
     date = _CLOSING_DATE.search(text)
-    if date and sources.unsupported(date[0]) and not _DANGLING.search(text[: date.start()]):
+    if date and evidence.unsupported(date[0]) and not _DANGLING.search(text[: date.start()]):
         return text[: date.start()]
     return text

@@ -2,7 +2,7 @@
 
 import regex
 
-from wiki_assist.evidence.support import Sources
+from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.text.style import tidy_caption
 
 # Without these words a caption stays true. Without "Replica of" or "Site of" it would not.
@@ -13,12 +13,12 @@ _KIND = regex.compile(
 )
 
 
-def without_guessed_kind(text: str, sources: Sources) -> str:
-    """`text`, less its opening if that names a kind of picture that no source does."""
+def without_guessed_kind(text: str, evidence: Evidence) -> str:
+    """Drop the text's opening if that names a kind of picture that no source does."""
     opening = _KIND.match(text)
     if not opening:
         return text
     words = [word for word in opening[0].split()[:-1] if word not in ("A", "An", "The")]
-    if all(sources.support(word) != "none" for word in words):
+    if all(evidence.support(word) != "none" for word in words):
         return text
     return tidy_caption(text[opening.end() :])

@@ -7,16 +7,14 @@ import regex
 from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.candidates.landmarks import landmark_in
 from wiki_assist.evidence.article_subject import subject_of
-from wiki_assist.evidence.description import clean_description
-from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.text.context import Context
+from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.text.sentences import first_sentence
-from wiki_assist.text.words import plain_words
+from wiki_assist.text.words import YEAR, plain_words, words_of
 
 FROM_STOCK = "a stock phrase filled from the file page"
 STOCK_KINDS = ("title", "dated", "landmark")
 MAX_OTHER_WORDS = 2
-_YEAR = regex.compile(r"(?<![\d\p{L}])(?:18[4-9]|19\d|20\d)\d(?![\d\p{L}])")
+FIRST_YEAR_OF_PHOTOGRAPHY = "1840"
 _NOT_WHEN_TAKEN = regex.compile(
     r"(?i)\d{4} ?[-–—] ?\d{4}|\b(?:born|died|built|founded|opened|circa|ca?|[bd])\b\.?\D{0,12}\d{4}"
 )
@@ -27,23 +25,23 @@ _IS_A_PLACE = regex.compile(
 _ENGLISH = regex.compile(r"\b(?:the|of|and|with|from)\b")
 
 
-def stock_captions(context: Context) -> Iterator[Candidate]:
-    """Each has one of `STOCK_KINDS` as its change."""
-    subject = subject_of(context.page_title)
+def stock_captions(evidence: Evidence) -> Iterator[Candidate]:
+    """Yield the stock captions that fit. Each has one of `STOCK_KINDS` as its change."""
+    subject = subject_of(evidence.text("title"))
     name = subject.partition(",")[0]
-    if context.section_title or not (named := set(plain_words(name))):
+    if evidence.text("heading") or not (named := set(plain_words(name))):
         return
-    sentence = first_sentence(clean_description(context.description).text)
-    page = (sentence, file_name_words(context.image_name))
+    sentence = first_sentence(evidence.description)
+    page = (sentence, evidence.text("file name"))
     if not (naming := [text for text in page if named <= set(plain_words(text))]):
         return
     yield Candidate(subject, credit=FROM_STOCK, change="title")
-    years = set(_YEAR.findall(_NOT_WHEN_TAKEN.sub("", " | ".join(page))))
-    year = min(years) if len(years) == 1 and not _YEAR.search(subject) else ""
-    if year and any(_dates(text, named, year) for text in naming):
+    years = set(filter(YEAR.fullmatch, words_of(_NOT_WHEN_TAKEN.sub("", " | ".join(page)))))
+    year = min(years) if len(years) == 1 and not YEAR.search(subject) else ""
+    if year >= FIRST_YEAR_OF_PHOTOGRAPHY and any(_dates(text, named, year) for text in naming):
         yield Candidate(f"{name} in {year}", credit=FROM_STOCK, change="dated")
-    if _IS_A_PLACE.search(context.section) and not _ENGLISH.search(sentence):
-        kinds = {landmark_in(text, context.page_title) for text in page} - {""}
+    if _IS_A_PLACE.search(evidence.text("section")) and not _ENGLISH.search(sentence):
+        kinds = {landmark_in(text, evidence.text("title")) for text in page} - {""}
         if len(kinds) == 1:
             yield Candidate(f"The {min(kinds)} in {name}", credit=FROM_STOCK, change="landmark")
 

@@ -1,61 +1,50 @@
 """From a request to all that a model reads. Training and serving both come through here."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
-
-import regex
+from dataclasses import dataclass
 
 from wiki_assist.captions.prompt.picture_hint import picture_hint
 from wiki_assist.captions.prompt.prompter import Prompt, Prompter
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.rules.rule import Rule
+from wiki_assist.evidence.evidence import CONTEXT_KINDS, Evidence
+from wiki_assist.models.backend import Backend
+from wiki_assist.models.interfaces import Vector
 from wiki_assist.models.manifest import Manifest
-from wiki_assist.text.context import Context
-from wiki_assist.vision.embedder import Embedder
-
-if TYPE_CHECKING:
-    from wiki_assist.models.pytorch.encoder import Embeddings
+from wiki_assist.models.recognizer import shared_recognizer
+from wiki_assist.models.tokenizer import Tokenizer
+from wiki_assist.vision.embedder import shared_embedder
 
 
 @dataclass(frozen=True)
 class ModelInput:
     prompt: Prompt
-    features: "Embeddings | None"
+    features: Vector | None
 
 
 class Reader:
-    def __init__(self, manifest: Manifest, prompter: Prompter, embedder: Embedder) -> None:
+    def __init__(self, manifest: Manifest, tokenizer: Tokenizer, backend: Backend) -> None:
         self.manifest = manifest
-        self.prompter = prompter
-        self.embedder = embedder
+        self.prompter = Prompter(tokenizer, manifest.limits)
+        self.embedder = shared_embedder(manifest.encoder, backend, manifest.encoder_revision)
+        self.recognizer = shared_recognizer(backend)
 
     def read(self, request: CaptionRequest) -> ModelInput:
-        seen = self.visible(request)
-        context, image = seen.context, seen.embedding
+        evidence, image = self.visible(request)
         hints = self.manifest.options.get("picture_hints")
-        if hints and image is not None and seen.has_little_to_go_on:
-            context = replace(context, image_name=picture_hint(context, image, self.embedder))
-        return ModelInput(self.prompter.prompt(context, seen.steering.require), image)
+        if hints and image is not None and evidence.says_little:
+            hint = picture_hint(evidence, image, self.embedder, self.recognizer)
+            evidence = evidence.with_text("file name", hint)
+        return ModelInput(self.prompter.prompt(evidence, request.steering.require), image)
 
     def rule(self, request: CaptionRequest) -> Rule | None:
-        """Only a rule-driven model has one."""
+        """Give the rule that the model follows. Only a rule-driven model has one."""
         return None
 
-    def visible(self, request: CaptionRequest) -> CaptionRequest:
-        """Without the forbidden names, and without the inputs that an ablation hides."""
+    def visible(self, request: CaptionRequest) -> tuple[Evidence, Vector | None]:
+        """Give the evidence and the image, less forbidden names and what an ablation hides."""
         hidden = self.manifest.hidden_inputs
-        context = replace(request.context, **{name: "" for name in hidden if name != "image"})
-        return replace(
-            request,
-            context=without_names(context, request.steering.forbid),
-            embedding=None if "image" in hidden else request.embedding,
-        )
-
-
-def without_names(context: Context, names: tuple[str, ...]) -> Context:
-    """A model that reads a name but may not write it writes a misspelling of it."""
-    if not names:
-        return context
-    spelt = ("[ _]+".join(map(regex.escape, name.split())) for name in names)
-    pattern = regex.compile(rf"(?i)(?<![^\W_])(?:{'|'.join(spelt)})(?:['’]s)?(?![^\W_]),?")
-    return replace(context, **{key: pattern.sub("", text) for key, text in vars(context).items()})
+        # A model that reads a name but may not write it writes a misspelling of it.
+        evidence = request.evidence.without_names(request.steering.forbid)
+        for name in CONTEXT_KINDS.keys() & hidden:
+            evidence = evidence.with_text(CONTEXT_KINDS[name], "")
+        return evidence, None if "image" in hidden else request.embedding

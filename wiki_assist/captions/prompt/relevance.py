@@ -1,22 +1,19 @@
 """Cuts a long section to the sentences that bear on an image."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from wiki_assist.text.sentences import split_sentences
+from wiki_assist.text.words import word_set, words_of
 
-_STOP_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        "the and for with from that this was were are has had have its his her their which into "
-        "not but also been during near after before photo image picture taken view showing",
-    )
+_STOP_WORDS = word_set(
+    """the and for with from that this was were are has had have its his her their which into
+    not but also been during near after before photo image picture taken view showing"""
 )
 
 
 def relevant_sentences(section: str, about: str, max_words: int, names: Sequence[str] = ()) -> str:
-    """Sentences with one of `names`, then those that share the rarest words with `about`."""
+    """Keep sentences with one of `names`, then those that share rare words with `about`."""
     sentences = split_sentences(section)
     wanted = _stems(about)
     shared = [_stems(sentence) & wanted for sentence in sentences]
@@ -41,11 +38,11 @@ def relevant_sentences(section: str, about: str, max_words: int, names: Sequence
 
 
 def _best_window(words: list[str], wanted: set[str], size: int) -> list[str]:
-    """The part of an overlong sentence (often a list) that starts a little before a match."""
+    """Cut an overlong sentence (often a list) so that it starts a little before a match."""
     first = next((i for i, word in enumerate(words) if _stems(word) & wanted), 0)
     start = 0 if first < size * 3 // 4 else min(first - size // 4, max(0, len(words) - size))
     return words[start : start + size]
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:6] for word in re.findall(r"\w{3,}", text.lower()) if word not in _STOP_WORDS}
+    return {word[:6] for word in words_of(text) if len(word) > 2 and word not in _STOP_WORDS}

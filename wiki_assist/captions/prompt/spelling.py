@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 import regex
 from anyascii import anyascii
 
-_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
-_PIECE = regex.compile(r"([\p{L}\p{M}\p{N}]+)|\S")
+from wiki_assist.text.words import WORD
+
+_PIECE = regex.compile(rf"({WORD.pattern})|\S")
 # MNEM counts its sentinels up from 0; these count down, so the two never meet.
 _PLACEHOLDERS = [f"<extra_id_{number}>" for number in range(99, 69, -1)]
 _SENTINEL = re.compile(r"<extra_id_\d+>")
@@ -24,7 +25,7 @@ class Spelling:
         self._writable = writable
         self._stand_ins: dict[str, str] = {}
         self._originals: dict[str, str] = {}
-        in_order = dict.fromkeys(word for text in texts for word in _WORD.findall(text))
+        in_order = dict.fromkeys(word for text in texts for word in WORD.findall(text))
         words = {word: rank for rank, word in enumerate(in_order)}
         placeholders = iter(_PLACEHOLDERS)
         for word in words:
@@ -34,7 +35,7 @@ class Spelling:
             # "β" as "b" would be mapped back in the wrong places; "Sao" beside "São" is one name.
             safe = (
                 len(folded) > 2
-                and _WORD.fullmatch(folded)
+                and WORD.fullmatch(folded)
                 and folded not in self._originals
                 and (folded not in words or folded[0].isupper())
             )
@@ -48,7 +49,7 @@ class Spelling:
 
     def restore(self, text: str) -> str:
         text = _SENTINEL.sub(lambda mark: self._restore_placeholder(mark[0]), text)
-        text = _WORD.sub(lambda word: self._originals.get(word[0], word[0]), text)
+        text = WORD.sub(lambda word: self._originals.get(word[0], word[0]), text)
         # The tokenizer forgets the spaces around a placeholder: put back the usual ones.
         text = re.sub(r"(?<=[(\[“/-])\s*\0|\0\s*(?=[)\]”.,;:/-])", "", text)
         return " ".join(text.replace("\0", " ").split())

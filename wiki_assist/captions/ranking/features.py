@@ -6,33 +6,36 @@ from collections.abc import Sequence
 
 import regex
 
-from wiki_assist.captions.candidates.candidate import FROM_DESCRIPTION, FROM_FILE_NAME, Candidate
+from wiki_assist.captions.candidates.candidate import (
+    FROM_DESCRIPTION,
+    FROM_EDITOR,
+    FROM_FILE_NAME,
+    Candidate,
+)
 from wiki_assist.captions.candidates.stock import STOCK_KINDS, stock_captions
-from wiki_assist.evidence.description import clean_description
-from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.text.context import Context
+from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.text.rarity import rarity
 from wiki_assist.text.sentences import first_sentence
-from wiki_assist.text.words import plain_words, words_of
+from wiki_assist.text.words import YEAR, plain_words, words_of
 
 _LIGHT_WORDS = frozenset(["a", "an", "the", "of", "in", "on", "at", "and", "by", "to", "with", "s"])
 _CODE = regex.compile(r"\b\p{Lu}{4,}\b|\b\p{L}+\d\w*|\d{5,}|\b0\d+|[_#/]| - ")
 _VERY_RARE = 9.0
 
 
-def features(context: Context, candidates: Sequence[Candidate]) -> list[dict[str, float]]:
+def features(evidence: Evidence, candidates: Sequence[Candidate]) -> list[dict[str, float]]:
     drafts = [(_Grams(c.text), c.draft) for c in candidates if c.draft and not c.change]
     means = [draft.log_probability / draft.tokens for _, draft in drafts] or [0.0]
     totals = [draft.log_probability for _, draft in drafts] or [0.0]
     # Halfway between the total, which favours short drafts, and the mean, which favours long ones.
     beliefs = [math.exp(draft.log_probability / draft.tokens**0.5) for _, draft in drafts]
     votes = [(g, b / (sum(beliefs) or 1)) for (g, _), b in zip(drafts, beliefs, strict=True)]
-    cleaned = clean_description(context.description)
-    description = _Grams(first_sentence(cleaned.text))
-    file_name = _Grams(file_name_words(context.image_name))
-    title = _Grams(context.page_title)
-    in_article = set(words_of(f"{context.page_title} {context.section_title} {context.section}"))
-    stock = {words_of(caption.text): caption.change for caption in stock_captions(context)}
+    """Describe each candidate by the numbers that the ranker weighs."""
+    description = _Grams(first_sentence(evidence.description))
+    file_name = _Grams(evidence.text("file name"))
+    title = _Grams(evidence.text("title"))
+    in_article = set(words_of(evidence.text("title", "heading", "section")))
+    stock = {words_of(caption.text): caption.change for caption in stock_captions(evidence)}
     rows = []
     for candidate in candidates:
         text, draft = candidate.text, candidate.draft
@@ -55,17 +58,19 @@ def features(context: Context, candidates: Sequence[Candidate]) -> list[dict[str
                 "words_over_ten": float(max(0, grams.length - 10)),
                 "commas": float(text.count(",")),
                 "brackets": float("(" in text),
-                "year": float(bool(regex.search(r"\b(?:1\d|20)\d\d", text))),
+                "year": float(bool(YEAR.search(text))),
                 "codes": float(bool(_CODE.search(text))),
                 "strange_words": math.log1p(len(set(strange) - in_article)),
-                "copied_description": float(not draft and candidate.credit == FROM_DESCRIPTION),
+                "copied_description": float(
+                    not draft and candidate.credit in (FROM_DESCRIPTION, FROM_EDITOR)
+                ),
                 "copied_file_name": float(not draft and candidate.credit == FROM_FILE_NAME),
                 **{f"cut_{k}": float(candidate.change == k) for k in ("clause", "phrase")},
                 "surname": float(candidate.change == "surname"),
                 **{f"stock_{k}": float(stock.get(grams.words) == k) for k in STOCK_KINDS},
                 "sentences": float(first_sentence(text) != text),
                 "full_stop": float(text.endswith(".")),
-                "like_foreign_description": grams.likeness(description) * cleaned.foreign,
+                "like_foreign_description": grams.likeness(description) * evidence.is_foreign,
             }
         )
     return rows
@@ -84,7 +89,7 @@ class _Grams:
         self.weights = {word: rarity(word) ** 2 for word in plain_words(text)}
 
     def likeness(self, other: "_Grams") -> float:
-        """The mean cosine over the four lengths, less for texts of unlike length."""
+        """Give the mean cosine over the four lengths, less for texts of unlike length."""
         cosines = (
             (mine & theirs).total() / math.sqrt(mine.total() * theirs.total())
             for mine, theirs in zip(self.orders, other.orders, strict=True)
@@ -93,7 +98,7 @@ class _Grams:
         return sum(cosines) / 4 * math.exp(-((self.length - other.length) ** 2) / 72)
 
     def share_of(self, other: "_Grams") -> float:
-        """How much of the other's words it has; a rare word counts for more."""
+        """Tell how much of the other's words it has; a rare word counts for more."""
         shared = sum(weight for word, weight in other.weights.items() if word in self.weights)
         return shared / (sum(other.weights.values()) or 1)
 

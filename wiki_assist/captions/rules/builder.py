@@ -1,18 +1,19 @@
 """Builds the rule for one image in one text."""
 
 from dataclasses import replace
-from typing import Literal
 
-from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.rules.lexicon import read_lexicon
-from wiki_assist.captions.rules.rule import NamedEntity, Role, Rule, replace_entities
+from wiki_assist.captions.rules.rule import Role, Rule, replace_entities
 from wiki_assist.captions.rules.situations import Situations
-from wiki_assist.evidence.names import ranked_by_image, ranked_by_text
-from wiki_assist.evidence.support import Sources
+from wiki_assist.captions.steering import Steering
+from wiki_assist.evidence.evidence import Evidence
+from wiki_assist.evidence.names import NamedEntity, ranked_by_image, ranked_by_text
+from wiki_assist.models.interfaces import Vector
+from wiki_assist.models.manifest import RuleVariant
+from wiki_assist.models.recognizer import Recognizer
 from wiki_assist.text.words import WORD, names_it
 from wiki_assist.vision.embedder import Embedder
 
-Variant = Literal["full", "non-rule", "non-entity", "per-rule"]
 TOP_ENTITIES = 3
 _WITHOUT_PIXELS = Rule(
     "", (Role("Agent", "person"), Role("Organisation", "organisation"), Role("Place", "place"))
@@ -21,21 +22,26 @@ _WITHOUT_PIXELS = Rule(
 
 class RuleBuilder:
     def __init__(
-        self, embedder: Embedder, variant: Variant = "full", as_written: bool = False
+        self,
+        embedder: Embedder,
+        recognizer: Recognizer,
+        variant: RuleVariant = "full",
+        as_written: bool = False,
     ) -> None:
         """Unless `as_written`, only the file page or the editor can put a person in a rule."""
         self._embedder = embedder
+        self._recognizer = recognizer
         self._situations = Situations(embedder)
         self._variant = variant
         self._as_written = as_written
 
-    def build(self, request: CaptionRequest) -> Rule:
+    def build(self, evidence: Evidence, image: Vector | None, steering: Steering) -> Rule:
         if self._variant == "non-rule":
             return Rule()
-        image, steering = request.embedding, request.steering
         rule = _WITHOUT_PIXELS if image is None else self._situations.recognize(image)
         if self._variant != "non-entity":
-            found = [e for e in ranked_by_text(request.context) if self._may_enter(e, request)]
+            found = ranked_by_text(evidence, self._recognizer)
+            found = [entity for entity in found if self._may_enter(entity, evidence, steering)]
             found = found if image is None else ranked_by_image(found, image, self._embedder)
             found.sort(key=lambda entity: entity.name not in steering.require)
             top = [e for e in found[:TOP_ENTITIES] if self._variant == "full" or e.type == "PER"]
@@ -44,13 +50,12 @@ class RuleBuilder:
             return replace(rule, roles=tuple(replace(role, generic="") for role in rule.roles))
         return rule
 
-    def _may_enter(self, entity: NamedEntity, request: CaptionRequest) -> bool:
-        steering = request.steering
+    def _may_enter(self, entity: NamedEntity, evidence: Evidence, steering: Steering) -> bool:
         if not steering.allows(entity.name):
             return False
         if self._as_written or entity.type != "PER":
             return True
         if any(names_it(name, entity.name) for name in steering.require):
             return True
-        page, words = Sources(request.context), WORD.findall(entity.name)
-        return {page.name_support(words), *map(page.support, words)} == {"file"}
+        words = WORD.findall(entity.name)
+        return {evidence.name_support(words), *map(evidence.support, words)} == {"file"}

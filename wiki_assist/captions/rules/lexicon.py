@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from wiki_assist.captions.rules.rule import EntityType
+from wiki_assist.evidence.names import EntityType
 
 
 @dataclass(frozen=True)

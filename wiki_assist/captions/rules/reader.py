@@ -1,64 +1,43 @@
 """The rule-driven model's input: the text, the image's embedding, and the rule's."""
 
-from dataclasses import dataclass
-from typing import get_args
-
 import numpy as np
 
-from wiki_assist.captions.prompt.prompter import Prompter
 from wiki_assist.captions.prompt.reader import ModelInput, Reader
 from wiki_assist.captions.request import CaptionRequest
-from wiki_assist.captions.rules.builder import RuleBuilder, Variant
+from wiki_assist.captions.rules.builder import RuleBuilder
 from wiki_assist.captions.rules.rule import Rule
-from wiki_assist.errors import ModelError
-from wiki_assist.models.manifest import Manifest
-from wiki_assist.vision.embedder import Embedder
-
-
-@dataclass(frozen=True)
-class RuleOptions:
-    variant: Variant = "full"
-    layers: tuple[int, ...] = (-3, -2, -1)
-    """The encoder layers that get the rule, from 1; or from the last, which is -1."""
-    prefix_length: int = 10
-    rule_as_text: bool = False
-
-    @classmethod
-    def of(cls, manifest: Manifest) -> "RuleOptions":
-        try:
-            options = cls(**manifest.options)
-        except TypeError as error:
-            raise ModelError(f"The rule-driven model has no such option: {error}") from error
-        if options.variant not in get_args(Variant):
-            raise ModelError(f"The variant must be one of {', '.join(get_args(Variant))}.")
-        return options
+from wiki_assist.models.backend import Backend
+from wiki_assist.models.manifest import Manifest, RuleOptions
+from wiki_assist.models.tokenizer import Tokenizer
 
 
 class RuleReader(Reader):
     def __init__(
-        self, manifest: Manifest, prompter: Prompter, embedder: Embedder, as_written: bool = False
+        self, manifest: Manifest, tokenizer: Tokenizer, backend: Backend, as_written: bool = False
     ) -> None:
-        super().__init__(manifest, prompter, embedder)
+        super().__init__(manifest, tokenizer, backend)
         self._options = RuleOptions.of(manifest)
-        self._builder = RuleBuilder(embedder, self._options.variant, as_written)
+        variant = self._options.variant
+        self._builder = RuleBuilder(self.embedder, self.recognizer, variant, as_written)
 
     def rule(self, request: CaptionRequest) -> Rule:
-        return request.steering.rule or self._builder.build(self.visible(request))
+        steering = request.steering
+        return steering.rule or self._builder.build(*self.visible(request), steering)
 
     def read(self, request: CaptionRequest) -> ModelInput:
-        rule, seen = self.rule(request).text, self.visible(request)
+        rule = self.rule(request).text
+        evidence, image = self.visible(request)
         blank = np.zeros(self.manifest.image_dimensions, np.float32)
-        image = blank if seen.embedding is None else seen.embedding
-        features = np.concatenate([image, self.embedder.embed_texts([rule])[0] if rule else blank])
+        rule_vector = self.embedder.embed_texts([rule])[0] if rule else blank
+        features = np.concatenate([blank if image is None else image, rule_vector])
         shown = rule if self._options.rule_as_text else ""
-        return ModelInput(
-            self.prompter.prompt(seen.context, seen.steering.require, shown), features
-        )
+        return ModelInput(self.prompter.prompt(evidence, request.steering.require, shown), features)
 
 
 def reader_for(
-    manifest: Manifest, prompter: Prompter, embedder: Embedder, as_written: bool = False
+    manifest: Manifest, tokenizer: Tokenizer, backend: Backend, as_written: bool = False
 ) -> Reader:
-    if manifest.architecture == "rules":
-        return RuleReader(manifest, prompter, embedder, as_written)
-    return Reader(manifest, prompter, embedder)
+    """Make a model's reader. With `as_written`, rules follow the published algorithm exactly."""
+    if manifest.reads_rule:
+        return RuleReader(manifest, tokenizer, backend, as_written)
+    return Reader(manifest, tokenizer, backend)

@@ -1,16 +1,9 @@
-"""A rule, and the paper's Algorithm 1, which puts named entities in its roles."""
+"""A rule, and Algorithm 1 of *Rule-driven News Captioning*, which puts names in its roles."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
-EntityType = Literal["PER", "ORG", "LOC"]
-
-
-@dataclass(frozen=True)
-class NamedEntity:
-    name: str
-    type: EntityType
+from wiki_assist.evidence.names import EntityType, NamedEntity
 
 
 @dataclass(frozen=True)
@@ -44,7 +37,7 @@ class Rule:
 def replace_entities(
     rule: Rule, entities: Sequence[NamedEntity], vocabulary: Mapping[str, EntityType]
 ) -> Rule:
-    """Algorithm 1: an object that is in the vocabulary gives way to the entities of its type."""
+    """Replace each object that is in the vocabulary with the entities of its type."""
     roles = []
     for role in rule.roles:
         names = tuple(e.name for e in entities if e.type == vocabulary.get(role.generic))

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from wiki_assist.captions.rules.lexicon import Frame, read_lexicon
 from wiki_assist.captions.rules.rule import Role, Rule
-from wiki_assist.search.entry import Vector
+from wiki_assist.models.interfaces import Vector
 from wiki_assist.vision.embedder import Embedder
 
 ACTION_MARGIN = 0.01
@@ -25,7 +25,7 @@ class Situations:
         return self._looks[int((self._vectors @ image - margins).argmax())][0]
 
     def recognize(self, image: Vector) -> Rule:
-        """Equation 4: a rule with generic objects, and no names yet."""
+        """Build a rule with generic objects, and no names yet (equation 4)."""
         frame = self.frame(image)
         roles = tuple(Role(name, self._object(image, some)) for name, some in frame.roles.items())
         if frame.is_action:

@@ -5,6 +5,7 @@ import json
 import sys
 import warnings
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,20 +14,24 @@ import onnx
 import torch
 from PIL import Image
 from torch import Tensor, nn
+from transformers import AutoConfig, AutoImageProcessor, AutoModel, AutoTokenizer, TokenizersBackend
 
 from wiki_assist.command import run_command
 from wiki_assist.errors import ModelError
 from wiki_assist.models.export.quantize import quantize
 from wiki_assist.models.export.t5_graphs import PromptGraph, StepGraph
-from wiki_assist.models.hub import pretrained
-from wiki_assist.models.onnx.runtime import Graph
+from wiki_assist.models.onnx.encoder import PREPARATION_FILE, OnnxEncoder, Preparation
+from wiki_assist.models.pytorch.classifier import TorchClassifier
+from wiki_assist.models.pytorch.hub import pretrained
 from wiki_assist.models.pytorch.t5pp import T5PlusPlus
+from wiki_assist.models.tokenizer import Tokenizer
 
 SAME_ENCODER_COSINE = 0.99
 
 
-def convert_t5(source: str, out: Path) -> None:
+def convert_t5(source: str, out: Path, revision: str) -> None:
     model = T5PlusPlus.load(Path(source))
+    model.tokenizer.write(out)
     config = model.t5.config
     count = 2 * config.num_decoder_layers
     np.save(out / "tokens.npy", model.t5.get_input_embeddings().weight.numpy())
@@ -56,21 +61,47 @@ class _Tower(nn.Module):
         return nn.functional.normalize(features, dim=1)
 
 
-def convert_encoder(name: str, out: Path) -> None:
-    from transformers import AutoImageProcessor, AutoModel, AutoTokenizer
-
-    model = pretrained(AutoModel.from_pretrained, name, attn_implementation="eager").eval()
-    picture = Image.effect_mandelbrot((256, 256), (-2, -1.5, 1, 1.5), 50).convert("RGB")
-    pixels = pretrained(AutoImageProcessor.from_pretrained, name)([picture], return_tensors="pt")
-    tokens = pretrained(AutoTokenizer.from_pretrained, name)(
-        ["a grey heron on a weir"], padding="max_length", return_tensors="pt"
+def convert_encoder(name: str, out: Path, revision: str) -> None:
+    """Convert an image-text model, and check that it embeds a sample as the original does."""
+    if not hasattr(pretrained(AutoConfig.from_pretrained, name, revision), "text_config"):
+        return
+    model = pretrained(AutoModel.from_pretrained, name, revision, attn_implementation="eager")
+    processor = pretrained(AutoImageProcessor.from_pretrained, name, revision)
+    tokenizer = pretrained(AutoTokenizer.from_pretrained, name, revision)
+    picture = Image.effect_mandelbrot((320, 256), (-2, -1.5, 1, 1.5), 50).convert("RGB")
+    pixels = processor([picture], return_tensors="pt")["pixel_values"]
+    text = "A grey Heron, on St John's weir (1904)"
+    tokens = tokenizer([text], padding="max_length", return_tensors="pt")["input_ids"]
+    image_tower, text_tower = (_Tower(model, f"get_{kind}_features") for kind in ("image", "text"))
+    _export(image_tower, [(pixels, ())], out / "image.onnx")
+    _export(text_tower, [(tokens, ())], out / "text.onnx")
+    # SigLIP's own class has no `tokenizers` form, but its repository holds one.
+    core = pretrained(TokenizersBackend.from_pretrained, name, revision).backend_tokenizer
+    Tokenizer(core, tokenizer.eos_token_id, tokenizer.pad_token_id, []).write(out)
+    preparation = Preparation(
+        side=pixels.shape[-1],
+        crops=bool(getattr(processor, "do_center_crop", False)),
+        resample=int(processor.resample),
+        mean=list(processor.image_mean),
+        deviation=list(processor.image_std),
+        text_tokens=tokens.shape[-1],
     )
-    for kind, sample in (("image", pixels["pixel_values"]), ("text", tokens["input_ids"])):
-        tower, path = _Tower(model, f"get_{kind}_features"), out / f"{kind}.onnx"
-        _export(tower, [(sample, ())], path)
-        cosine = float(Graph(path)(sample.numpy())[0][0] @ tower(sample)[0].numpy())
-        if cosine < SAME_ENCODER_COSINE:
-            raise ModelError(f"int8 changes the {kind} embeddings of {name} (cosine {cosine:.3f}).")
+    (out / PREPARATION_FILE).write_text(json.dumps(asdict(preparation)), "utf-8")
+    encoder = OnnxEncoder(name, out)
+    cosine = min(
+        encoder.embed_images([picture])[0] @ image_tower(pixels)[0].numpy(),
+        encoder.embed_texts([text])[0] @ text_tower(tokens)[0].numpy(),
+    )
+    if cosine < SAME_ENCODER_COSINE:
+        raise ModelError(f"int8 changes the embeddings of {name} (cosine {cosine:.3f}).")
+
+
+def convert_classifier(name: str, out: Path, revision: str) -> None:
+    classifier = TorchClassifier(name, torch.device("cpu"))
+    classifier.tokenizer.write(out)
+    (out / "labels.json").write_text(json.dumps(classifier.labels), "utf-8")
+    sample = torch.tensor([classifier.tokenizer.encode("A heron on the Teme")])
+    _export(classifier, [(sample, (1,))], out / "classifier.onnx")
 
 
 def _export(
@@ -79,7 +110,7 @@ def _export(
     path: Path,
     int8: bool = True,
 ) -> None:
-    """Each input is a sample, and those of its axes that vary."""
+    """Save a module as a graph. Each input is a sample, and those of its axes that vary."""
     names = [f"input{index}" for index in range(len(inputs))]
     axes = {n: {a: f"{n}_{a}" for a in free} for n, (_, free) in zip(names, inputs, strict=True)}
     buffer: Any = io.BytesIO()
@@ -101,13 +132,13 @@ def _export(
     onnx.save(graph, path)
 
 
-CONVERTERS = {"t5pp": convert_t5, "encoder": convert_encoder}
+CONVERTERS = {"t5pp": convert_t5, "encoder": convert_encoder, "classifier": convert_classifier}
 
 
 def main() -> None:
-    kind, source, out = sys.argv[1:]
+    kind, source, out, revision = sys.argv[1:]
     with torch.no_grad():
-        CONVERTERS[kind](source, Path(out))
+        CONVERTERS[kind](source, Path(out), revision)
 
 
 if __name__ == "__main__":

@@ -6,20 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from wiki_assist.models.interfaces import Vector
 from wiki_assist.models.onnx.runtime import Graph
-
-Array = NDArray[np.float32]
 
 
 @dataclass
 class _State:
     """The graph works on a grid of prompts by beams; a sequence's slot is its place there."""
 
-    padding: Array
-    read: list[Array]
-    written: list[Array]
+    padding: Vector
+    read: list[Vector]
+    written: list[Vector]
     slots: list[int]
     beams: int = 1
 
@@ -34,12 +32,12 @@ class OnnxEngine:
             Graph(folder / f"{name}.onnx") for name in ("projector", "prompt", "step")
         )
 
-    def encode(self, prompts: Sequence[list[int]], images: Sequence[Array | None]) -> _State:
-        """One prompt at a time, which wastes nothing on padding."""
+    def encode(self, prompts: Sequence[list[int]], images: Sequence[Vector | None]) -> _State:
+        """Read the prompts one at a time, which wastes nothing on padding."""
         inputs = [self._embed(p, image) for p, image in zip(prompts, images, strict=True)]
         rows, longest = len(inputs), max(hidden.shape[1] for hidden in inputs)
         padding = np.full((rows, 1, 1, longest), -np.inf, np.float32)
-        read: list[Array] = []
+        read: list[Vector] = []
         for row, hidden in enumerate(inputs):
             parts = self._read(hidden)
             _, heads, length, width = parts[0].shape
@@ -49,7 +47,7 @@ class OnnxEngine:
                 whole[row, :, :length] = part[0]
         return _State(padding, read, [whole[:, :, :0] for whole in read], list(range(rows)))
 
-    def step(self, state: _State, parents: list[int], tokens: list[int]) -> Array:
+    def step(self, state: _State, parents: list[int], tokens: list[int]) -> Vector:
         old_slots = [state.slots[parent] for parent in parents]
         members: dict[int, list[int]] = {}
         for sequence, slot in enumerate(old_slots):
@@ -67,6 +65,6 @@ class OnnxEngine:
         scores = scores.reshape(grid.size, -1)
         return scores if state.slots == list(range(grid.size)) else scores[state.slots]
 
-    def _embed(self, prompt: list[int], image: Array | None) -> Array:
+    def _embed(self, prompt: list[int], image: Vector | None) -> Vector:
         text = np.asarray(self._tokens[prompt])[None]
         return text if image is None else np.concatenate([self._project(image[None])[0], text], 1)

@@ -29,7 +29,7 @@ class Graph:
 
 
 def _threads() -> int:
-    """As many as torch takes: the physical cores that this process may use, or OMP_NUM_THREADS."""
+    """Count the physical cores that this process may use, unless OMP_NUM_THREADS says otherwise."""
     import psutil
 
     if (chosen := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():

@@ -13,35 +13,36 @@ from pathlib import Path
 from filelock import FileLock
 
 from wiki_assist.errors import ModelError
+from wiki_assist.models.revisions import revision_of
 
-FORMAT_VERSION = 1
-KEPT_CONVERSIONS = 6
+FORMAT_VERSION = 2
+KEPT_CONVERSIONS = 8
 _CONTENTS = "contents.json"
 
 log = logging.getLogger(__name__)
 
 
-def conversion_folder(kind: str, source: str, cache: Path) -> Path:
-    """Named after the source's content, so that new weights never meet an old conversion."""
+def conversion_folder(kind: str, source: str, cache: Path, revision: str = "") -> Path:
+    """Name a conversion after its source's content, so that new weights never meet an old one."""
     digest = hashlib.sha256(f"{FORMAT_VERSION} {kind}".encode())
     if Path(source).is_dir():
         for path in sorted(Path(source).iterdir()):
             if path.suffix in (".safetensors", ".bin") or path.stem in ("manifest", "config"):
                 digest.update(f"{path.name} {_checksum(path)}".encode())
     else:
-        digest.update(source.encode())
+        digest.update(f"{source} {revision or revision_of(source)}".encode())
     return cache / "models" / f"{kind}-{digest.hexdigest()[:16]}"
 
 
-def converted(kind: str, source: str, cache: Path) -> Path:
-    """The folder of the source's graphs. A missing or damaged one is made now."""
-    folder = conversion_folder(kind, source, cache)
+def converted(kind: str, source: str, cache: Path, revision: str = "") -> Path:
+    """Give the folder of the source's graphs, and make it now if it is missing or damaged."""
+    folder = conversion_folder(kind, source, cache, revision)
     if not is_whole(folder):
         try:
             folder.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(folder.parent / "lock"):
                 if not is_whole(folder):  # another process may have made it meanwhile
-                    _convert(kind, source, folder)
+                    _convert(kind, source, folder, revision)
         except OSError as error:
             raise ModelError(f"Could not write to {folder.parent}: {error.strerror}.") from error
     return folder
@@ -50,12 +51,12 @@ def converted(kind: str, source: str, cache: Path) -> Path:
 def is_whole(folder: Path) -> bool:
     try:
         contents = json.loads((folder / _CONTENTS).read_text("utf-8"))
-        return bool(contents) and all(_checksum(folder / n) == c for n, c in contents.items())
+        return all(_checksum(folder / n) == c for n, c in contents.items())
     except (OSError, ValueError, AttributeError):
         return False
 
 
-def _convert(kind: str, source: str, folder: Path) -> None:
+def _convert(kind: str, source: str, folder: Path, revision: str) -> None:
     log.info("Converting %s for this CPU. It takes about a minute, once.", Path(source).name)
     partial = folder.with_name(f"partial-{os.getpid()}")
     others = sorted(filter(Path.is_dir, folder.parent.iterdir()), key=lambda p: -p.stat().st_mtime)
@@ -64,7 +65,7 @@ def _convert(kind: str, source: str, folder: Path) -> None:
             shutil.rmtree(old, ignore_errors=True)
     try:
         partial.mkdir()
-        run_converter(kind, source, partial)
+        run_converter(kind, source, partial, revision)
         contents = {path.name: _checksum(path) for path in partial.iterdir()}
         (partial / _CONTENTS).write_text(json.dumps(contents), "utf-8")
         partial.rename(folder)
@@ -72,8 +73,16 @@ def _convert(kind: str, source: str, folder: Path) -> None:
         shutil.rmtree(partial, ignore_errors=True)
 
 
-def run_converter(kind: str, source: str, out: Path) -> None:
-    command = [sys.executable, "-m", "wiki_assist.models.export.convert", kind, source, str(out)]
+def run_converter(kind: str, source: str, out: Path, revision: str) -> None:
+    command = [
+        sys.executable,
+        "-m",
+        "wiki_assist.models.export.convert",
+        kind,
+        source,
+        str(out),
+        revision,
+    ]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if done.returncode:
         cause = done.stderr.strip().rpartition("\n")[2].removeprefix("error: ")

@@ -2,71 +2,40 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from PIL import Image
+from transformers import AutoImageProcessor, AutoModel, AutoTokenizer
 
 from wiki_assist.errors import ModelError
-from wiki_assist.models.hub import pretrained
+from wiki_assist.models.backend import OPEN_CLIP_PREFIX
+from wiki_assist.models.interfaces import Vector
 from wiki_assist.models.pytorch.cpu_kernels import use_onednn
 from wiki_assist.models.pytorch.device import inference_type
-from wiki_assist.settings import Settings
-
-DEFAULT_ENCODER = Settings.encoder
-OPEN_CLIP_PREFIX = "open_clip:"
-Embeddings = NDArray[np.float32]
-
-
-class Encoder(Protocol):
-    """Rows of unit length, one for each input."""
-
-    name: str
-
-    def embed_images(self, images: Sequence[Image.Image]) -> Embeddings: ...
-
-    def embed_texts(self, texts: Sequence[str]) -> Embeddings: ...
-
-
-def load_encoder(name: str, device: torch.device) -> Encoder:
-    """`name` is a hub name, a folder, or `open_clip:MODEL[@TAG_OR_CHECKPOINT]`."""
-    if name.startswith(OPEN_CLIP_PREFIX):
-        return OpenClipEncoder(name, device)
-    return TransformersEncoder(name, device)
-
-
-def reads_text(name: str) -> bool:
-    """Whether it is a `transformers` model with an image side and a text side."""
-    from transformers import AutoConfig
-
-    if name.startswith(OPEN_CLIP_PREFIX):
-        return False
-    return hasattr(pretrained(AutoConfig.from_pretrained, name), "text_config")
+from wiki_assist.models.pytorch.hub import pretrained
 
 
 class TransformersEncoder:
-    """SigLIP, CLIP and their kin; also image-only backbones such as the paper's ResNet."""
+    """SigLIP, CLIP and their kin; also image-only backbones such as ResNet."""
 
-    def __init__(self, name: str, device: torch.device) -> None:
-        from transformers import AutoImageProcessor, AutoModel
+    engine = "torch"
 
+    def __init__(self, name: str, device: torch.device, revision: str = "") -> None:
+        self._revision = revision
         self.name = name
         self._device = device
-        self._model = pretrained(AutoModel.from_pretrained, name)
+        self._model = pretrained(AutoModel.from_pretrained, name, revision)
         self._model.to(device, inference_type(device)).eval()
         use_onednn(self._model.requires_grad_(False))
-        self._processor = pretrained(AutoImageProcessor.from_pretrained, name)
+        self._processor = pretrained(AutoImageProcessor.from_pretrained, name, revision)
 
     @cached_property
     def _tokenizer(self) -> Any:
-        from transformers import AutoTokenizer
-
-        return pretrained(AutoTokenizer.from_pretrained, self.name)
+        return pretrained(AutoTokenizer.from_pretrained, self.name, self._revision)
 
     @torch.inference_mode()
-    def embed_images(self, images: Sequence[Image.Image]) -> Embeddings:
+    def embed_images(self, images: Sequence[Image.Image]) -> Vector:
         pixels = self._processor(images=list(images), return_tensors="pt")["pixel_values"]
         embed = getattr(self._model, "get_image_features", self._model)
         return _unit_rows(
@@ -74,7 +43,7 @@ class TransformersEncoder:
         )
 
     @torch.inference_mode()
-    def embed_texts(self, texts: Sequence[str]) -> Embeddings:
+    def embed_texts(self, texts: Sequence[str]) -> Vector:
         if not hasattr(self._model, "get_text_features"):
             raise ModelError(f"The encoder {self.name} reads images only.")
         # SigLIP pools its last position, so it needs the full padded length it was trained on.
@@ -85,6 +54,8 @@ class TransformersEncoder:
 
 
 class OpenClipEncoder:
+    engine = "torch"
+
     def __init__(self, name: str, device: torch.device) -> None:
         import open_clip
 
@@ -102,14 +73,14 @@ class OpenClipEncoder:
         self._model.eval()
 
     @torch.inference_mode()
-    def embed_images(self, images: Sequence[Image.Image]) -> Embeddings:
+    def embed_images(self, images: Sequence[Image.Image]) -> Vector:
         pixels = torch.stack([self._preprocess(image) for image in images])
         return _unit_rows(self._model.encode_image(pixels.to(self._device)))
 
     @torch.inference_mode()
-    def embed_texts(self, texts: Sequence[str]) -> Embeddings:
+    def embed_texts(self, texts: Sequence[str]) -> Vector:
         return _unit_rows(self._model.encode_text(self._tokenizer(list(texts)).to(self._device)))
 
 
-def _unit_rows(features: torch.Tensor) -> Embeddings:
+def _unit_rows(features: torch.Tensor) -> Vector:
     return torch.nn.functional.normalize(features.flatten(1).float(), dim=1).cpu().numpy()

@@ -1,30 +1,15 @@
-"""What decoding needs from a model, `encode` and `step`, and the PyTorch engine that gives it."""
+"""Runs a PyTorch encoder-decoder for the beam search."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 
+from wiki_assist.models.interfaces import LogProbabilities, Vector
 from wiki_assist.models.pytorch.cpu_kernels import use_onednn
 from wiki_assist.models.pytorch.device import inference_type
-from wiki_assist.models.pytorch.encoder import Embeddings
 from wiki_assist.models.pytorch.model import Batch, CaptionModel
-
-LogProbabilities = NDArray[np.float32]
-
-
-class Engine(Protocol):
-    start_token: int
-    end_token: int
-
-    def encode(self, prompts: Sequence[list[int]], images: Sequence[Embeddings | None]) -> Any:
-        """A decoding state with one empty sequence for each prompt."""
-
-    def step(self, state: Any, parents: list[int], tokens: list[int]) -> LogProbabilities:
-        """Make sequence `i` the old `parents[i]` plus `tokens[i]`, and score what follows."""
 
 
 @dataclass
@@ -51,9 +36,7 @@ class TorchEngine:
         self.end_token: int = seq2seq.config.eos_token_id
 
     @torch.inference_mode()
-    def encode(
-        self, prompts: Sequence[list[int]], images: Sequence[Embeddings | None]
-    ) -> _TorchState:
+    def encode(self, prompts: Sequence[list[int]], images: Sequence[Vector | None]) -> _TorchState:
         batch = Batch.of(prompts, images, self._model.manifest.feature_dimensions)
         hidden, mask = self._model.encode(batch.to(self._device))
         return _TorchState(hidden, mask, list(range(len(prompts))))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import torch
 from safetensors import SafetensorError
@@ -11,13 +11,10 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from wiki_assist.captions.prompt.prompter import Prompter
 from wiki_assist.errors import ModelError
+from wiki_assist.models.interfaces import Engine, Vector
 from wiki_assist.models.manifest import Manifest
-from wiki_assist.models.pytorch.encoder import Embeddings
-
-if TYPE_CHECKING:
-    from wiki_assist.models.pytorch.engine import Engine
+from wiki_assist.models.pytorch.hub import load_tokenizer
 
 WEIGHTS_FILE = "weights.safetensors"
 IGNORED_LABEL = -100
@@ -34,7 +31,7 @@ class Batch:
 
     @classmethod
     def of(
-        cls, prompts: Sequence[list[int]], images: Sequence[Embeddings | None], dimensions: int
+        cls, prompts: Sequence[list[int]], images: Sequence[Vector | None], dimensions: int
     ) -> "Batch":
         blank = torch.zeros(dimensions)
         return cls(
@@ -86,12 +83,12 @@ class CaptionModel(nn.Module):
     """`forward(batch, labels)` gives the loss of each target token, and zero at padding."""
 
     def __init__(self, manifest: Manifest, dropout: float = 0.0) -> None:
-        """The base model with fresh weights of its own."""
+        """Load the base model, and give it fresh trainable weights."""
         super().__init__()
         self.manifest = manifest
-        self.prompter: Prompter = manifest.prompter()
+        self.tokenizer = load_tokenizer(manifest.base, manifest.base_revision)
 
-    def engine(self, device: torch.device) -> "Engine":
+    def engine(self, device: torch.device) -> Engine:
         raise NotImplementedError
 
     @property
@@ -126,7 +123,7 @@ class CaptionModel(nn.Module):
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        """The model ready for inference, with its adapter merged into the base weights."""
+        """Load a model for inference, with its adapter merged into the base weights."""
         from peft.tuners.lora import LoraLayer
 
         manifest, weights = Manifest.read(folder), read_weights(folder)

@@ -7,11 +7,11 @@ import torch
 from torch import Tensor, nn
 from transformers import BartForConditionalGeneration
 
-from wiki_assist.captions.rules.reader import RuleOptions
 from wiki_assist.errors import ModelError
-from wiki_assist.models.hub import pretrained
-from wiki_assist.models.manifest import Manifest
-from wiki_assist.models.pytorch.engine import Engine, TorchEngine
+from wiki_assist.models.interfaces import Engine
+from wiki_assist.models.manifest import Manifest, RuleOptions
+from wiki_assist.models.pytorch.engine import TorchEngine
+from wiki_assist.models.pytorch.hub import pretrained
 from wiki_assist.models.pytorch.model import Batch, CaptionModel, ImageProjector, token_losses
 
 
@@ -29,7 +29,10 @@ class RuleBart(CaptionModel):
         options = RuleOptions.of(manifest)
         rates = dict.fromkeys(["dropout", "attention_dropout", "activation_dropout"], dropout)
         self.seq2seq: Any = pretrained(
-            BartForConditionalGeneration.from_pretrained, manifest.base, **rates
+            BartForConditionalGeneration.from_pretrained,
+            manifest.base,
+            manifest.base_revision,
+            **rates,
         )
         self.add_adapter(self.seq2seq.requires_grad_(False))
         config = self.seq2seq.config
@@ -46,17 +49,19 @@ class RuleBart(CaptionModel):
         return TorchEngine(self, device, self.lead_in)
 
     def encode(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Equation 8. Only the text has positions, so an absent rule or image moves nothing."""
+        """Run the encoder (equation 8). An absent rule or image moves no text's position."""
         encoder = self.seq2seq.model.encoder
         text = encoder.embed_tokens(batch.token_ids) + encoder.embed_positions(batch.token_ids)
         image, rule = batch.images.to(text.dtype).chunk(2, dim=1)
         seen = self.projector(image).to(text.dtype)
-        f = _Extra(self.rule_linear(rule)[:, None].to(text.dtype), rule.any(1, keepdim=True))
+        rule_input = _Extra(
+            self.rule_linear(rule)[:, None].to(text.dtype), rule.any(1, keepdim=True)
+        )
         image_mask = image.any(1, keepdim=True).expand(-1, seen.shape[1])
-        mask = torch.cat([f.mask, image_mask, batch.token_mask.bool()], 1)
-        hidden = encoder.layernorm_embedding(torch.cat([f.states, seen, text], 1))
+        mask = torch.cat([rule_input.mask, image_mask, batch.token_mask.bool()], 1)
+        hidden = encoder.layernorm_embedding(torch.cat([rule_input.states, seen, text], 1))
         for index, layer in enumerate(encoder.layers):
-            injected = f if index in self.rule_layers else None
+            injected = rule_input if index in self.rule_layers else None
             hidden = _layer(layer, hidden, mask, self.prefixes[index], injected)
         return hidden, mask.long()
 
@@ -73,7 +78,7 @@ class RuleBart(CaptionModel):
 
 
 def _layer(layer: Any, hidden: Tensor, mask: Tensor, prefix: Tensor, rule: _Extra | None) -> Tensor:
-    """Equations 9 to 12. The rule's own row would have no residual, so it is only attended to."""
+    """Run one layer (equations 9 to 12). The rule has no residual, so it is only attended to."""
     attention, rows = layer.self_attn, len(hidden)
     source = torch.cat([rule.states, hidden], 1) if rule else hidden
     mask = torch.cat(

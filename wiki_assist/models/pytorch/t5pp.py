@@ -1,35 +1,32 @@
 """T5++: T5 that reads projected image tokens before its text."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from transformers import T5ForConditionalGeneration
 from transformers.activations import NewGELUActivation
 
-from wiki_assist.models.hub import pretrained
+from wiki_assist.models.interfaces import Engine
 from wiki_assist.models.manifest import Manifest
+from wiki_assist.models.pytorch.engine import TorchEngine
+from wiki_assist.models.pytorch.hub import pretrained
 from wiki_assist.models.pytorch.model import (
-    IGNORED_LABEL,
-    WEIGHTS_FILE,
     Batch,
     CaptionModel,
     ImageProjector,
-    pad,
     token_losses,
 )
-
-if TYPE_CHECKING:
-    from wiki_assist.models.pytorch.engine import Engine
-
-__all__ = ["IGNORED_LABEL", "WEIGHTS_FILE", "Batch", "ImageProjector", "T5PlusPlus", "pad"]
 
 
 class T5PlusPlus(CaptionModel):
     def __init__(self, manifest: Manifest, dropout: float = 0.0) -> None:
         super().__init__(manifest)
         self.t5: Any = pretrained(
-            T5ForConditionalGeneration.from_pretrained, manifest.base, dropout_rate=dropout
+            T5ForConditionalGeneration.from_pretrained,
+            manifest.base,
+            manifest.base_revision,
+            dropout_rate=dropout,
         )
         for name, module in list(self.t5.named_modules()):
             if isinstance(module, NewGELUActivation):  # the same function in one kernel, not eight
@@ -38,14 +35,14 @@ class T5PlusPlus(CaptionModel):
         self.projector = ImageProjector(manifest, self.t5.config.d_model)
 
     def embed(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The encoder's input and mask. Positions are relative, so a masked image is no image."""
+        """Build the encoder's input and mask. With relative positions, a masked image is none."""
         text = self.t5.get_input_embeddings()(batch.token_ids)
         image = self.projector(batch.images.to(text.dtype)).to(text.dtype)
         image_mask = batch.has_image[:, None].expand(-1, image.shape[1])
         return torch.cat([image, text], 1), torch.cat([image_mask, batch.token_mask], 1)
 
     def forward(self, batch: Batch, labels: Tensor) -> Tensor:
-        """The loss of each target token; zero at padding."""
+        """Compute the loss of each target token, which is zero at padding."""
         embeddings, mask = self.embed(batch)
         logits = self.t5(
             inputs_embeds=embeddings,
@@ -55,9 +52,7 @@ class T5PlusPlus(CaptionModel):
         ).logits
         return token_losses(logits, labels)
 
-    def engine(self, device: torch.device) -> "Engine":
-        from wiki_assist.models.pytorch.engine import TorchEngine
-
+    def engine(self, device: torch.device) -> Engine:
         return TorchEngine(self, device)
 
     @property

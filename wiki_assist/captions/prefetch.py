@@ -20,7 +20,7 @@ MAX_PREPARATIONS = 60
 def in_order(
     items: Iterable[Item], submit: Callable[[Item], Ticket], ahead: int
 ) -> Generator[list[Caption] | AssistError, None, None]:
-    """Each item's captions or its own error. Closing the iterator withdraws what has not begun."""
+    """Yield each item's captions or its error. Closing the iterator withdraws the rest."""
     remaining, pool = iter(items), ThreadPoolExecutor(DOWNLOADS)
     window: deque[Future[Ticket]] = deque()
     try:
@@ -66,7 +66,6 @@ class Preparer:
                 if not self._running:
                     return
                 job = self._jobs.popleft()
-            with suppress(
-                Exception
-            ):  # the request that needs it will meet the fault, and report it
+            # The request that needs it will meet the fault, and report it.
+            with suppress(Exception):
                 job()

@@ -3,15 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
+from transformers import AutoTokenizer
+from transformers.utils import logging
+
 from wiki_assist.errors import ModelError
+from wiki_assist.models.revisions import revision_of
+from wiki_assist.models.tokenizer import Tokenizer
 
 _SMALLEST_VOCABULARY = 50
 
 
-def pretrained(load: Callable[..., Any], name: str, **options: Any) -> Any:
+def pretrained(load: Callable[..., Any], name: str, revision: str = "", **options: Any) -> Any:
     """Call a `from_pretrained`; asking the cache first lets later starts work with no hub."""
-    from transformers.utils import logging
-
+    options["revision"] = revision or revision_of(name)
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
@@ -26,6 +30,10 @@ def pretrained(load: Callable[..., Any], name: str, **options: Any) -> Any:
         raise ModelError(
             f"Could not load the model {name}; the first start needs huggingface.co. ({cause})"
         ) from error
+
+
+def load_tokenizer(name: str, revision: str = "") -> Tokenizer:
+    return Tokenizer.from_transformers(pretrained(AutoTokenizer.from_pretrained, name, revision))
 
 
 def _whole(loaded: Any) -> Any:

@@ -1,0 +1,98 @@
+"""Captioning as the assistant offers it: the loaded models, and one queue in front of them."""
+
+import threading
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from wiki_assist.captions.candidates.candidate import Candidate
+from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.captioner import Captioner
+from wiki_assist.captions.checks import faults_of
+from wiki_assist.captions.checks.fault import Case
+from wiki_assist.captions.prefetch import Item, Preparer, in_order
+from wiki_assist.captions.queue import CaptionQueue, Ticket
+from wiki_assist.captions.request import CaptionRequest
+from wiki_assist.captions.steering import Steering
+from wiki_assist.errors import AssistError, InputError
+from wiki_assist.evidence.entities import trace_entities
+from wiki_assist.evidence.picture import Picture
+from wiki_assist.models.backend import Backend
+from wiki_assist.models.manifest import shipped_models
+from wiki_assist.models.recognizer import shared_recognizer
+from wiki_assist.settings import Settings
+from wiki_assist.wiki.article import Article
+
+
+class CaptionService:
+    def __init__(self, settings: Settings, captioners: Mapping[str, Captioner]) -> None:
+        self.backend = Backend.of(settings)
+        self.queue = CaptionQueue(settings.queue)
+        # A visitor may choose among these, and never name a folder.
+        self.model_names = list(dict.fromkeys([settings.model, *sorted(shipped_models())]))
+        self.recognizer = shared_recognizer(self.backend)
+        self._capacity = settings.queue
+        self._preparer = Preparer(self.queue.idle)
+        self._loaded = dict(captioners)
+        self._loading = threading.Lock()
+
+    def captioner(self, model: str | None = None) -> Captioner:
+        """Give a model by name, or the default one. Each loads on first use."""
+        model = model or self.model_names[0]
+        if model not in self.model_names:
+            choices = " or ".join(self.model_names)
+            raise InputError(f"There is no model {model!r}. Choose {choices}.")
+        if model not in self._loaded:
+            with self._loading:
+                if model not in self._loaded:
+                    self._loaded[model] = Captioner(model, backend=self.backend)
+        return self._loaded[model]
+
+    def load_models(self, report: Callable[[str], None]) -> None:
+        report("Loading the caption model (1 of 3)")
+        captioner = self.captioner()
+        report("Loading the image encoder (2 of 3)")
+        captioner.load_encoder()
+        report("Loading the entity recogniser (3 of 3)")
+        self.recognizer.load()
+
+    def request(
+        self,
+        article: Article,
+        picture: Picture,
+        steering: Steering | None = None,
+        model: str | None = None,
+    ) -> CaptionRequest:
+        """Build the model's request for one image, downloading and embedding it if need be."""
+        embedding = picture.embedding(self.captioner(model).embedder)
+        request = text_request(article, picture)
+        return replace(request, embedding=embedding, steering=steering or Steering())
+
+    def prepare(self, pictures: Sequence[Picture]) -> None:
+        """Embed pictures in the background, while nobody waits for a caption."""
+        self._preparer.add([partial(self._embed, picture) for picture in pictures])
+
+    def each(
+        self, items: Iterable[Item], request_for: Callable[[Item], CaptionRequest], ahead: int
+    ) -> Generator[list[Caption] | AssistError, None, None]:
+        """Caption many items in order. Other editors' single captions go first."""
+
+        def submit(item: Item) -> Ticket:
+            request = request_for(item)
+            return self.queue.submit(self.captioner(), request, bulk=True)
+
+        return in_order(items, submit, min(ahead, self._capacity))
+
+    def check(self, text: str, request: CaptionRequest) -> Caption:
+        """Trace and check words that the model did not write. It loads only the recogniser."""
+        case = Case(request.evidence, request.steering, self.recognizer)
+        entities = trace_entities(text, case.evidence, self.recognizer)
+        return Caption(text, "article", 0.0, entities, faults=faults_of(Candidate(text), case))
+
+    def _embed(self, picture: Picture) -> None:
+        picture.embedding(self.captioner().embedder)
+
+
+def text_request(article: Article, picture: Picture) -> CaptionRequest:
+    """Build a request without the pixels, which needs neither a model nor the network."""
+    return CaptionRequest(picture.context(article), passages=picture.passages(article))

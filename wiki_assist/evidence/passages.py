@@ -1,0 +1,48 @@
+"""A piece of source text, with its kind, language and link."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from wiki_assist.evidence.description import clean_description
+from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.text.language import ENGLISH
+
+PassageKind = Literal[
+    "editor's words",
+    "description",
+    "structured caption",
+    "file name",
+    "depicts",
+    "date taken",
+    "place",
+    "author",
+    "file page",
+    "title",
+    "heading",
+    "section",
+    "article",
+]
+ARTICLE_KINDS: tuple[PassageKind, ...] = ("title", "heading", "section", "article")
+
+
+@dataclass(frozen=True)
+class Passage:
+    kind: PassageKind
+    text: str
+    language: str = ENGLISH
+    link: str = ""
+
+    @property
+    def is_about_the_picture(self) -> bool:
+        """The file page and the editor say what is pictured. The article does not."""
+        return self.kind not in ARTICLE_KINDS
+
+    def cleaned(self) -> "Passage":
+        """Strip a description of its boilerplate, and a file name of its clutter."""
+        if self.kind == "file name":
+            return replace(self, text=file_name_words(self.text))
+        if self.kind in ("description", "editor's words"):
+            description = clean_description(self.text)
+            language = "und" if description.foreign else self.language
+            return replace(self, text=description.text, language=language)
+        return self

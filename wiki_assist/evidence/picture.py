@@ -1,0 +1,95 @@
+"""An article's image, a wiki's file or an upload, resolved once into one value."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from wiki_assist.errors import NotFoundError
+from wiki_assist.evidence.passages import Passage
+from wiki_assist.models.interfaces import Vector
+from wiki_assist.text.context import Context
+from wiki_assist.vision.embedder import Embedder, sha1
+from wiki_assist.wiki.article import Article
+from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wiki.files import Files
+from wiki_assist.wikitext.sections import Section
+from wiki_assist.wikitext.slots import ImageSlot
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A picture that is not on the wiki: the file's untouched bytes."""
+
+    data: bytes = field(repr=False)
+    name: str = ""
+    description: str = ""
+    """The editor's own words on what it shows."""
+
+
+AnyImage = ImageSlot | FileInfo | Upload
+
+
+@dataclass(frozen=True)
+class Picture:
+    file: FileInfo
+    """Its file page. An upload's has only a name."""
+    section: Section
+    """Where it stands, or is to stand."""
+    words: str = ""
+    """The editor's own. They add to the file page, and never replace it."""
+    read: Callable[[], bytes] | None = None
+    """None where the pixels cannot be had."""
+    cache_key: str = ""
+    is_missing: bool = False
+
+    @classmethod
+    def resolve(
+        cls,
+        image: AnyImage,
+        article: Article,
+        files: Files,
+        section: Section | int | str | None = None,
+        words: str = "",
+    ) -> "Picture":
+        """The section is by default the image's own, else the one that the article opened at."""
+        if section is None:
+            section = image.section if isinstance(image, ImageSlot) else article.opened_at
+        place = article.section(section)
+        if isinstance(image, Upload):
+            data = image.data
+            return cls(
+                FileInfo(image.name), place, words or image.description, lambda: data, sha1(data)
+            )
+        if isinstance(image, ImageSlot):
+            if not (file := article.file_of(image)):
+                return cls(FileInfo(image.file), place, words, is_missing=article.files is not None)
+            image = file
+        read = partial(files.thumbnail, image) if image.thumb_url else None
+        return cls(image, place, words, read, image.thumbnail_key)
+
+    def embedding(self, embedder: Embedder) -> Vector | None:
+        """Embed the pixels, downloading them if need be."""
+        if self.is_missing:
+            raise NotFoundError(f"The wiki has no file “{self.file.name}”.")
+        return embedder.embed_file(self.cache_key, self.read) if self.read else None
+
+    def context(self, article: Article) -> Context:
+        return article.context(self.section, self.file.name, self.file.description or self.words)
+
+    def passages(self, article: Article) -> tuple[Passage, ...]:
+        """List what the editor, the file page and the article say, each with its link."""
+        file, context = self.file, self.context(article)
+        on_file_page = partial(Passage, link=file.page_url)
+        in_article = partial(Passage, link=article.url)
+        return (
+            Passage("editor's words", self.words),
+            on_file_page("description", file.description),
+            on_file_page("file name", file.name),
+            on_file_page("date taken", file.date),
+            on_file_page("author", file.author),
+            on_file_page("file page", "\n".join([file.title, *file.categories.split("|")]).strip()),
+            in_article("title", context.page_title),
+            in_article("heading", context.section_title),
+            in_article("section", context.section),
+            in_article("article", article.page.text),
+        )
