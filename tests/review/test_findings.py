@@ -1,7 +1,9 @@
 import pytest
 
+from tests.cases import reading_cases
 from wiki_assist import Assistant
-from wiki_assist.review.findings import NO_ALT, findings_for
+from wiki_assist.review.conflicts import conflict_findings
+from wiki_assist.review.findings import NO_ALT
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.page import Page
 
@@ -49,7 +51,7 @@ def test_a_good_caption_gets_no_finding(caption):
         ("The mills of Ludlow, built in 1904.<ref>A</ref>", "full-stop"),
         ("'''The mill'''", "bold"),
         ("Image of the mill", "image-of"),
-        ("word " * 31, "too-long"),
+        ("Word " * 31, "too-long"),
         ("alt=the mill.|The mill", "alt-repeats-caption"),
         ("alt=Mill 02.jpg|The mill", "alt-file-name"),
     ],
@@ -88,6 +90,18 @@ def test_where_no_caption_is_expected(wikitext):
 )
 def test_conflicts_with_the_file_page(caption, description, date, expected):
     (image,) = Page(f"[[File:A.jpg|thumb|alt=A view|{caption}]]").images
-    findings = findings_for(image, caption, FileInfo("A.jpg", description=description, date=date))
+    findings = list(conflict_findings(image, FileInfo("A.jpg", description=description, date=date)))
     assert [finding.code for finding in findings] == expected
     assert all(finding.guideline.startswith("https://") for finding in findings)
+
+
+@reading_cases("wikitext")
+def test_the_reading_cases(case):
+    page = Page(case["wikitext"])
+    if "images" in case:
+        read = [{"file": i.file, "caption": i.caption, "alt": i.alt} for i in page.images]
+        assert read == case["images"]
+    elif "findings" in case:
+        assert codes(case["wikitext"]) == case["findings"]
+    else:
+        assert all(words in page.images[0].caption for words in case["caption_holds"])

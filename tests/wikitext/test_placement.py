@@ -146,16 +146,20 @@ def test_images_and_captions_share_one_edit_that_is_stored_and_carried_over():
     pending = PendingEdit.from_json(pending.to_json())
     result = pending.resolve(Page(f"Moved.\n{page.wikitext}"))
     assert [image.file for image in Page(result.wikitext).images] == [
+        "First.jpg",
         "Lead.jpg",
         "Old.jpg",
         "B.jpg",
     ]
     assert result.summary == (
-        "Add 2 images, edit 1 image caption with wiki-assist; 1 drafted by a language model"
+        "Add 3 images, edit 1 image caption with wiki-assist; 1 drafted by a language model"
     )
-    assert len(pending.resolve(Page(result.wikitext)).saved) == 3
+    assert len(pending.resolve(Page(result.wikitext)).saved) == 4
     theirs = page.wikitext.replace("name=A", "image=Theirs.jpg").replace("== B ==", "== C ==")
-    assert [c.change.file for c in pending.resolve(Page(theirs)).conflicts] == ["B.jpg", "Lead.jpg"]
+    assert {c.change.file for c in pending.resolve(Page(theirs)).conflicts} == {
+        "B.jpg",
+        "First.jpg",
+    }
 
 
 def test_an_edit_stored_in_the_first_format_opens():

@@ -1,6 +1,6 @@
-"""Whose words an accepted text began with, and the edit summary that says so."""
+"""Whose words an accepted text began with."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -8,7 +8,6 @@ from wiki_assist.captions.candidates.stock import FROM_STOCK
 from wiki_assist.captions.caption import Caption
 from wiki_assist.text.words import words_of
 
-MAX_SUMMARY_CHARACTERS = 500
 BORROWED_SHARE = 0.6
 """A text began with a wording if they share this much of the text, or of a long wording."""
 LONG_WORDING = 5
@@ -59,16 +58,3 @@ def judge_origin(text: str, wordings: Iterable[Wording]) -> Origin:
         if (words == theirs or mostly_theirs or holds_theirs) and matcher.ratio() > nearest:
             nearest, origin = matcher.ratio(), wording.origin
     return origin
-
-
-def with_credits(summary: str, origins: Sequence[Origin]) -> str:
-    """Discloses model drafts, and credits copied text, as the licence asks."""
-    if drafted := sum(origin.model for origin in origins):
-        summary += f"; {drafted} drafted by a language model"
-    pages = dict.fromkeys(origin.copied_from for origin in origins if origin.copied_from)
-    for number, title in enumerate(pages):
-        credit = f"{', ' if number else '; text copied from '}[[:{title}]]"
-        if len(summary + credit) > MAX_SUMMARY_CHARACTERS - len(" and the other files' pages"):
-            return f"{summary} and the other files' pages"
-        summary += credit
-    return summary

@@ -1,9 +1,12 @@
 """Where a new image goes, and which sections lack one."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from wiki_assist.editing.new_images import NewImage
+from wiki_assist.review.layout import illustrated_sections
 from wiki_assist.wiki.discovery import Discovery
+from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.infobox import field_comment, has_picture, infobox_names, lead_infobox
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.placement import file_comment
@@ -60,9 +63,11 @@ def plan_replacement(page: Page, old: ImageSlot, file: str) -> Plan:
     )
 
 
-def sections_without_images(page: Page) -> list[tuple[Section, int]]:
-    """The long ones, each with its number of words."""
-    illustrated = {image.section for image in page.images}
+def sections_without_images(
+    page: Page, files: Mapping[str, FileInfo] | None = None
+) -> list[tuple[Section, int]]:
+    """List the long sections that no image stands in or beside, with their numbers of words."""
+    illustrated = illustrated_sections(page, files or {})
     sizes = (
         (s, len(page.own_prose(s).split())) for s in page.sections if s.index not in illustrated
     )

@@ -7,8 +7,8 @@ from typing import Any
 from wiki_assist.captions.caption import Caption
 from wiki_assist.editing.planning import sections_without_images
 from wiki_assist.errors import AssistError
-from wiki_assist.review.findings import NO_ALT
-from wiki_assist.review.reviews import ImageReview
+from wiki_assist.review.findings import NO_ALT, Finding
+from wiki_assist.review.reviews import ImageReview, review_notice
 from wiki_assist.search.finder import Suggestion
 from wiki_assist.search.ranking import Match
 from wiki_assist.wiki.article import Article
@@ -44,6 +44,16 @@ def _found(name: str, found: Match | Suggestion) -> Record:
     }
 
 
+def finding_record(finding: Finding) -> Record:
+    """Give a finding, with its fix where that needs no judgement."""
+    record = {"code": finding.code, "message": finding.message, "guideline": finding.guideline}
+    fix = finding.fix
+    if not (fix and fix.is_mechanical):
+        return {**record, "fix": None}
+    changes = {**dict(fix.texts), "options": dict(fix.options), "remove": fix.remove}
+    return {**record, "fix": {"label": fix.label, **changes}}
+
+
 def article_record(
     article: Article, reviews: list[ImageReview], drafts: Mapping[int, list[Caption] | AssistError]
 ) -> Record:
@@ -57,11 +67,15 @@ def article_record(
                 "section": article.sections[image.section].title or None,
                 "caption": image.caption,
                 "alt": image.alt,
-                "findings": [asdict(finding) for finding in review.findings],
+                "findings": [finding_record(finding) for finding in review.findings],
                 "captions": [],
                 "thumbnail": file and file.thumb_url,
                 "description": file and file.description,
                 "licence": file and file.licence,
+                "author": file and file.author,
+                "non_free": file and file.non_free,
+                "deletion": file and file.deletion_reason,
+                "anchor": article.sections[image.section].anchor,
                 **captions_record(drafts.get(image.index, [])),
             }
         )
@@ -73,8 +87,10 @@ def article_record(
         "images": images,
         "skipped": [{"file": item.file, "reason": item.reason} for item in article.skipped],
         "sections_without_images": [
-            {"section": section.title or None, "words": words}
-            for section, words in sections_without_images(article.page)
+            {"section": section.title or None, "anchor": section.anchor, "words": words}
+            for section, words in sections_without_images(article.page, article.files)
         ],
+        "no_image": not images,
+        "notice": review_notice(article) or None,
         "counts": {"findings": len(codes) - codes.count(NO_ALT), "no_alt": codes.count(NO_ALT)},
     }

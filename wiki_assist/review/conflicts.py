@@ -1,6 +1,7 @@
 """A year or a name in a caption that the file's page contradicts. Silence is no conflict."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 import regex
@@ -9,9 +10,11 @@ from anyascii import anyascii
 from wiki_assist.evidence.checked_words import COMMON_OPENERS
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.review.findings import Finding
 from wiki_assist.text.fragments import is_fragment
 from wiki_assist.text.words import YEAR
 from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wikitext.slots import ImageSlot
 
 # Further apart, one year is likely the subject's and the other the photograph's.
 MAX_YEARS_APART = 30
@@ -28,8 +31,19 @@ _TITLES = frozenset(
 )
 
 
+def conflict_findings(image: ImageSlot, file: FileInfo) -> Iterator[Finding]:
+    """Compare an image's own caption with its file page."""
+    if not image.caption or (image.caption_field and image.caption_field.shared):
+        return
+    for code, find in (("year-conflict", conflicting_year), ("name-conflict", conflicting_name)):
+        if pair := find(image.caption, file):
+            yield Finding.of(
+                code, f"The caption says {pair[0]}, the file page {pair[1]}. Check which."
+            )
+
+
 def conflicting_year(caption: str, file: FileInfo) -> tuple[str, str] | None:
-    """The year that the caption dates the picture to, and the file page's."""
+    """Give the year that the caption dates the picture to, and the file page's."""
     dated = _DATED.search(caption)
     if not dated or len(YEAR.findall(caption)) != 1 or _NOT_THE_PICTURES_DATE.search(caption):
         return None
@@ -42,7 +56,7 @@ def conflicting_year(caption: str, file: FileInfo) -> tuple[str, str] | None:
 
 
 def conflicting_name(caption: str, file: FileInfo) -> tuple[str, str] | None:
-    """The name that the caption opens with, and the other name that the file page has instead."""
+    """Give the name that the caption opens with, and the one that the file page has instead."""
     opening = _NAME.match(re.sub(r"^The ", "", caption))
     description = clean_description(file.description)
     if not opening or description.foreign or not description.text:

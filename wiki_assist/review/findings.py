@@ -1,50 +1,90 @@
-"""What is wrong with an image's caption or alt text, as advice with its guideline."""
+"""A piece of advice about an image, and the change that follows it."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wiki_assist.review.conflicts import conflicting_name, conflicting_year
-from wiki_assist.text.fragments import is_fragment
-from wiki_assist.text.style import CREDIT, without_final_stop
-from wiki_assist.text.words import WORD
-from wiki_assist.wiki.file_info import FileInfo
-from wiki_assist.wikitext.slots import PICTURE_EXTENSIONS, ImageSlot
+from wiki_assist.wikitext.dialect import Dialect
+from wiki_assist.wikitext.options import OptionGroup
+from wiki_assist.wikitext.slots import FieldName
 
 NO_ALT = "no-alt"
 MISSING_FILE = "missing-file"
-SUCCINCT_WORDS = 25
-# The guideline says "about", so advice starts a little above it.
-TOO_MANY_WORDS = 30
 
-_CAPTIONS = "https://en.wikipedia.org/wiki/Wikipedia:Manual_of_Style/Captions"
-_ALT = "https://en.wikipedia.org/wiki/Wikipedia:Manual_of_Style/Accessibility/Alternative_text_for_images"
-_GUIDELINES = {
-    MISSING_FILE: "https://en.wikipedia.org/wiki/Category:Articles_with_missing_files",
-    "no-caption": _CAPTIONS,
-    "file-name": _CAPTIONS,
-    "credit": f"{_CAPTIONS}#Credits",
-    "full-stop": f"{_CAPTIONS}#Formatting_and_punctuation",
-    "bold": f"{_CAPTIONS}#Formatting_and_punctuation",
-    "too-long": f"{_CAPTIONS}#Succinctness",
-    "image-of": f"{_CAPTIONS}#Succinctness",
-    "year-conflict": "https://en.wikipedia.org/wiki/Wikipedia:Verifiability",
-    "name-conflict": "https://en.wikipedia.org/wiki/Wikipedia:Verifiability",
-    NO_ALT: _ALT,
-    "alt-repeats-caption": _ALT,
-    "alt-file-name": _ALT,
+_WIKIPEDIA = "https://en.wikipedia.org/wiki/"
+_CAPTIONS = f"{_WIKIPEDIA}Wikipedia:Manual_of_Style/Captions"
+_PUNCTUATION = f"{_CAPTIONS}#Formatting_and_punctuation"
+_IMAGES = f"{_WIKIPEDIA}Wikipedia:Manual_of_Style/Images"
+_ALT = f"{_WIKIPEDIA}Wikipedia:Manual_of_Style/Accessibility/Alternative_text_for_images"
+_SYNTAX = "https://www.mediawiki.org/wiki/Help:Images"
+_LICENSING = "https://commons.wikimedia.org/wiki/Commons:Licensing"
+_BAD_IMAGES = "https://www.mediawiki.org/wiki/Manual:Bad_image_list"
+_NON_FREE = "https://foundation.wikimedia.org/wiki/Resolution:Licensing_policy"
+_POLICY = f"{_WIKIPEDIA}Wikipedia:Image_use_policy"
+
+
+@dataclass(frozen=True)
+class Kind:
+    """What the findings of one code have in common."""
+
+    topic: str
+    guideline: str
+    neutral_guideline: str = ""
+    """For a wiki in another language. Without one, the rule is English Wikipedia's alone."""
+
+
+KINDS = {
+    "no-caption": Kind("caption", _CAPTIONS, _SYNTAX),
+    "file-name": Kind("caption", _CAPTIONS, _SYNTAX),
+    "placeholder": Kind("caption", _CAPTIONS, _SYNTAX),
+    "hidden-caption": Kind("caption", f"{_WIKIPEDIA}Help:Pictures", _SYNTAX),
+    "stray-option": Kind("caption", f"{_WIKIPEDIA}Help:Pictures", _SYNTAX),
+    "credit": Kind("caption", f"{_CAPTIONS}#Credits"),
+    "full-stop": Kind("caption", _PUNCTUATION),
+    "missing-stop": Kind("caption", _PUNCTUATION),
+    "lower-case": Kind("caption", _PUNCTUATION),
+    "bold": Kind("caption", _PUNCTUATION),
+    "too-long": Kind("caption", f"{_CAPTIONS}#Succinctness"),
+    "image-of": Kind("caption", f"{_CAPTIONS}#Succinctness"),
+    "year-conflict": Kind("caption", f"{_WIKIPEDIA}Wikipedia:Verifiability"),
+    "name-conflict": Kind("caption", f"{_WIKIPEDIA}Wikipedia:Verifiability"),
+    "name-spelling": Kind("caption", f"{_WIKIPEDIA}Wikipedia:Manual_of_Style/Spelling"),
+    "links": Kind("offer", f"{_WIKIPEDIA}Wikipedia:Manual_of_Style/Linking"),
+    "italics": Kind("offer", f"{_WIKIPEDIA}Wikipedia:Manual_of_Style/Titles_of_works"),
+    NO_ALT: Kind("alt", _ALT, _SYNTAX),
+    "alt-repeats-caption": Kind("alt", _ALT, _SYNTAX),
+    "alt-file-name": Kind("alt", _ALT, _SYNTAX),
+    "alt-placeholder": Kind("alt", _ALT, _SYNTAX),
+    "alt-too-long": Kind("alt", _ALT),
+    "fixed-size": Kind("layout", f"{_IMAGES}#Size"),
+    "sandwich": Kind("layout", f"{_IMAGES}#Horizontal_placement"),
+    "stack": Kind("layout", f"{_IMAGES}#Vertical_placement"),
+    "duplicate": Kind("layout", _IMAGES, _SYNTAX),
+    MISSING_FILE: Kind("file", f"{_WIKIPEDIA}Category:Articles_with_missing_files", _SYNTAX),
+    "bad-image": Kind("file", f"{_WIKIPEDIA}MediaWiki:Bad_image_list", _BAD_IMAGES),
+    "no-licence": Kind("file", _POLICY, _LICENSING),
+    "no-source": Kind("file", _POLICY, _LICENSING),
+    "deletion": Kind("file", _POLICY, _LICENSING),
+    "non-free": Kind("file", f"{_WIKIPEDIA}Wikipedia:Non-free_content_criteria", _NON_FREE),
 }
-_FILE_NAME = re.compile(
-    rf"(?i)\w\.(?:{PICTURE_EXTENSIONS})$|^(?:IMG|DSC[FN]?|PXL)[ _-]?\d{{3,}}\w*$"
-)
-# A linked photographer is notable, and may be named.
-# A key to a map, a diagram or a group needs its length.
-_KEY = re.compile(
-    r"(?i)\{\{\s*(?:legend|colou?r ?box|font ?colou?r)|<br|\n\s*[*#:]|\bclockwise\b|"
-    r"(?:from|to) (?:top )?(?:left|right)|"
-    r"\b(?:left|top)\b.*\b(?:right|bottom)\b|\b1[.):].*\b2[.):]|\[1\].*\[2\]|\(a\).*\(b\)|"
-    r"(?:\b(?:red|blue|green|yellow|orange|purple|pink|gr[ae]y)\b.*){2}"
-)
+
+
+@dataclass(frozen=True)
+class Fix:
+    """What one press changes. It keeps the editors' words, and every other byte."""
+
+    label: str
+    texts: tuple[tuple[FieldName, str], ...] = ()
+    """The whole new wikitext of the caption or the alt text."""
+    options: tuple[tuple[OptionGroup, str], ...] = ()
+    remove: bool = False
+    is_mechanical: bool = True
+    """False where an editor must judge each case, so that "Fix all" leaves it."""
+
+    @classmethod
+    def caption(cls, label: str, wikitext: str | None, is_mechanical: bool = True) -> "Fix | None":
+        """Make the fix that sets a caption, if its new `wikitext` could be worked out."""
+        if not wikitext:
+            return None
+        return cls(label, (("caption", wikitext),), is_mechanical=is_mechanical)
 
 
 @dataclass(frozen=True)
@@ -52,81 +92,28 @@ class Finding:
     code: str
     message: str
     guideline: str
+    fix: Fix | None = None
+
+    @classmethod
+    def of(cls, code: str, message: str, fix: Fix | None = None) -> "Finding":
+        return cls(code, message, KINDS[code].guideline, fix)
+
+    @property
+    def topic(self) -> str:
+        """One of "caption", "alt", "layout", "file" and "offer"."""
+        return KINDS[self.code].topic if self.code in KINDS else "caption"
 
     @property
     def about_caption(self) -> bool:
-        return self.code != MISSING_FILE and self.guideline != _ALT
+        return self.topic == "caption"
 
 
-def findings_for(
-    image: ImageSlot, wikitext: str, file: FileInfo | None, missing: bool = False
-) -> list[Finding]:
-    """`wikitext` is the caption's. `file` is None where the file page is unknown."""
-    if missing:
-        advice = [(MISSING_FILE, "The wiki has no such file. Correct its name or remove it.")]
-    else:
-        advice = [*_caption_advice(image, wikitext, file), *_alt_advice(image)]
-    return [Finding(code, message, _GUIDELINES[code]) for code, message in advice]
-
-
-def _caption_advice(
-    image: ImageSlot, wikitext: str, file: FileInfo | None
-) -> Iterator[tuple[str, str]]:
-    caption = image.caption
-    if not caption:
-        if image.expects_caption and not wikitext:
-            yield "no-caption", "There is no caption. Consider saying what this shows."
-        return
-    if _is_file_name(caption, image.file):
-        yield "file-name", "The caption is a file name. Consider saying what this shows."
-        return
-    unreferenced = re.sub(r"(?s)<ref\b[^<>]*/>|<ref\b.*?</ref>|<!--.*?-->", "", wikitext).strip()
-    if CREDIT.search(unreferenced):
-        yield (
-            "credit",
-            "Credits belong on the file page, unless the creator matters to the subject.",
-        )
-    if without_final_stop(caption) != caption and is_fragment(caption):
-        yield "full-stop", "This reads as a fragment, which takes no final full stop."
-    if re.fullmatch(r"'''(?:(?!''').)+'''", unreferenced):
-        yield "bold", "A caption is not set in bold."
-    if re.match(r"(?i)(?:this is )?(?:an? )?(?:image|picture|photo) of\b", caption):
-        yield (
-            "image-of",
-            "Readers can see that it is a picture. Consider starting with its subject.",
-        )
-    shared = image.caption_field and image.caption_field.shared
-    if (count := len(caption.split())) > TOO_MANY_WORDS and not (
-        shared or _KEY.search(unreferenced)
-    ):
-        yield (
-            "too-long",
-            f"{count} words. Consider {SUCCINCT_WORDS} or so, with the rest in the text.",
-        )
-    if file and not shared:
-        if years := conflicting_year(caption, file):
-            yield (
-                "year-conflict",
-                "The caption says {}, the file page {}. Check which.".format(*years),
-            )
-        if names := conflicting_name(caption, file):
-            yield (
-                "name-conflict",
-                "The caption says {}, the file page {}. Check which.".format(*names),
-            )
-
-
-def _alt_advice(image: ImageSlot) -> Iterator[tuple[str, str]]:
-    if not image.alt:
-        yield NO_ALT, "There is no alt text for readers who cannot see the image."
-    elif _is_file_name(image.alt, image.file):
-        yield "alt-file-name", "The alt text is a file name. Consider describing the picture."
-    elif WORD.findall(image.alt.casefold()) == WORD.findall((image.caption or "").casefold()):
-        yield "alt-repeats-caption", "The alt text repeats the caption, so it is read out twice."
-
-
-def _is_file_name(text: str, file: str) -> bool:
-    """ "Ludlow Castle" under Ludlow Castle.jpg is a good caption; "Ludlow_Castle_02" is not."""
-    stem = file.rpartition(".")[0]
-    untidy = "_" in text or bool(re.search(r"[ -]0\d+$|\d{6,}", text))
-    return bool(_FILE_NAME.search(text)) or (untidy and text.replace("_", " ") == stem)
+def for_wiki(findings: list[Finding], dialect: Dialect) -> list[Finding]:
+    """On a wiki in another language, drop English style rules and cite no English policy."""
+    if dialect.is_english:
+        return findings
+    return [
+        Finding(finding.code, finding.message, guideline, finding.fix)
+        for finding in findings
+        if (guideline := KINDS[finding.code].neutral_guideline)
+    ]

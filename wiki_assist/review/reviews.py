@@ -1,16 +1,36 @@
 """Reviews each image of an article."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-from wiki_assist.review.findings import Finding, findings_for
+from wiki_assist.review.alt_text import alt_findings
+from wiki_assist.review.caption_style import caption_findings
+from wiki_assist.review.conflicts import conflict_findings
+from wiki_assist.review.findings import MISSING_FILE, Finding, for_wiki
+from wiki_assist.review.layout import layout_findings
+from wiki_assist.review.licences import file_findings
+from wiki_assist.review.link_options import has_option_for_caption, option_findings
+from wiki_assist.review.names import ArticleNames
 from wiki_assist.wiki.article import Article
-from wiki_assist.wikitext.slots import ImageSlot
+from wiki_assist.wikitext.edits import FieldEdit, written_value
+from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.slots import MAX_FIELD_CHARACTERS, ImageSlot
+
+_NOT_IN_ENGLISH = (
+    "This wiki is not in English, so English Wikipedia's style rules are not checked. "
+    "Missing captions and alt text, broken options and licences still are."
+)
 
 
 @dataclass(frozen=True)
 class ImageReview:
     image: ImageSlot
     findings: tuple[Finding, ...]
+    offers: tuple[Finding, ...] = ()
+    """Links and italics that the caption could take from the article. They are no faults."""
+    fixed: tuple[Finding, ...] = ()
+    """The findings that a pending edit has mended."""
 
     @property
     def needs_caption(self) -> bool:
@@ -18,9 +38,60 @@ class ImageReview:
 
 
 def review_article(article: Article) -> list[ImageReview]:
+    """List each image with its findings. A shared caption's go to the first of its images."""
+    page = article.page
+    names = ArticleNames(page, article.title)
+    layout = defaultdict(list)
+    for image, finding in layout_findings(page, article.files or {}):
+        layout[image.index].append(finding)
     reviews = []
-    for image in article.images:
-        file, wikitext = article.file_of(image), article.page.source(image.caption_field)
-        missing = article.files is not None and file is None
-        reviews.append(ImageReview(image, tuple(findings_for(image, wikitext, file, missing))))
+    read_captions = set()
+    for image in page.images:
+        findings = list(file_findings(article, image))
+        offers: list[Finding] = []
+        if not any(finding.code == MISSING_FILE for finding in findings):
+            if image.caption_field not in read_captions:
+                findings += _about_caption(article, image, names)
+                offers += names.offers(image) if _is_readable(page, image) else []
+            read_captions.add(image.caption_field)
+            findings += option_findings(page, image, article.file_of(image))
+            findings += [*layout[image.index], *alt_findings(image)]
+        reviews.append(
+            ImageReview(image, _final(findings, page, image), _final(offers, page, image))
+        )
     return reviews
+
+
+def review_notice(article: Article) -> str:
+    """Say which rules are left out on this wiki; nothing, if none is."""
+    return "" if article.page.dialect.is_english else _NOT_IN_ENGLISH
+
+
+def _about_caption(article: Article, image: ImageSlot, names: ArticleNames) -> Iterator[Finding]:
+    if has_option_for_caption(article.page, image):
+        return
+    yield from caption_findings(article.page, image)
+    if _is_readable(article.page, image):
+        yield from names.misspellings(image)
+        if file := article.file_of(image):
+            yield from conflict_findings(image, file)
+
+
+def _is_readable(page: Page, image: ImageSlot) -> bool:
+    return bool(image.caption) and len(page.source(image.caption_field)) <= MAX_FIELD_CHARACTERS
+
+
+def _final(findings: list[Finding], page: Page, image: ImageSlot) -> tuple[Finding, ...]:
+    """Keep the findings that hold on this wiki, and the fixes that would be written as they are."""
+    return tuple(
+        finding if _is_exact(finding, page, image) else replace(finding, fix=None)
+        for finding in for_wiki(findings, page.dialect)
+    )
+
+
+def _is_exact(finding: Finding, page: Page, image: ImageSlot) -> bool:
+    return all(
+        len(text) <= MAX_FIELD_CHARACTERS
+        and written_value(page, FieldEdit(image, name, text)) == text
+        for name, text in (finding.fix.texts if finding.fix else ())
+    )

@@ -15,20 +15,19 @@ _AUXILIARY = re.compile(
 )
 _SUBORDINATE = re.compile(r"\b(?:which|who|whom|whose|where|when|that|while|as|after|before)\b.*")
 CREDIT = re.compile(
-    r"(?i)\b(?:(?:photo|image|picture) (?:by|taken by(?! an? )) (?!\[\[|the \[\[)|"
+    r"(?i)\b(?:(?:photo|photograph|image|picture) (?:by|taken by) (?!an? |\[\[|the \[\[)|"
     r"courtesy(?: of|:)|"
     r"credits? ?:|photo ?: (?!\[\[)|own work\b|uploaded by|CC[- ]BY)|©|\[\[:?User:"
 )
 _PHOTOGRAPHER = re.compile(r"[,(] ?(?:taken|photographed) by (?!an? |the )")
 _CUT_OFF = re.compile(r"(?:\b(?:a|an|the|of|and|or|with|by|at|in|from)|[,;:(–-])$")
 _FIRST_PERSON = re.compile(r"^I (?:took|made|drew|have|am|was)\b|\b(?:my|myself|by me)\b")
-_STUTTER = re.compile(r"\b(\w+(?: \w+){1,3})\b(?:,| and| in| of| at)? \1\b", re.IGNORECASE)
+_STUTTER = re.compile(r"\b(\w+(?: \w+){1,3})\b(,| and| in| of| at)? \1\b", re.IGNORECASE)
 _MALFORMATIONS = (
     (_CUT_OFF, "It breaks off."),
     (CREDIT, "A credit belongs on the file page."),
     (_PHOTOGRAPHER, "A credit belongs on the file page."),
     (_FIRST_PERSON, "It speaks in the uploader's voice."),
-    (_STUTTER, "It says a phrase twice."),
 )
 
 
@@ -61,3 +60,14 @@ def malformations(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
     for pattern, message in _MALFORMATIONS:
         if found := pattern.search(text):
             yield message, found.span()
+    for found in _STUTTER.finditer(text):
+        if not _is_a_place(found):
+            yield "It says a phrase twice.", found.span()
+            break
+
+
+def _is_a_place(repeat: re.Match[str]) -> bool:
+    """Tell "New York, New York" and "Walla Walla in Walla Walla County" from a stutter."""
+    name_goes_on = re.match(r" [A-Z]", repeat.string[repeat.end() : repeat.end() + 2])
+    is_a_name = repeat[1].istitle() and repeat[0].endswith(repeat[1])
+    return is_a_name and (repeat[2] == "," or bool(repeat[2] and name_goes_on))

@@ -11,6 +11,7 @@ from wiki_assist.wikitext.template_images import Holder, TemplateImages
 from wiki_assist.wikitext.template_parameters import TemplateCall
 
 _TAGS_WITH_WIKITEXT = frozenset(["ref", "references", "poem", "indicator"])
+_LINE_FUNCTIONS: dict[str, Kind] = {"#tag:gallery": "gallery", "#tag:imagemap": "imagemap"}
 _FILE_EXTENSION = re.compile(rf"(?i)\.(?:{FILE_EXTENSIONS})\b")
 
 
@@ -40,6 +41,8 @@ def _in_nodes(markup: Markup, nodes: list[Node], dialect: Dialect) -> list[Use]:
 
 def _in_template(markup: Markup, node: Node, dialect: Dialect) -> list[Use]:
     call = TemplateCall(markup, node)
+    if kind := _LINE_FUNCTIONS.get(call.name.replace(" ", "")):
+        return _in_function(markup, call, dialect, kind)
     nested = [(p, _in_nodes(markup, node.children_in(p.whole), dialect)) for p in call.all]
     filled = {p.name for p, inside in nested if any(not use.skip_reason for use in inside)}
     template = TemplateImages(call, dialect, filled)
@@ -50,6 +53,17 @@ def _in_template(markup: Markup, node: Node, dialect: Dialect) -> list[Use]:
             inside = [_held(use, holder, several) for use in inside]
         uses += inside
     return uses
+
+
+def _in_function(markup: Markup, call: TemplateCall, dialect: Dialect, kind: Kind) -> list[Use]:
+    """Read `{{#tag:gallery|…}}`, whose first parameter is the tag's body."""
+    if not call.all:
+        return []
+    body = call.all[0].whole
+    uses = _in_lines(markup.text[body.start : body.end], dialect, kind, "{{!}}")
+    if call.first_of("caption"):
+        uses = [replace(use, expects_caption=False) for use in uses]
+    return [_shifted(use, body.start) for use in uses]
 
 
 def _held(use: Use, holder: Holder, several: bool) -> Use:
@@ -74,15 +88,15 @@ def _in_tag(markup: Markup, tag: Tag, dialect: Dialect) -> list[Use]:
     return [_shifted(use, tag.body.start) for use in uses]
 
 
-def _in_lines(body: str, dialect: Dialect, kind: Kind) -> list[Use]:
+def _in_lines(body: str, dialect: Dialect, kind: Kind, pipe: str = "|") -> list[Use]:
     uses = []
     for line in re.finditer(r"[^\n]+", body):
         if not line[0].strip() or (kind == "imagemap" and line[0].lstrip().startswith("#")):
             continue
         markup = Markup(line[0])
         # The wiki strips no comment from a gallery's file name: such a line shows nothing.
-        commented = COMMENT in markup.masked.partition("|")[0]
-        if not commented and (use := read_line(markup, dialect, kind)):
+        commented = COMMENT in markup.masked.partition(pipe)[0]
+        if not commented and (use := read_line(markup, dialect, kind, pipe)):
             uses += [_shifted(found, line.start()) for found in (use, *find_uses(markup, dialect))]
         if kind == "imagemap":
             break
@@ -91,4 +105,11 @@ def _in_lines(body: str, dialect: Dialect, kind: Kind) -> list[Use]:
 
 def _shifted(use: Use, offset: int) -> Use:
     caption, alt = (field and field.shifted(offset) for field in (use.caption_field, use.alt_field))
-    return replace(use, position=use.position + offset, caption_field=caption, alt_field=alt)
+    return replace(
+        use,
+        position=use.position + offset,
+        caption_field=caption,
+        alt_field=alt,
+        whole=use.whole and use.whole.shifted(offset),
+        options=tuple(option.shifted(offset) for option in use.options),
+    )

@@ -1,16 +1,13 @@
 """The lead's infobox, and what it calls its image, caption and alt text."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.parameter_names import Name, TemplateData, documented_names
 from wiki_assist.wikitext.template_images import INFOBOX
-from wiki_assist.wikitext.template_pairing import Name
 from wiki_assist.wikitext.template_parameters import Parameter, TemplateCall
 
-TemplateData = Mapping[str, Mapping[str, Any]]
 _PICTURE_WORDS = frozenset("image img photo picture skyline cover screenshot".split())
 
 
@@ -52,7 +49,7 @@ def lead_infobox(page: Page) -> TemplateCall | None:
 
 
 def has_picture(call: TemplateCall) -> bool:
-    """Any value counts: a field may hold a link, a montage, or a name without its extension."""
+    """Tell whether an image field has any value: a name, a link or a montage."""
     return any(parameter.text for parameter in _picture_fields(call))
 
 
@@ -66,17 +63,22 @@ def comments_in(wikitext: str) -> str:
 
 
 def infobox_names(call: TemplateCall, data: TemplateData) -> InfoboxNames | None:
-    """From TemplateData, else the built-in table, else the empty fields that the call has."""
+    """Find the names in TemplateData, else the built-in table, else the call's empty fields."""
+    documented = documented_names(data)
+
+    def meaning(group: list[str]) -> Name:
+        return documented.get(group[0]) or Name.of(group[0])
+
     groups = [
         [name, *spec.get("aliases", [])]
         for name, spec in data.items()
         if not spec.get("deprecated")
     ]
-    if not any(_is_picture(group[0]) for group in groups):
+    if not any(_is_picture(meaning(group)) for group in groups):
         groups = [[name] for name in _BUILT_IN.get(call.name, ())]
-    pictures = [group for group in groups if _is_picture(group[0])]
+    pictures = [group for group in groups if _is_picture(meaning(group))]
     groups += [[name] for name in call.parameters if not data]
-    pictures = pictures or [group for group in groups if _is_picture(group[0])]
+    pictures = pictures or [group for group in groups if _is_picture(meaning(group))]
     if not pictures:
         return None
 
@@ -85,9 +87,10 @@ def infobox_names(call: TemplateCall, data: TemplateData) -> InfoboxNames | None
         present = (name for group in choices for name in group if name in call.parameters)
         return next(present, choices[0][0] if choices else "")
 
-    image = Name.of(pictures[0][0])
+    image = meaning(pictures[0])
+    surest_first = sorted(groups, key=lambda group: not meaning(group).is_sure)
     caption, alt = (
-        written([g for g in groups if _belongs(Name.of(g[0]), role, image)][:1])
+        written([g for g in surest_first if _belongs(meaning(g), role, image)][:1])
         for role in ("caption", "alt")
     )
     return InfoboxNames(call.name, written(pictures[:1]), caption, alt)
@@ -98,10 +101,9 @@ def _belongs(name: Name, role: str, image: Name) -> bool:
 
 
 def _picture_fields(call: TemplateCall) -> list[Parameter]:
-    return [parameter for name, parameter in call.parameters.items() if _is_picture(name)]
+    return [parameter for name, parameter in call.parameters.items() if _is_picture(Name.of(name))]
 
 
-def _is_picture(parameter: str) -> bool:
-    name = Name.of(parameter)
+def _is_picture(name: Name) -> bool:
     plain = not name.role and name.topic <= {"static"} and name.number in ("", "1")
     return plain and bool(name.words & _PICTURE_WORDS)

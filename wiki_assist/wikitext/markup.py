@@ -7,8 +7,8 @@ MediaWiki's preprocessor.
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 from wiki_assist.errors import InputError
 
@@ -30,6 +30,9 @@ _BLANK = " \t\r\n" + COMMENT
 class Span:
     start: int
     end: int
+
+    def shifted(self, offset: int) -> Self:
+        return replace(self, start=self.start + offset, end=self.end + offset)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,14 @@ from wiki_assist.wikitext.images import find_uses
 from wiki_assist.wikitext.markup import Markup
 from wiki_assist.wikitext.plain_text import plain_text, prose, unknown_calls
 from wiki_assist.wikitext.sections import Section, find_sections
-from wiki_assist.wikitext.slots import FIELD_NAMES, Field, ImageSlot, Skipped, Use
+from wiki_assist.wikitext.slots import (
+    FIELD_NAMES,
+    MAX_FIELD_CHARACTERS,
+    Field,
+    ImageSlot,
+    Skipped,
+    Use,
+)
 from wiki_assist.wikitext.template_parameters import TemplateCall
 
 # Twice what Wikipedia lets anyone save.
@@ -28,6 +35,7 @@ class Page:
         self.skipped: list[Skipped] = []
         self._prose: dict[int, str] = {}
         ends = [section.end for section in self.sections]
+        self._free_links = {node.start for node in self.markup.nodes if node.kind == "link"}
         for use in find_uses(self.markup, dialect):
             section = bisect_right(ends, use.position)
             if use.skip_reason:
@@ -36,11 +44,22 @@ class Page:
                 self.images.append(self._slot(use, section))
 
     def source(self, field: Field | None) -> str:
-        """The wikitext that the field holds now."""
+        """Give the wikitext that the field holds now."""
         return self.wikitext[field.start : field.end] if field and not field.prefix else ""
 
+    def uses_of(self, file: str) -> list[ImageSlot]:
+        """List the images that show this file."""
+        return self._by_file.get(file, [])
+
+    @cached_property
+    def _by_file(self) -> dict[str, list[ImageSlot]]:
+        by_file: dict[str, list[ImageSlot]] = {}
+        for image in self.images:
+            by_file.setdefault(image.file, []).append(image)
+        return by_file
+
     def section_text(self, section: Section) -> str:
-        """Its own prose; where it has none, that of its first subsection with some."""
+        """Give the section's prose or, if it has none, that of its first subsection with some."""
         text = self.own_prose(section)
         for later in self.sections[section.index + 1 :] if section.level else []:
             if text or later.level <= section.level:
@@ -48,8 +67,15 @@ class Page:
             text = self.own_prose(later)
         return text
 
+    def section_at(self, anchor: str) -> Section:
+        """Find the section that a stored change names."""
+        for section in self.sections:
+            if section.anchor == anchor:
+                return section
+        raise InputError(f"The section “{anchor}” was renamed or removed.")
+
     def find_section(self, name: str) -> Section | None:
-        """By heading or URL fragment; "" and "Lead" name the lead."""
+        """Find a section by heading or URL fragment; "" and "Lead" name the lead."""
         wanted = " ".join(name.replace("_", " ").split()).casefold()
         found = (
             s for s in self.sections[::-1] if wanted in (s.anchor.casefold(), s.label.casefold())
@@ -77,7 +103,11 @@ class Page:
     def unread_templates(self) -> list[str]:
         """The template calls in captions and alt text whose words only the wiki knows."""
         fields = {image.field(name): None for image in self.images for name in FIELD_NAMES}
-        calls = (call for field in fields for call in unknown_calls(self.source(field)))
+        calls = (
+            call
+            for field in fields
+            for call in unknown_calls(self.source(field)[:MAX_FIELD_CHARACTERS])
+        )
         return list(dict.fromkeys(calls))
 
     def own_prose(self, section: Section) -> str:
@@ -87,7 +117,8 @@ class Page:
         return self._prose[section.index]
 
     def _slot(self, use: Use, section: int) -> ImageSlot:
-        caption, alt = (self.source(field) for field in (use.caption_field, use.alt_field))
+        fields = (use.caption_field, use.alt_field)
+        caption, alt = (self.source(field)[:MAX_FIELD_CHARACTERS] for field in fields)
         has_alt = use.alt_field and not use.alt_field.prefix
         return ImageSlot(
             index=len(self.images),
@@ -100,4 +131,7 @@ class Page:
             caption_field=use.caption_field,
             alt_field=use.alt_field,
             position=use.position,
+            whole=use.whole,
+            options=use.options,
+            stands_free=bool(use.whole and use.whole.start in self._free_links),
         )

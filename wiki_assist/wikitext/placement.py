@@ -1,4 +1,4 @@
-"""Adds an image to a page, or swaps one for another. Each result is read back before it is kept."""
+"""Adds an image to a page. Each result is read back before it is kept."""
 
 import re
 
@@ -24,7 +24,7 @@ _DISTURBED = "That would change the page outside the image. Check the caption's 
 
 
 def insert_thumb(page: Page, section: Section, file: str, caption: str, alt: str) -> Page:
-    at = _thumb_position(page, section)
+    at = thumb_position(page, section)
     link = file_link(file, caption, page.dialect, alt)
     before = "\n" if at and page.wikitext[at - 1] != "\n" else ""
     after = "\n" if at < len(page.wikitext) else ""
@@ -46,18 +46,9 @@ def fill_infobox(page: Page, names: InfoboxNames, file: str, caption: str, alt: 
     return _with_one_more(page, new, file)
 
 
-def swap_file(page: Page, image: ImageSlot, file: str) -> Page:
-    """Only the name changes: its namespace, options and comments stay."""
-    new = _spliced(page, _name_span(page, image), file)
-    expected = [file if other is image or other == image else other.file for other in page.images]
-    if [other.file for other in new.images] != expected:
-        raise InputError(f"{file} cannot stand where {image.file} does.")
-    return new
-
-
 def file_comment(page: Page, image: ImageSlot) -> str:
-    """The comments beside a file's name, such as "do not change"."""
-    name, masked = _name_span(page, image), page.markup.masked
+    """Give the comments beside a file's name, such as "do not change"."""
+    name, masked = name_span(page, image), page.markup.masked
     start = max(masked.rfind("\n", 0, name.start) + 1, 0)
     if image.kind not in ("infobox", "template"):
         above = re.search(rf"(?m)^[ {COMMENT}]+\n\Z", masked[max(0, start - 2000) : start])
@@ -71,8 +62,11 @@ def file_comment(page: Page, image: ImageSlot) -> str:
     )
 
 
-def _name_span(page: Page, image: ImageSlot) -> Span:
-    written = re.match(r"[^|\]}{\n]*", _without_comments(page.wikitext[image.position :][:2000]))
+def name_span(page: Page, image: ImageSlot) -> Span:
+    """Find the file's name, without its namespace."""
+    written = re.match(
+        r"[^|\]}{\n]*", _without_comments(page.wikitext[image.position : image.position + 2000])
+    )
     text = written[0] if written else ""
     namespaces = "|".join(map(re.escape, page.dialect.file_namespaces))
     name = re.fullmatch(
@@ -90,12 +84,12 @@ def _without_comments(wikitext: str) -> str:
     return re.sub(r"(?s)<!--.*?-->", lambda comment: COMMENT * len(comment[0]), wikitext)
 
 
-def _thumb_position(page: Page, section: Section) -> int:
-    """The start of the line after the heading and its hatnotes; in the lead, after its boxes."""
+def thumb_position(page: Page, section: Section) -> int:
+    """Find the start of the line after the heading and its hatnotes, or after the lead's boxes."""
     masked = page.markup.masked
     templates = {node.start: node for node in page.markup.nodes if node.kind == "template"}
     at = position = section.body_start + (
-        masked[section.body_start :][:1] == "\n" and section.level > 0
+        masked.startswith("\n", section.body_start) and section.level > 0
     )
     while (blank := _BLANK.match(masked, position)) and (position := blank.end()) < section.end:
         if hatnote := _INDENTED_HATNOTE.match(masked, position):

@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import lru_cache
 
 import mwparserfromhell
 from mwparserfromhell import nodes
@@ -26,13 +27,14 @@ _SEPARATOR = "\x7f"  # keeps what stood on either side of a removed tag from joi
 _MAX_OPEN_MARKS = 30
 
 
-def plain_text(wikitext: str, dialect: Dialect = ENGLISH) -> str:
-    """One line, as for a caption or a heading."""
-    return " ".join(_render(_visible_markup(wikitext, dialect)).split())
+@lru_cache(maxsize=8192)  # an edited page has the same captions, but for a few
+def plain_text(wikitext: str, dialect: Dialect = ENGLISH, guess: bool = True) -> str:
+    """Give a caption's words as one line. With `guess`, an unknown template keeps its words."""
+    return " ".join(_render(_visible_markup(wikitext, dialect), guess).split())
 
 
 def prose(wikitext: str, dialect: Dialect = ENGLISH) -> str:
-    """A line for each paragraph or list item."""
+    """Give a section's words, with a line for each paragraph or list item."""
     visible = _without_tables(_visible_markup(wikitext, dialect))
     visible = re.sub(r"(?m)^(?:=+.*=+[ \t]*$|[*#:;]+|-{4,})", "\n", visible)
     lines = []
@@ -56,7 +58,7 @@ def _visible_markup(wikitext: str, dialect: Dialect) -> str:
     for tag in markup.tags:
         body = wikitext[tag.body.start : tag.body.end]
         if tag.name in _LITERAL_TAGS:
-            text = re.sub(r"[^\w ]", lambda mark: f"&#{ord(mark[0])};", html.unescape(body))
+            text = _as_entities(html.unescape(body))
         else:
             text = _visible_markup(body, dialect) if tag.name == "poem" else ""
         cuts.append((tag.start, tag.end, "" if tag.name == "!--" else _SEPARATOR + text))
@@ -65,6 +67,10 @@ def _visible_markup(wikitext: str, dialect: Dialect) -> str:
         language_link = not node.pipes and _INTERLANGUAGE.match(target)
         if dialect.is_file_link(target) or dialect.is_category_link(target) or language_link:
             cuts.append((node.start, node.end, ""))
+        elif node.kind == "template" and dialect.expansions:
+            words = dialect.expansions.get(wikitext[node.start : node.end])
+            if words is not None:
+                cuts.append((node.start, node.end, _as_entities(words)))
     pieces, position = [], 0
     for start, end, text in sorted(cuts):
         if start >= position:
@@ -75,6 +81,28 @@ def _visible_markup(wikitext: str, dialect: Dialect) -> str:
     namespaces = "|".join(map(re.escape, dialect.file_namespaces))
     visible = re.sub(rf"(?i)\[\[ *(?:{namespaces}) *:.*", "", visible)
     return _HTML_TAG.sub(lambda tag: " " if tag[1].lower() in _BLOCK_TAGS else _SEPARATOR, visible)
+
+
+def _as_entities(text: str) -> str:
+    return re.sub(r"[^\w ]", lambda mark: f"&#{ord(mark[0])};", text)
+
+
+def _with_apostrophes(line: str) -> str:
+    """Keep the apostrophe of `''Heron'''s`, which the wiki tells from bold by counting."""
+    runs = list(_QUOTES.finditer(line))
+    bold = [run for run in runs if len(run[0]) > 2]
+    italics = sum(len(run[0]) not in (3, 4) for run in runs)
+    triples = [run.start() for run in bold if len(run[0]) == 3]
+    if not (triples and len(bold) % 2 and italics % 2):
+        return line
+
+    def preference(start: int) -> int:
+        """After a one-letter word comes first, then after a longer one, then after a space."""
+        before = line[max(0, start - 2) : start].rjust(2, "x")
+        return 2 if before[1] == " " else int(before[0] != " ")
+
+    at = min(triples, key=preference)
+    return f"{line[:at]}&#39;{line[at + 1 :]}"
 
 
 def _without_tables(text: str) -> str:
@@ -90,7 +118,8 @@ def _without_tables(text: str) -> str:
     return "\n".join(kept)
 
 
-def _render(visible: str) -> str:
+def _render(visible: str, guess: bool = False) -> str:
+    visible = "\n".join(map(_with_apostrophes, visible.split("\n")))
     # Unclosed marks make the parser retry at great cost, and every tag that matters is gone by now.
     visible = visible.replace("<", "&lt;")
     if abs(visible.count("{{") - visible.count("}}")) > _MAX_OPEN_MARKS:
@@ -98,31 +127,34 @@ def _render(visible: str) -> str:
     if abs(visible.count("[") - visible.count("]")) > _MAX_OPEN_MARKS:
         visible = visible.replace("[", "&#91;")
     # The separator stops a caption that opens with "*" or "=" from being a list or a heading.
-    code = mwparserfromhell.parse(_SEPARATOR + visible, skip_style_tags=True)
-    return re.sub("[\u200e\u200f\xad\x00\x7f]", "", _words(code))
+    opening = "\n" if visible.startswith("{|") else _SEPARATOR
+    code = mwparserfromhell.parse(opening + visible, skip_style_tags=True)
+    return re.sub("[\u200e\u200f\xad\x00\x7f]", "", _words(code, guess))
 
 
-def _words(code: Wikicode | None) -> str:
-    return "".join(_node_words(node) for node in code.nodes) if code else ""
+def _words(code: Wikicode | None, guess: bool) -> str:
+    return "".join(_node_words(node, guess) for node in code.nodes) if code else ""
 
 
-def _node_words(node: nodes.Node) -> str:
+def _node_words(node: nodes.Node, guess: bool) -> str:
     if isinstance(node, nodes.Text):
         text = _QUOTES.sub(lambda quotes: "'" * (len(quotes[0]) == 4), node.value)
         return re.sub(r"__[A-Z]+__", "", text)
     if isinstance(node, nodes.HTMLEntity):
         return html.unescape(str(node))
     if isinstance(node, nodes.Wikilink):
-        return _words(node.text) or _words(node.title).lstrip(":")
+        return _words(node.text, guess) or _words(node.title, guess).lstrip(":")
     if isinstance(node, nodes.ExternalLink):
-        return _words(node.title if node.brackets else node.url)
+        return _words(node.title if node.brackets else node.url, guess)
     if isinstance(node, nodes.Template):
         name = " ".join(str(node.name).replace("_", " ").lower().split())
         return template_words(
-            name, lambda: {str(p.name).strip(): _words(p.value).strip() for p in node.params}
+            name,
+            lambda: {str(p.name).strip(): _words(p.value, guess).strip() for p in node.params},
+            guess,
         )
     if isinstance(node, nodes.Heading):
-        return _words(node.title)
+        return _words(node.title, guess)
     if isinstance(node, nodes.Tag):  # only list marks and tables are left
-        return f" {_words(node.contents)} "
+        return f" {_words(node.contents, guess)} "
     return ""

@@ -43,7 +43,9 @@ def find_sections(markup: Markup, dialect: Dialect) -> list[Section]:
     for index, line in enumerate(lines, 1):
         marks = [len(line[1]) - len(side) for side in (line[1].lstrip("="), line[1].rstrip("="))]
         level = min(*marks, 6, (len(line[1]) - 1) // 2)
-        title = plain_text(markup.text[line.start(1) + level : line.end(1) - level], dialect)
+        title = plain_text(
+            markup.text[line.start(1) + level : line.end(1) - level], dialect, guess=False
+        )
         title = title or "(untitled)"
         seen[title.casefold()] += 1
         anchor = title if (count := seen[title.casefold()]) == 1 else f"{title} {count}"

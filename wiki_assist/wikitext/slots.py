@@ -1,6 +1,6 @@
 """An image on a page, and the exact places where its caption and alt text are written."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from wiki_assist.wikitext.markup import Span
@@ -12,7 +12,18 @@ FIELD_NAMES: tuple[FieldName, ...] = ("caption", "alt")
 
 _SOUND_AND_VIDEO = "ogg|oga|ogv|opus|mp3|wav|flac|mid|midi|webm|mpg|mpeg|mp4"
 PICTURE_EXTENSIONS = "jpg|jpeg|png|gif|svg|tif|tiff|webp|xcf|pdf|djvu|stl"
+MAX_FIELD_CHARACTERS = 20_000
 FILE_EXTENSIONS = f"{PICTURE_EXTENSIONS}|{_SOUND_AND_VIDEO}"
+
+
+@dataclass(frozen=True)
+class Option(Span):
+    """One part of a file link, between its pipes."""
+
+    name: str
+    """The option's name, "caption", or "stray" for text that the wiki ignores."""
+    text: str
+    value: str = ""
 
 
 @dataclass(frozen=True)
@@ -28,9 +39,6 @@ class Field(Span):
     note: str = ""
     """What the editor should know before writing here."""
 
-    def shifted(self, offset: int) -> "Field":
-        return replace(self, start=self.start + offset, end=self.end + offset)
-
 
 @dataclass(frozen=True)
 class Use:
@@ -43,6 +51,8 @@ class Use:
     alt_field: Field | None = None
     expects_caption: bool = False
     skip_reason: str = ""
+    whole: Span | None = None
+    options: tuple[Option, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -60,6 +70,19 @@ class ImageSlot:
     alt_field: Field | None
     position: int = 0
     """Where the file's name starts, with its namespace if it has one."""
+    whole: Span | None = None
+    """What removing the image cuts out; None where that cannot be done safely."""
+    options: tuple[Option, ...] = ()
+    """The parts of its file link; none for a gallery's line or a template's bare name."""
+    stands_free: bool = False
+    """Whether it is a file link outside any template, table, caption or tag."""
+
+    @property
+    def name_end(self) -> int:
+        """Where a file link's name ends."""
+        if self.options:
+            return self.options[0].start - 1
+        return self.whole.end - len("]]") if self.whole else self.position
 
     def field(self, name: FieldName) -> Field | None:
         return self.caption_field if name == "caption" else self.alt_field

@@ -1,23 +1,23 @@
 """Which parameter of a template holds an image's caption or alt text, judged by their names."""
 
 import re
-from dataclasses import dataclass
-from functools import lru_cache
 
+from wiki_assist.wikitext.dialect import Dialect
+from wiki_assist.wikitext.parameter_names import Name, documented_names, is_local
 from wiki_assist.wikitext.slots import FieldName
 from wiki_assist.wikitext.template_parameters import Parameter, TemplateCall
 
-_ROLES: dict[str, FieldName] = {
-    **dict.fromkeys(["caption", "capt", "cap"], "caption"),
-    **dict.fromkeys(["alt", "alttext"], "alt"),
-}
-# Words that mean "the picture" and so tell no two pictures apart.
-_GENERIC = frozenset(
-    "image img file name filename photo picture pic skyline cover screenshot text main".split()
+MONTAGES = frozenset(["photomontage", "photo montage"])
+MULTIPLE_IMAGES = frozenset(
+    ["multiple image", "multiple images", "multi image", "multipleimage", "mim", "image array"]
 )
-_SYNONYMS = {"coa": "coat", "arms": "coat", "of": "coat", "sig": "signature"}
-_COMPOUND = re.compile(r"(image(?=[a-z])|[a-z](?=caption)|(?:logo|map|photo)(?=alt|file|name))")
-
+# The usual caption parameter, by the image's parameter or by the wiki's language and that.
+_LOCAL_CAPTIONS = {
+    "Bild": "Bildbeschreibung",
+    "imagen": "pie de imagen",
+    "画像": "画像の説明",
+    "fr:image": "légende",
+}
 # Templates that do not call the first image's fields `caption` and `alt`.
 _IMAGE_PREFIXED = re.compile(
     r"(automatic )?taxobox|\w*speciesbox|virusbox|infobox (company|settlement|city|aircraft.*)"
@@ -26,57 +26,69 @@ _CAPTIONED_TOPICS = frozenset(["logo", "map", "range", "static"])
 _UNSURE = "The template has no such field yet. Use “Show preview” on the wiki to see that it shows."
 
 
-@dataclass(frozen=True)
-class Name:
-    """A parameter's name, taken apart: `image_map2_caption` is map, 2, caption."""
+class Pairing:
+    """Pairs each image of one template call with its caption and alt text."""
 
-    topic: frozenset[str]
-    number: str
-    role: FieldName | None
-    words: frozenset[str]
+    def __init__(self, call: TemplateCall, dialect: Dialect) -> None:
+        self._call = call
+        self._dialect = dialect
+        self._documented = documented_names(dialect.template_data.get(call.name, {}))
+        self._pairs: dict[tuple[str, FieldName], Parameter] = {}
 
-    @classmethod
-    @lru_cache(maxsize=4096)
-    def of(cls, name: str) -> "Name":
-        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
-        words = re.findall(r"\d+[a-z]?(?![a-z])|\d+|[^\W\d_]+", _COMPOUND.sub(r"\1 ", spaced))
-        number = "".join(word for word in words if word[0].isdigit())
-        role = next((_ROLES[word] for word in words if word in _ROLES), None)
-        named = {_SYNONYMS.get(w, w) for w in words if not w[0].isdigit() and w not in _ROLES}
-        return cls(frozenset(named - _GENERIC), number, role, frozenset(named))
+    def name(self, parameter: Parameter) -> Name:
+        return self._documented.get(parameter.name) or Name.of(parameter.name)
 
+    def pair(self, images: list[Parameter]) -> None:
+        """Give each caption and alt parameter to the image whose name it fits best."""
+        rivals: dict[object, dict[Name, Parameter]] = {}
+        for image in images:
+            name = self.name(image)
+            rivals.setdefault(name.place, {}).setdefault(name, image)
+        taken = {image.name for image in images}
+        merits: dict[tuple[str, FieldName], tuple[bool, bool, int]] = {}
+        for parameter in self._call.parameters.values():
+            name = self.name(parameter)
+            if not name.role or name.place not in rivals or parameter.name in taken:
+                continue
+            fits = {rival: _fit(rival, name) for rival in rivals[name.place]}
+            best = max(fits, key=fits.__getitem__)
+            key = (rivals[name.place][best].name, name.role)
+            merit = (bool(parameter.text), name.is_sure, fits[best])
+            if fits[best] and (key not in merits or merit > merits[key]):
+                merits[key], self._pairs[key] = merit, parameter
 
-def paired_parameter(
-    call: TemplateCall, image: Parameter, role: FieldName, images: list[Parameter]
-) -> Parameter | None:
-    """The parameter in that role whose name fits `image` better than any of the other `images`."""
-    rivals = [Name.of(other.name) for other in images]
-    mine = Name.of(image.name)
-    fitting = []
-    for parameter in call.parameters.values():
-        name = Name.of(parameter.name)
-        if name.role == role and (fit := _fit(mine, name)):
-            best = max(range(len(rivals)), key=lambda index: _fit(rivals[index], name))
-            if images[best] is image:
-                fitting.append((bool(parameter.text), fit, parameter))
-    return max(fitting, key=lambda entry: entry[:2])[2] if fitting else None
+    def present(self, image: Parameter, role: FieldName) -> Parameter | None:
+        return self._pairs.get((image.name, role))
+
+    def missing(self, image: Parameter, role: FieldName) -> tuple[str, str] | None:
+        """Name a field that is not there yet, with a note unless that name is certain.
+
+        It is None where the template is not known to have one, as for a seal or a signature.
+        """
+        if image.name in self._documented:
+            wanted = (role, self.name(image).place)
+            names = (
+                key for key, name in self._documented.items() if (name.role, name.place) == wanted
+            )
+            return next(((key, "") for key in names if key not in self._call.parameters), None)
+        language = self._dialect.language
+        if local := _LOCAL_CAPTIONS.get(image.name) or _LOCAL_CAPTIONS.get(
+            f"{language}:{image.name}"
+        ):
+            return (local, _UNSURE) if role == "caption" else None
+        in_english = self._dialect.is_english and not is_local(image.name)
+        if in_english or self._call.name in MULTIPLE_IMAGES | MONTAGES:
+            return _english_name(self._call, image, role)
+        return None
 
 
 def _fit(image: Name, field: Name) -> int:
-    if image.topic != field.topic or (image.number or "1") != (field.number or "1"):
-        return 0
     if "photo" in field.words and "photo" not in image.words:
         return 0
     return 1 + 4 * (image.number == field.number) + len(image.words & field.words)
 
 
-def missing_parameter(
-    call: TemplateCall, image: Parameter, role: FieldName
-) -> tuple[str, str] | None:
-    """The name for a field that is not there yet, and a note unless that name is certain.
-
-    None for a seal, a signature and the like: templates seldom have a field for those.
-    """
+def _english_name(call: TemplateCall, image: Parameter, role: FieldName) -> tuple[str, str] | None:
     name = Name.of(image.name)
     if call.name in MULTIPLE_IMAGES | MONTAGES:
         return f"{role}{name.number}", _UNSURE if call.name in MONTAGES else ""
@@ -91,9 +103,3 @@ def missing_parameter(
         return label.capitalize() if image.name[0].isupper() else label, _UNSURE
     stem = re.sub(r"^image_(?=[a-z])|_name$", "", image.name)
     return f"{stem}{' ' if ' ' in stem else '_'}{role}", _UNSURE
-
-
-MONTAGES = frozenset(["photomontage", "photo montage"])
-MULTIPLE_IMAGES = frozenset(
-    ["multiple image", "multiple images", "multi image", "multipleimage", "mim", "image array"]
-)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from wiki_assist.wikitext.markup import Markup, Node, Span
 from wiki_assist.wikitext.slots import Field, Syntax
 
+_MAX_INDENT = 100
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -42,25 +44,29 @@ class TemplateCall:
         self.parameters = {parameter.name: parameter for parameter in self.all}
 
     def first_of(self, *names: str) -> Parameter | None:
-        """The first of these that has a value, else the first that is there."""
+        """Find the first of these that has a value, else the first that is there."""
         present = [self.parameters[name] for name in names if name in self.parameters]
         return next((p for p in present if p.text), present[0] if present else None)
 
     def new_field(self, name: str, after: Parameter, note: str = "") -> Field:
-        """A named parameter to add, laid out like the one that it follows."""
+        """Make the field for a new named parameter, laid out like the one that it follows."""
         written = self._markup.text[after.whole.start : after.whole.end]
         end = after.whole.start + len(written.rstrip())
         gap = written[len(written.rstrip()) :]
         if gap.count("\n") > 1:
             gap = "\n" + gap.rpartition("\n")[2]
-        line_start = self._markup.text.rfind("\n", 0, after.whole.start) + 1
-        indent = self._markup.text[line_start : after.whole.start - 1]
+        before = self._markup.text[max(0, after.whole.start - _MAX_INDENT) : after.whole.start - 1]
+        indent = before.rpartition("\n")[2]
         if "\n" in gap and not indent.strip():
             gap = gap[: gap.index("\n") + 1] + indent
-        layout = re.match(r"(\s*)[^=]*?( *)=( ?)", written)
-        if after.positional or not layout:
+        if after.positional:
             # White space counts in a positional value, so none is moved.
             return Field(after.whole.end, after.whole.end, "named", f"|{name}=", note=note)
-        padding = len(after.name) + len(layout[2]) if len(layout[2]) > 1 else 0
-        label = (name + layout[2][:1]).ljust(padding)
-        return Field(end, end, "named", f"{gap}|{layout[1]}{label}={layout[3]}", note=note)
+        key, _, value = written.partition("=")
+        opening = key.removesuffix(key.lstrip())
+        spaces = len(key) - len(key.rstrip(" "))
+        label = name.ljust(len(after.name) + spaces if spaces > 1 else 0)
+        if spaces and not label.endswith(" "):
+            label += " "
+        space = " " if value.startswith(" ") else ""
+        return Field(end, end, "named", f"{gap}|{opening}{label}={space}", note=note)

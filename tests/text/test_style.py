@@ -1,0 +1,31 @@
+import pytest
+
+from wiki_assist.text.style import malformations
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A street in New York, New York",
+        "Walla Walla",
+        "The depot in Walla Walla, Walla Walla County",
+        "Walla Walla in Walla Walla County",
+        "A photograph by an unknown soldier",
+    ],
+)
+def test_a_well_formed_caption(text):
+    assert not list(malformations(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("The old mill and the old mill", "twice"),
+        ("Ludlow Castle Ludlow Castle", "twice"),
+        ("Ludlow Castle in Ludlow Castle", "twice"),
+        ("New York, New York, from the air from the air", "twice"),
+        ("The mill. Photograph by Jane Roe", "credit"),
+    ],
+)
+def test_a_malformed_caption(text, message):
+    assert [message in said for said, _ in malformations(text)] == [True]

@@ -1,0 +1,132 @@
+"""Applies a pending edit's changes to one revision, and sorts out those that no longer fit."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from wiki_assist.editing.changes import Change, LayoutChange
+from wiki_assist.editing.new_images import NewImage
+from wiki_assist.editing.summary import edit_summary, origins_of
+from wiki_assist.errors import InputError
+from wiki_assist.text.summary_phrases import phrases_for
+from wiki_assist.wikitext.edits import Edit, EditedPage, edit_page
+from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.references import rescue_references
+from wiki_assist.wikitext.slots import ImageSlot
+
+AnyChange = Change | LayoutChange | NewImage
+
+
+@dataclass(frozen=True)
+class Conflict:
+    change: AnyChange
+    reason: str
+
+
+@dataclass(frozen=True)
+class Resolution:
+    """A pending edit against one revision."""
+
+    wikitext: str
+    applied: list[tuple[Change, ImageSlot]] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
+    saved: list[AnyChange] = field(default_factory=list)
+    """Already on the page."""
+    placed: list[NewImage] = field(default_factory=list)
+    arranged: list[LayoutChange] = field(default_factory=list)
+    losses: dict[str, list[str]] = field(default_factory=dict)
+    """For the id of each change that drops something or adds `thumb`, sentences that say so."""
+    edited: EditedPage = field(default_factory=lambda: edit_page(Page(""), []), compare=False)
+    """The new page, and where each of the revision's images is in it."""
+
+    @property
+    def done(self) -> list[AnyChange]:
+        """Every change that `wikitext` holds."""
+        return [*(change for change, _ in self.applied), *self.arranged, *self.placed]
+
+    @property
+    def count(self) -> int:
+        return len(self.done)
+
+    @property
+    def summary(self) -> str:
+        return self.summary_with({})
+
+    def summary_with(self, own_phrases: Mapping[str, str]) -> str:
+        """Write the summary in the wiki's language, but for the phrases that the settings give."""
+        phrases = phrases_for(self.edited.page.dialect.language, own_phrases)
+        changes = [change for change, _ in self.applied]
+        return edit_summary(changes, self.placed, self.arranged, phrases)
+
+    @property
+    def has_model_text(self) -> bool:
+        changes = [change for change, _ in self.applied]
+        return any(origin.model for origin in origins_of(changes, self.placed))
+
+
+def resolve_changes(page: Page, changes: Sequence[AnyChange]) -> Resolution:
+    """Make every change that fits the page. Of two that clash, the later is the conflict."""
+    saved: list[AnyChange] = []
+    conflicts = []
+    edits: dict[AnyChange, list[Edit]] = {}
+    for change in changes:
+        try:
+            if isinstance(change, NewImage) and page.uses_of(change.file):
+                saved.append(change)
+            elif isinstance(change, NewImage) and not change.replaces:
+                edits[change] = []
+            elif needed := change.edits(page):
+                edits[change] = needed
+            else:
+                saved.append(change)
+        except InputError as error:
+            conflicts.append(Conflict(change, str(error)))
+    while True:
+        try:
+            edited, moved = _apply(page, edits)
+            break
+        except InputError as error:
+            conflicts.append(_first_failure(page, edits, error))
+            del edits[conflicts[-1].change]
+    return Resolution(
+        wikitext=edited.page.wikitext,
+        applied=[(c, own[0].image) for c, own in edits.items() if isinstance(c, Change)],
+        conflicts=conflicts,
+        saved=saved,
+        placed=[change for change in edits if isinstance(change, NewImage)],
+        arranged=[change for change in edits if isinstance(change, LayoutChange)],
+        losses={c.id: losses for c in edits if (losses := _losses(page, c, moved))},
+        edited=edited,
+    )
+
+
+def _apply(page: Page, edits: dict[AnyChange, list[Edit]]) -> tuple[EditedPage, list[str]]:
+    """Give the edited page, and the definitions of the references that had to move."""
+    edited = edit_page(page, (edit for own in edits.values() for edit in own))
+    new = edited.page
+    for change in reversed(edits):  # each goes to the top of its section, so the first goes last
+        if isinstance(change, NewImage) and not change.replaces:
+            new = change.apply(new)
+    new, moved = rescue_references(page, new) if edits else (new, [])
+    return edited.followed_to(new), moved
+
+
+def _first_failure(page: Page, edits: dict[AnyChange, list[Edit]], error: InputError) -> Conflict:
+    """Find, by halving, the first change that cannot be made together with those before it."""
+    items = list(edits.items())
+    works, fails = 0, len(items)
+    while fails - works > 1:
+        middle = (works + fails) // 2
+        try:
+            _apply(page, dict(items[:middle]))
+            works = middle
+        except InputError as earlier:
+            fails, error = middle, earlier
+    return Conflict(items[fails - 1][0], str(error))
+
+
+def _losses(page: Page, change: AnyChange, moved: list[str]) -> list[str]:
+    elsewhere = " It is cited elsewhere, so its text moves to its next use."
+    return [
+        loss + elsewhere if any(definition in loss for definition in moved) else loss
+        for loss in change.losses(page)
+    ]
