@@ -1,10 +1,12 @@
 """A real MediaWiki and its commons on loopback, with the pages that the tests share."""
 
+import json
 import os
 import socket
 import struct
 import subprocess
 import tempfile
+import zlib
 from pathlib import Path
 
 import mwclient
@@ -12,6 +14,8 @@ import mwclient
 from tests.pictures import encoded, lighthouse
 
 SCRIPT = Path(__file__).with_name("wiki-up.sh")
+# Each checkout has its own, so that two may run their tests at once.
+FOLDER = Path(tempfile.gettempdir(), f"wiki-assist-tests-{zlib.crc32(bytes(SCRIPT)):x}")
 PASSWORD = "loopback-only-password"
 
 LIGHTHOUSE = """\
@@ -91,12 +95,13 @@ def free_port():
 
 class Lab:
     def __init__(self):
-        port = free_port()
+        port, commons_port = free_port(), free_port()
         self.url = f"http://127.0.0.1:{port}"
+        self.commons_url = f"http://127.0.0.1:{commons_port}"
         self._environment = os.environ | {
-            "MWLAB": str(Path(tempfile.gettempdir()) / "wiki-assist-tests"),
+            "MWLAB": str(FOLDER),
             "WIKI_PORT": str(port),
-            "COMMONS_PORT": str(free_port()),
+            "COMMONS_PORT": str(commons_port),
         }
 
     def script(self, *arguments, **environment):
@@ -117,7 +122,7 @@ class Lab:
                 )
             self.script("files", folder)
         self.site = mwclient.Site(self.url.removeprefix("http://"), scheme="http", max_retries=0)
-        commons = f"127.0.0.1:{self._environment['COMMONS_PORT']}"
+        commons = self.commons_url.removeprefix("http://")
         self.commons = mwclient.Site(commons, scheme="http", max_retries=0, force_login=False)
         self.site.login("Editor", PASSWORD)
         self.save("Eddystone Lighthouse", LIGHTHOUSE)
@@ -125,6 +130,18 @@ class Lab:
     def save(self, title, wikitext):
         """As the account Editor."""
         self.site.pages[title].edit(wikitext, "test")
+
+    def upload(self, files):
+        """Put files on the commons, each given as its picture and its page's wikitext."""
+        with tempfile.TemporaryDirectory() as folder:
+            for name, (picture, page) in files.items():
+                picture.save(Path(folder, name))
+                Path(folder, f"{name}.txt").write_text(page)
+            self.script("files", folder)
+
+    def save_entity(self, name, entity):
+        """Give the Wikibase stand-in an item, such as "Q1", or a file's data, as "File:A.png"."""
+        self.commons.pages[f"Entity/{name}"].edit(json.dumps(entity, indent=1), "test")
 
     def text(self, title):
         return self.site.pages[title].text(cache=False)

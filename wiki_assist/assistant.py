@@ -1,8 +1,10 @@
 """The product's jobs: caption an image, find an image, review an article."""
 
+import copy
 import logging
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.captioner import Captioner
@@ -12,23 +14,26 @@ from wiki_assist.captions.service import CaptionService, text_request
 from wiki_assist.captions.steering import Steering
 from wiki_assist.editing.pending import Resolution
 from wiki_assist.editing.planning import Plan, plan_insertion, plan_replacement
-from wiki_assist.errors import AssistError, InputError
+from wiki_assist.errors import AssistError, InputError, NotFoundError, WikiError
 from wiki_assist.evidence.entities import Entity
 from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.evidence.picture import AnyImage, Picture, Upload
 from wiki_assist.review.elsewhere import captions_elsewhere
+from wiki_assist.review.peoples_words import peoples_words
 from wiki_assist.review.reviews import ImageReview, review_article
 from wiki_assist.rows import Row
 from wiki_assist.search.finder import Suggestions
 from wiki_assist.search.service import ImageSearch
-from wiki_assist.settings import load_settings
+from wiki_assist.settings import Settings, load_settings, store_setting
 from wiki_assist.text.context import Context
 from wiki_assist.vision.decode import read_image_bytes
 from wiki_assist.wiki.article import Article
+from wiki_assist.wiki.contact import contact_of_user
 from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
 from wiki_assist.wiki.handoff import HandOff, diff_form
+from wiki_assist.wiki.history import PastRevision, revisions_since
 from wiki_assist.wiki.opening import find_file, open_article, read_article
 from wiki_assist.wiki.site import Wiki
 from wiki_assist.wikitext.page import Page
@@ -60,15 +65,18 @@ class Assistant:
         captioners: Mapping[str, Captioner] | None = None,
         **settings: str | int | None,
     ) -> None:
-        self.settings = load_settings(wiki=wiki, **settings)
-        self.wiki = Wiki(self.settings.wiki, self.settings.contact)
-        self.files = Files(self.wiki)
-        self.discovery = Discovery(self.wiki)
-        self.search = ImageSearch(self.settings, self.discovery, self.files)
+        chosen = load_settings(wiki=wiki, **settings)
+        self._connect(chosen, Wiki(chosen.wiki, chosen.contact))
+        self._given_settings = settings
+        self._by_host = {self.wiki.address.host: self}
         self.captions = CaptionService(self.settings, captioners or {})
         self.backend = self.captions.backend
         self.queue = self.captions.queue
-        self.model_names = self.captions.model_names
+
+    @property
+    def model_names(self) -> list[str]:
+        """The models that may be asked for by name, with the default one first."""
+        return self.captions.model_names
 
     @property
     def captioner(self) -> Captioner:
@@ -83,9 +91,40 @@ class Assistant:
         """Load now what the first caption would otherwise wait for."""
         self.captions.load_models(report)
 
+    @property
+    def needs_contact(self) -> bool:
+        """Whether the wiki is Wikimedia's, and allows few requests because they identify nobody."""
+        return self.wiki.needs_contact
+
+    def identify(self, user_name: str, remember: bool = False) -> None:
+        """Name the editor in all later requests and, with `remember`, in the settings file."""
+        contact = contact_of_user(user_name)
+        self.wiki.transport.identify(contact)
+        self.settings = replace(self.settings, contact=contact)
+        if remember:
+            store_setting("contact", contact)
+
+    def at(self, article: Article) -> "Assistant":
+        """Give the assistant for an article's own wiki. It shares this one's models and queue."""
+        return self._by_host.get(article.host, self)
+
     def open(self, title_or_url: str) -> Article:
-        """Fetch an article from the wiki, following redirects."""
-        return open_article(self.wiki, self.files, title_or_url)
+        """Fetch an article, following redirects. On Wikimedia, a link may name any of its wikis."""
+        host = self.wiki.host_of(title_or_url)
+        there = self._by_host.get(host) or self._for_sister_wiki(host)
+        article = open_article(there.wiki, there.files, title_or_url)
+        self._by_host.setdefault(host, there)  # only now is it known to be a wiki
+        return article
+
+    def reopen(self, article: Article) -> Article:
+        """Fetch an article as it is now, from its own wiki, even if it has been moved."""
+        there = self.at(article)
+        by_number = f"{there.wiki.address.script('index')}?curid={article.page_id}"
+        return there.open(by_number if article.page_id else article.title)
+
+    def revisions_since(self, article: Article, revision: int) -> list[PastRevision]:
+        """Fetch the first edits that were saved to an article after `revision`, oldest first."""
+        return revisions_since(self.at(article).wiki, article.title, revision)
 
     def read(self, wikitext: str, title: str = "", ask_wiki: bool = False) -> Article:
         """Make an article of wikitext. Only with `ask_wiki` are aliases and file pages fetched."""
@@ -101,8 +140,9 @@ class Assistant:
         self, article: Article, image: AnyImage | str, section: AnySection = None, words: str = ""
     ) -> Picture:
         """Resolve an article's image, a file, a file's name or an upload."""
-        found = self.file(image) if isinstance(image, str) else image
-        return Picture.resolve(found, article, self.files, section, words)
+        there = self.at(article)
+        found = there.file(image) if isinstance(image, str) else image
+        return Picture.resolve(found, article, there.files, section, words)
 
     def prepare(self, article: Article) -> None:
         """Begin to fetch and embed the article's first images, in the background."""
@@ -150,7 +190,13 @@ class Assistant:
     ) -> CaptionRequest:
         """Build the model's request for one image, downloading and embedding it if need be."""
         picture = self.picture(article, image, section, words)
-        return self.captions.request(article, picture, steering, model)
+        try:
+            return self.captions.request(article, picture, steering, model)
+        except NotFoundError:
+            raise
+        except WikiError as error:
+            log.warning("%s is captioned from its words alone: %s", picture.file.name, error)
+            return self.captions.request(article, replace(picture, read=None), steering, model)
 
     def submit(self, request: CaptionRequest, model: str | None = None) -> Ticket:
         """Put a request in the queue. The ticket gives its place, and then its captions."""
@@ -174,11 +220,11 @@ class Assistant:
         self, article: Article, images: Sequence[ImageSlot]
     ) -> Iterator[tuple[ImageSlot, list[Caption] | AssistError]]:
         """Yield each image with its captions, followed by those that other articles give it."""
-        elsewhere = None
+        there, elsewhere = self.at(article), None
         with closing(self.caption_each(article, images)) as results:
             for image, captions in zip(images, results, strict=True):
                 if elsewhere is None:  # by now the model is busy with the next images
-                    elsewhere = captions_elsewhere(self.wiki, self.files, article, images)
+                    elsewhere = captions_elsewhere(there.wiki, there.files, article, images)
                 if isinstance(captions, list):
                     last = min((caption.score for caption in captions), default=0.0)
                     captions += [
@@ -187,6 +233,11 @@ class Assistant:
                         if text not in (image.caption, *(caption.text for caption in captions))
                     ]
                 yield image, captions
+
+    def peoples_words(self, article: Article, image: ImageSlot | FileInfo) -> list[Caption]:
+        """List what people wrote about an image in the wiki's own language. No model is used."""
+        there = self.at(article)
+        return peoples_words(there.wiki, there.files, article, image)
 
     def evidence(
         self, article: Article, image: AnyImage | str, section: AnySection = None, words: str = ""
@@ -232,32 +283,53 @@ class Assistant:
         taken: Collection[str] = (),
     ) -> Suggestions:
         """Find images for a section, for some `words`, or `like` a picture, other than `taken`."""
+        there = self.at(article)
         if isinstance(like, ImageSlot | str):
-            like = self.file(like if isinstance(like, str) else like.file)
+            like = there.file(like if isinstance(like, str) else like.file)
         place = article.section(article.opened_at if section is None else section)
-        return self.search.for_section(article, place, words.strip(), like, count, taken)
+        return there.search.for_section(article, place, words.strip(), like, count, taken)
 
     def plan(self, article: Article, file: FileInfo, place: Section | ImageSlot) -> Plan:
         """Work out how a file would go into a section, or in an image's place."""
         if isinstance(place, ImageSlot):
             return plan_replacement(article.page, place, file.name)
-        return plan_insertion(article.page, place, file.name, self.discovery)
+        return plan_insertion(article.page, place, file.name, self.at(article).discovery)
 
-    def hand_off(self, article: Article, resolution: Resolution) -> HandOff:
-        """Build the form for the wiki's diff. `article` should have been opened just now."""
+    def hand_off(self, article: Article, resolution: Resolution, app_host: str = "") -> HandOff:
+        """Build the form for the wiki's diff. `article` should have been opened just now.
+
+        `app_host` is the host or URL of the page that will post the form.
+        """
+        there = self.at(article)
         if article.revision is None or not resolution.count:
             raise InputError("There is nothing to review yet. Accept a caption or alt text first.")
-        if self.settings.model_text == "reference-only" and resolution.has_model_text:
+        if there.settings.model_text == "reference-only" and resolution.has_model_text:
             raise InputError(
                 "Model drafts are for reference only on this wiki. Rewrite or undo them."
             )
         return diff_form(
-            self.wiki.address,
+            there.wiki.address,
             article.title,
             article.revision,
             resolution.wikitext,
             resolution.summary,
+            app_host,
         )
+
+    def _connect(self, settings: Settings, wiki: Wiki) -> None:
+        self.settings = settings
+        self.wiki = wiki
+        self.files = Files(wiki)
+        self.discovery = Discovery(wiki)
+        self.search = ImageSearch(settings, self.discovery, self.files)
+
+    def _for_sister_wiki(self, host: str) -> "Assistant":
+        """Wikimedia counts requests over all its wikis, so they share one transport."""
+        url = f"{self.wiki.address.scheme}://{host}"
+        sister = copy.copy(self)
+        settings = load_settings(wiki=url, **self._given_settings)
+        sister._connect(settings, Wiki(url, transport=self.wiki.transport))
+        return sister
 
     def _row_request(self, row: Row | InputError) -> CaptionRequest:
         if isinstance(row, InputError):

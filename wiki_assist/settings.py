@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, get_args
 
 import platformdirs
+import tomlkit
 from pydantic import BaseModel, Field, ValidationError, model_validator
 from pydantic.dataclasses import dataclass
 
@@ -101,6 +102,21 @@ def load_settings(**given: str | int | None) -> Settings:
         raise InputError(f"{settings_file()}: there is no setting {min(unknown)!r}.")
     values: dict[str, Any] = {name: str(value) for name, value in (stored | chosen).items()}
     return Settings(**values)
+
+
+def store_setting(name: str, value: str) -> None:
+    """Write one setting for all wikis to the settings file. Its comments and order stay."""
+    path = settings_file().resolve()
+    partial = path.with_name(f"{path.name}.partial")
+    try:
+        document = tomlkit.parse(read_text_file(path) if path.exists() else "")
+        document.setdefault("format_version", FORMAT_VERSION)
+        document[name] = value
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_text(tomlkit.dumps(document), "utf-8", newline="")
+        partial.replace(path)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Could not keep {name} in {path}: {error}") from error
 
 
 def _read_file(path: Path) -> _SettingsFile:

@@ -10,7 +10,7 @@ from tests.lab import free_port
 from wiki_assist import Assistant
 from wiki_assist.errors import WikiError
 from wiki_assist.rows import read_records
-from wiki_assist.wiki import transport
+from wiki_assist.wiki import exchange
 from wiki_assist.wiki.file_info import from_reply
 
 TITLES = (200, {}, json.dumps({"query": {"prefixsearch": [{"title": "Mill"}]}}))
@@ -36,12 +36,11 @@ class Scripted(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def server(monkeypatch):
+def server(clock):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Scripted)
-    server.seen, server.waits, server.released = [], [], threading.Event()
+    server.seen, server.released = [], threading.Event()
     server.url = f"http://127.0.0.1:{server.server_port}"
     server.assistant = Assistant(server.url, contact="User:Example\r\nX-Evil: ü")
-    monkeypatch.setattr(transport, "sleep", server.waits.append)
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     yield server
     server.released.set()
@@ -49,15 +48,15 @@ def server(monkeypatch):
     server.server_close()
 
 
-def test_retry_after_is_obeyed_and_requests_are_identified(server):
+def test_retry_after_is_obeyed_and_requests_are_identified(server, clock):
     server.replies = [(429, {"Retry-After": "7"}, ""), TITLES]
     assert server.assistant.wiki.suggest_titles("Mi") == ["Mill"]
     assert server.assistant.wiki.suggest_titles("Mi") == ["Mill"]
     assert len(server.seen) == 2
-    assert 6 < server.waits[-1] <= 7
+    assert clock.now == 7
     agent = server.seen[0].headers["User-Agent"]
     assert agent.startswith("wiki-assist/")
-    assert "(User:Example X-Evil: %C3%BC) mwclient/" in agent
+    assert f"({server.url}/wiki/User%3AExample_X-Evil%3A_%C3%BC) mwclient/" in agent
 
 
 @pytest.mark.parametrize(
@@ -69,13 +68,17 @@ def test_retry_after_is_obeyed_and_requests_are_identified(server):
         ((200, {}, "<html>Log in</html>"), "did not answer as a wiki", 1),
         ((200, {}, "[]"), "did not answer as a wiki", 1),
         ((200, {}, "{}"), "is not a page of", 1),
+        ((200, {}, '{"query": {"pages": {"1": {"title": "Mill"}}}}'), "did not answer as", 1),
+        ((200, {}, '{"query": {"pages": [{"revisions": [{}]}]}}'), "did not answer as", 1),
+        ((200, {}, "[" * 100_000), "did not answer as a wiki", 1),
+        ((200, {}, '{"continue": {"imcontinue": "A"}}'), "does not end", 2),
         ((200, {}, '{"error": {"info": "No reading"}}'), "No reading", 1),
         ((200, {"Content-Length": 999}, "{"), "Could not reach", 3),
         ((0, {}, ""), "too long", 1),
     ],
 )
 def test_each_fault_gives_one_message_after_few_tries(server, monkeypatch, reply, cause, requests):
-    monkeypatch.setattr(transport, "TIMEOUT_SECONDS", (4, 4 if reply[0] else 0.5))
+    monkeypatch.setattr(exchange, "TIMEOUT_SECONDS", (4, 4 if reply[0] else 0.5))
     server.replies = [reply]
     with pytest.raises(WikiError, match=cause):
         server.assistant.open("Mill")
@@ -98,20 +101,6 @@ def test_a_redirect_to_another_host_is_not_followed(server):
     with pytest.raises(WikiError, match="not one of its own hosts"):
         server.assistant.wiki.transport.download(f"{server.url}/a.png")
     assert len(server.seen) == 1
-
-
-def test_the_structured_caption_stands_in_for_a_description(server):
-    info = {"extmetadata": {"LicenseShortName": {"value": "CC0"}}, "thumburl": "javascript:x"}
-    page = {"title": "File:A.jpg", "imagerepository": "shared", "imageinfo": [info]}
-    replies = [
-        {"pages": [page]},
-        {"general": {}, "repos": [{"local": False, "scriptDirUrl": f"{server.url}/commons"}]},
-        {"pages": [{"title": "File:A.jpg", "entityterms": {"label": ["A mill"]}}]},
-    ]
-    server.replies = [(200, {}, json.dumps({"query": reply})) for reply in replies]
-    file = server.assistant.files.info(["A.jpg"])["A.jpg"]
-    assert (file.description, file.licence, file.thumb_url) == ("A mill", "CC0", "")
-    assert server.seen[-1].path.startswith("/commons/api.php")
 
 
 def test_recorded_commons_replies_read_as_plain_text(shared_data):

@@ -81,7 +81,7 @@ def test_fifty_images_take_few_calls(assistant, lab, tmp_path, monkeypatch):
     from PIL import Image
 
     # On a busy machine the lab takes longer to draw fifty thumbnails than an editor would wait.
-    monkeypatch.setattr("wiki_assist.wiki.transport.TIMEOUT_SECONDS", (4, 180))
+    monkeypatch.setattr("wiki_assist.wiki.exchange.TIMEOUT_SECONDS", (4, 180))
     for number in range(50):
         Image.new("RGB", (8, 8), (number, 0, 0)).save(tmp_path / f"Tile {number}.png")
     lab.script("files", tmp_path)  # with no description, so that every fallback is asked too

@@ -31,6 +31,10 @@ def objection(file: FileInfo) -> str:
     page = f"{file.name}|{file.description}|{file.author}|{file.licence}|{file.categories}"
     if not (file.is_picture and file.thumb_url) or file.name.lower().endswith((".pdf", ".djvu")):
         return "not a picture"
+    if file.is_bad:
+        return "on the bad image list"
+    if file.is_partial:
+        return "page not read"
     if file.non_free or _NON_FREE.search(f"{file.licence}|{file.categories}"):
         return "non-free"
     if not (file.shared or file.licence):  # Commons takes free files alone; a wiki's own may not be

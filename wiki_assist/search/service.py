@@ -21,7 +21,7 @@ from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
-from wiki_assist.wiki.site import in_groups
+from wiki_assist.wiki.titles import in_groups
 from wiki_assist.wikitext.sections import Section
 
 MAX_QUERY_CHARACTERS = 300

@@ -7,7 +7,14 @@ from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
 from wiki_assist.errors import InputError
 
 MAX_TITLE_BYTES = 255
+WIKIMEDIA_HOST = re.compile(
+    r"(?:[a-z0-9-]+\.)+(?:mediawiki|wiktionary"
+    r"|wiki(?:pedia|media|data|books|quote|source|voyage|news|versity))\.org"
+)
 _PASTED_URL = re.compile(r"(?i)https?://|//[\w-]+\.|(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?/(?:wiki|w)/")
+# A language variant, such as /zh-cn/ or /sr-el/, stands in the place of /wiki/.
+_PAGE_PATH = re.compile(r"(?:/wiki|/index\.php|^/[a-z]{2,3}(?:-[a-z]+)*)/(.+)")
+_REVISION_TITLE = re.compile(r"(?i)Special:(?:Permanent ?Link|PermaLink|Diff(?:/\d+)?)/(\d{1,18})")
 
 
 @dataclass(frozen=True)
@@ -18,23 +25,42 @@ class WikiAddress:
 
     @classmethod
     def parse(cls, text: str) -> "WikiAddress":
-        """A host name, the site's URL, one of its articles' or its `api.php`."""
+        """Read a host name, or the URL of the site, of one of its articles or of its `api.php`."""
         url = split_url(text.strip())
         if url.scheme not in ("http", "https") or not re.fullmatch(r"[\w.:\[\]-]+", url.netloc):
             raise InputError(f"{text!r} is not a wiki's address. Try en.wikipedia.org.")
+        host = desktop_host(url)
         path = re.sub(r"(?:api|index)\.php.*", "", url.path)
-        if path == url.path and (not path.strip("/") or path.startswith("/wiki/")):
+        names_no_script = path == url.path and (not path.strip("/") or path.startswith("/wiki/"))
+        if names_no_script or is_wikimedia(host):
             path = "/w/"
-        return cls(url.scheme, desktop_host(url), path.rstrip("/") + "/")
+        return cls(url.scheme, host, path.rstrip("/") + "/")
 
     def script(self, name: str) -> str:
+        """Give the URL of `api` or `index`."""
         return f"{self.scheme}://{self.host}{self.script_path}{name}.php"
 
 
+@dataclass(frozen=True)
+class PageReference:
+    """A page, as a link names it: by a revision, else by its number, else by its title."""
+
+    title: str = ""
+    fragment: str = ""
+    page_id: int = 0
+    revision_id: int = 0
+
+
+def is_wikimedia(host: str) -> bool:
+    """Tell whether a host is one of the Wikimedia Foundation's, which share one rate limit."""
+    return bool(WIKIMEDIA_HOST.fullmatch(host))
+
+
 def split_url(text: str) -> SplitResult:
-    local = re.match(r"(?:localhost|127\.0\.0\.1)\b", text)
+    """Split a URL that may lack its scheme. That is https, except on this machine."""
+    is_local = re.match(r"(?:localhost|127\.0\.0\.1)\b", text)
     try:
-        url = urlsplit(text if "//" in text[:8] else f"//{text}", "http" if local else "https")
+        url = urlsplit(text if "//" in text[:8] else f"//{text}", "http" if is_local else "https")
         url.port  # noqa: B018  (a bad port raises only when it is read)
     except ValueError as error:
         raise InputError(f"{text!r} is not a valid address ({error}).") from error
@@ -42,29 +68,45 @@ def split_url(text: str) -> SplitResult:
 
 
 def desktop_host(url: SplitResult) -> str:
-    host = re.sub(r"\.m\.(?=\w+\.org$)", ".", url.netloc.lower())
-    return re.sub(r":(?:80|443)$", "", host)
+    """Give a URL's host, without the mobile site's "m." or a default port."""
+    host = re.sub(r":(?:80|443)$", "", url.netloc.lower())
+    return re.sub(r"\.m\.(?=\w+\.org$)", ".", host)
+
+
+def linked_host(text: str) -> str:
+    """Give the host of a pasted link, or nothing for a title."""
+    text = text.strip()
+    return desktop_host(split_url(text)) if _PASTED_URL.match(text) else ""
+
+
+def page_reference(text: str, host: str) -> PageReference:
+    """Read a title, a wiki link or a URL. A URL must be one of the wiki at `host`."""
+    text = text.strip()
+    if not linked_host(text):
+        title, _, fragment = unquote(text.removeprefix("[[").removesuffix("]]")).partition("#")
+        return _titled(title, _section_in(fragment))
+    url = split_url(text)
+    if desktop_host(url) != host:
+        raise InputError(
+            f"That link is to {url.netloc}, but this app works on {host}. "
+            "Start it with --wiki to use another wiki."
+        )
+    fragment = _section_in(unquote(url.fragment))
+    if revision_id := _number_in(url, "diff") or _number_in(url, "oldid"):
+        return PageReference(fragment=fragment, revision_id=revision_id)
+    if page_id := _number_in(url, "curid"):
+        return PageReference(fragment=fragment, page_id=page_id)
+    return _titled(_title_in(url), fragment)
 
 
 def article_reference(text: str, host: str) -> tuple[str, str]:
-    """The title and the fragment. A URL must be one of the wiki at `host`."""
-    text = text.strip()
-    if _PASTED_URL.match(text):
-        url = split_url(text)
-        if desktop_host(url) != host:
-            raise InputError(
-                f"That link is to {url.netloc}, but this app works on {host}. "
-                "Start it with --wiki to use another wiki."
-            )
-        title, fragment = _title_in(url), unquote(url.fragment)
-    else:
-        title, _, fragment = unquote(text.removeprefix("[[").removesuffix("]]")).partition("#")
-    # "#/media/File:…" and "#:~:text=…" are the browser's, not sections.
-    return _checked(title), "" if fragment.startswith("/") else fragment.partition(":~:")[0]
+    """Give the title and the fragment of a reference that must name its page by title."""
+    reference = page_reference(text, host)
+    return _checked(reference.title), reference.fragment
 
 
 def file_reference(text: str) -> str:
-    """A file's name from a name, a file page's URL, a media viewer's or the picture's own."""
+    """Give a file's name from a name, a file page's URL, a media viewer's or the picture's own."""
     text = text.strip()
     if not _PASTED_URL.match(text):
         return _checked(unquote(text.removeprefix("[[").removesuffix("]]").partition("|")[0]))
@@ -76,10 +118,27 @@ def file_reference(text: str) -> str:
     return _checked(re.sub(r"^Special:(?:FilePath|Redirect/file)/", "", _title_in(url)))
 
 
+def _titled(title: str, fragment: str) -> PageReference:
+    title = _checked(title)
+    if permanent_link := _REVISION_TITLE.fullmatch(title):
+        return PageReference(fragment=fragment, revision_id=int(permanent_link[1]))
+    return PageReference(title, fragment)
+
+
+def _section_in(fragment: str) -> str:
+    # "#/media/File:…" and "#:~:text=…" are the browser's, not sections.
+    return "" if fragment.startswith("/") else fragment.partition(":~:")[0]
+
+
+def _number_in(url: SplitResult, parameter: str) -> int:
+    value = parse_qs(url.query).get(parameter, [""])[0]
+    return int(value) if re.fullmatch(r"[0-9]{1,18}", value) else 0
+
+
 def _title_in(url: SplitResult) -> str:
     if titles := parse_qs(url.query).get("title"):
         return titles[0]
-    if page := re.search(r"/(?:wiki|index\.php)/(.+)", url.path):
+    if page := _PAGE_PATH.search(url.path):
         return unquote(page[1])
     raise InputError("That link names no wiki page. Paste a page's own address, or type its title.")
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from wiki_assist.errors import InputError, NotFoundError
 from wiki_assist.text.context import Context
+from wiki_assist.wiki.entities import Item
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.escaping import literal
 from wiki_assist.wikitext.page import Page
@@ -27,13 +28,23 @@ class Article:
     opened_at: int = 0
     """The section that the link or the redirect named."""
     notices: tuple[str, ...] = ()
+    host: str = ""
+    """Its wiki. Empty where no wiki was asked."""
+    page_id: int = 0
+    """It stays the same when the page is moved."""
+    item: Item | None = field(default=None, repr=False)
+    """Its Wikidata item."""
 
     @classmethod
     def of_text(cls, text: str, title: str = "") -> "Article":
-        """Plain text as an article of one section; nothing in it is markup."""
+        """Make an article of one section from plain text. Nothing in it is markup."""
         if len(text) > MAX_TEXT_CHARACTERS:
             raise InputError(f"The text is over {MAX_TEXT_CHARACTERS:,} characters.")
         return cls(title, Page("\n\n".join(literal(line.strip()) for line in text.splitlines())))
+
+    @property
+    def language(self) -> str:
+        return self.page.dialect.language
 
     @property
     def sections(self) -> list[Section]:
@@ -58,7 +69,7 @@ class Article:
         return (self.files or {}).get(image.file)
 
     def section(self, which: Section | int | str) -> Section:
-        """By number or by heading."""
+        """Find a section by its number or its heading."""
         if isinstance(which, Section):
             return which
         if isinstance(which, int) and 0 <= which < len(self.sections):

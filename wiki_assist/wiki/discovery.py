@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from wiki_assist.errors import InputError, NotFoundError, WikiError
+from wiki_assist.errors import InputError, NotFoundError
 from wiki_assist.wiki.address import WikiAddress, article_reference
-from wiki_assist.wiki.site import FILE_NAMESPACE, Wiki, bare_name
+from wiki_assist.wiki.site import WIKITEXT, Wiki
+from wiki_assist.wiki.titles import FILE_NAMESPACE, bare_name
 from wiki_assist.wikitext.dialect import ENGLISH, Dialect
 
 HITS = 20
 # The editions with the most pictures come first.
 _LANGUAGES = ("en", "de", "fr", "es", "it", "ru", "ja", "pl", "nl", "pt", "zh", "sv", "uk")
-_WIKITEXT: dict[str, str | int] = {"prop": "revisions", "rvprop": "content", "rvslots": "main"}
+_WIKITEXT: dict[str, str | int] = {"prop": "revisions", **WIKITEXT}
 
 
 class Discovery:
@@ -104,15 +105,8 @@ class Discovery:
         )
 
     def template_parameters(self, template: str) -> dict[str, dict[str, Any]]:
-        """A template's TemplateData, in the template's own order; empty where it has none."""
-        try:
-            reply = self._wiki.transport.api(
-                self._wiki.address, "templatedata", titles=f"Template:{template}", redirects=1
-            )
-        except WikiError:
-            return {}  # the wiki lacks the extension, or is away: the built-in names serve
-        pages = reply.get("pages") or {}
-        return next((dict(page.get("params") or {}) for page in dict(pages).values()), {})
+        """Fetch a template's TemplateData, in its own order. It is empty where there is none."""
+        return self._wiki.templates.parameters([template]).get(template, {})
 
     def _query(self, address: WikiAddress, **parameters: Any) -> dict[str, Any]:
         return next(self._wiki.query_at(address, **parameters))

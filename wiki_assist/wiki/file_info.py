@@ -1,28 +1,44 @@
 """What a file's page says, read from the API's reply or from the rendered page."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from bs4 import BeautifulSoup
 
 from wiki_assist.text.html import html_to_text
+from wiki_assist.wiki.entities import Item
+from wiki_assist.wiki.replies import showable
+from wiki_assist.wiki.thumbnails import larger
 
-METADATA_FIELDS = {
-    "description": "ImageDescription",
-    "date": "DateTimeOriginal",
+_TEXT_FIELDS = {
     "author": "Artist",
+    "source": "Credit",
     "licence": "LicenseShortName",
     "title": "ObjectName",
     "categories": "Categories",
     "deletion_reason": "DeletionReason",
+    "assessments": "Assessments",
 }
+METADATA_KEYS = ("ImageDescription", "DateTimeOriginal", "NonFree", *_TEXT_FIELDS.values())
 _PAGE_SELECTORS = {
     "description": "#fileinfotpl_desc + td",
     "date": "#fileinfotpl_date + td",
     "author": "#fileinfotpl_aut + td",
+    "source": "#fileinfotpl_src + td",
     "licence": ".licensetpl_short",
 }
+_ABOUT_THE_UPLOAD = re.compile(r"(?i)upload|hochlade|téléverse|fecha original de carga")
 _MAX_CHARACTERS = 50_000
+_MAX_LANGUAGES = 12
+
+
+@dataclass(frozen=True)
+class LanguageText:
+    language: str
+    """Empty where the page does not mark it."""
+    text: str
 
 
 @dataclass(frozen=True)
@@ -37,16 +53,37 @@ class FileInfo:
     is_picture: bool = True
     non_free: bool = False
     description: str = ""
+    """In the wiki's language, else in English, else in any. Without one, the structured caption."""
     date: str = ""
     """When it was taken or made, never when it was uploaded."""
     author: str = ""
     licence: str = ""
     title: str = ""
     categories: str = ""
+    """With "|" between them."""
     deletion_reason: str = ""
     sha1: str = ""
     width: int = 0
     height: int = 0
+    description_language: str = ""
+    """Empty where the page does not mark it."""
+    descriptions: tuple[LanguageText, ...] = ()
+    structured_captions: tuple[LanguageText, ...] = ()
+    depicts: tuple[Item, ...] = ()
+    place: Item | None = None
+    """Where it was taken or made."""
+    source: str = ""
+    assessments: str = ""
+    """Commons' marks of merit, such as "quality|featured"."""
+    is_bad: bool = False
+    """On the wiki's bad image list, so that it shows as a bare link."""
+    is_partial: bool = False
+    """The wiki was too slow to read the page, so its empty texts say nothing."""
+
+    @property
+    def large_url(self) -> str:
+        """A thumbnail to look at closely."""
+        return larger(self.thumb_url, self.width)
 
     @property
     def thumbnail_key(self) -> str:
@@ -58,24 +95,49 @@ class FileInfo:
         """The page's text beyond its description."""
         return "\n".join([self.title, self.date, self.author, *self.categories.split("|")])
 
+    def description_in(self, language: str) -> str:
+        """Give the description that the page marks as being in a language."""
+        return _text_in(self.descriptions, language)
 
-def from_reply(page: dict[str, Any]) -> FileInfo | None:
-    """None for a file that does not exist. A shared file is `missing` too, but has `imageinfo`."""
+    def structured_caption_in(self, language: str) -> str:
+        return _text_in(self.structured_captions, language)
+
+
+def preferred_text(texts: Sequence[LanguageText], language: str) -> LanguageText:
+    """Choose the text in `language`, else the English one, else the first."""
+    ranked = sorted(texts, key=lambda text: _rank(text.language, language))
+    return ranked[0] if ranked else LanguageText("", "")
+
+
+def from_reply(page: dict[str, Any], language: str = "en") -> FileInfo | None:
+    """Read a page of an `imageinfo` reply. A file that does not exist gives None."""
+    # A shared file is `missing` too, but has `imageinfo`.
     info = (page.get("imageinfo") or [{}])[0]
     if not info or info.get("filemissing"):
         return None
-    metadata = info.get("extmetadata") or {}
-    texts: dict[str, Any] = {name: _text(metadata, key) for name, key in METADATA_FIELDS.items()}
+    metadata = dict(info.get("extmetadata", {}))
+
+    def text(key: str) -> str:
+        return preferred_text(_translations(metadata, key, "en"), "en").text
+
+    descriptions = _translations(metadata, "ImageDescription", language)
+    description = preferred_text(descriptions, language)
+    texts: dict[str, Any] = {name: text(key) for name, key in _TEXT_FIELDS.items()}
     return FileInfo(
-        name=info.get("canonicaltitle", page["title"]).partition(":")[2],
+        name=info.get("canonicaltitle", page.get("title", "")).partition(":")[2],
         page_url=info.get("descriptionurl", ""),
         thumb_url=info.get("thumburl", ""),
         shared=page.get("imagerepository", "local") != "local",
         is_picture=info.get("mediatype", "BITMAP") in ("BITMAP", "DRAWING", "OFFICE", "3D"),
-        non_free=_text(metadata, "NonFree").lower() in ("true", "1", "yes"),
+        non_free=text("NonFree").lower() in ("true", "1", "yes"),
+        description=description.text,
+        description_language=description.language,
+        descriptions=descriptions,
+        date=_date_taken(text("DateTimeOriginal")),
         sha1=info.get("sha1", ""),
         width=info.get("width", 0),
         height=info.get("height", 0),
+        is_bad=bool(page.get("badfile")),
         **texts,
     )
 
@@ -84,16 +146,47 @@ def with_rendered_page(file: FileInfo, markup: str) -> FileInfo:
     """Fill what is empty from the marks that Commons' templates leave in their HTML."""
     soup = BeautifulSoup(markup, "html.parser")
     found: dict[str, Any] = {
-        name: html_to_text(element.decode_contents())
+        name: _plain(element.decode_contents())
         for name, selector in _PAGE_SELECTORS.items()
         if not getattr(file, name) and (element := soup.select_one(selector))
     }
+    found["date"] = _date_taken(found.get("date", file.date))
     marks = (mark.get_text().strip() for mark in soup.select(".licensetpl_nonfree"))
     return replace(file, non_free=file.non_free or "true" in marks, **found)
 
 
-def _text(metadata: dict[str, Any], key: str) -> str:
+def _translations(metadata: dict[str, Any], key: str, language: str) -> tuple[LanguageText, ...]:
+    """Read a field, which holds one unmarked text or a text for each language."""
     value = metadata.get(key, {}).get("value", "")
-    if isinstance(value, dict):  # one text for each language
-        value = value.get("en") or next((v for k, v in value.items() if k != "_type"), "")
-    return html_to_text(str(value)[:_MAX_CHARACTERS])
+    markups = value if isinstance(value, dict) else {"": value}
+    codes = sorted((c for c in markups if c != "_type"), key=lambda code: _rank(code, language))
+    texts = (
+        LanguageText(
+            code if re.fullmatch(r"[a-z]{2,3}(-\w+)*", code) else "", _plain(markups[code])
+        )
+        for code in codes[:_MAX_LANGUAGES]
+    )
+    return tuple(text for text in texts if text.text)
+
+
+def _plain(markup: object) -> str:
+    return showable(html_to_text(str(markup)[:_MAX_CHARACTERS]))
+
+
+def _date_taken(date: str) -> str:
+    """Drop each part such as "25 March 2008 (original upload date)"."""
+    parts = (part.strip() for part in re.split(r"[;\n]", date))
+    return "; ".join(part for part in parts if part and not _ABOUT_THE_UPLOAD.search(part))
+
+
+def _rank(code: str, language: str) -> tuple[bool, ...]:
+    return code != language, _base(code) != _base(language), _base(code) != "en"
+
+
+def _text_in(texts: Sequence[LanguageText], language: str) -> str:
+    best = preferred_text(texts, language)
+    return best.text if _base(best.language) == _base(language) else ""
+
+
+def _base(language: str) -> str:
+    return language.partition("-")[0]

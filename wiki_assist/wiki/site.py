@@ -1,23 +1,35 @@
 """A wiki: its own words, its pages, and searches over their titles."""
 
-import threading
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 from urllib.parse import quote, urljoin
 
-from cachetools import TTLCache
-
 from wiki_assist.errors import InputError, NotFoundError, WikiError
-from wiki_assist.wiki.address import WikiAddress, article_reference, desktop_host, split_url
+from wiki_assist.wiki.address import (
+    PageReference,
+    WikiAddress,
+    article_reference,
+    desktop_host,
+    is_wikimedia,
+    linked_host,
+    page_reference,
+    split_url,
+)
+from wiki_assist.wiki.cache import AnswerCache
+from wiki_assist.wiki.pacing import Pause, urgency
+from wiki_assist.wiki.templates import Templates
+from wiki_assist.wiki.titles import CATEGORY_NAMESPACE, FILE_NAMESPACE, bare_name, in_groups
 from wiki_assist.wiki.transport import Transport
 from wiki_assist.wikitext.dialect import ENGLISH, Dialect
 
-TITLES_PER_CALL = 50
-FILE_NAMESPACE, CATEGORY_NAMESPACE = 6, 14
-_WIKIMEDIA_FILE_HOSTS = {f"{name}.wikimedia.org" for name in ("commons", "upload", "thumb")}
-_CONTENT = {"rvprop": "content|ids", "rvslots": "main"}
+MAX_CONTINUATIONS = 200
+"""With 500 rows to a reply, a list may have 100,000."""
+SEARCH_RESULTS = 8
+WIKITEXT = {"rvprop": "content|ids", "rvslots": "main"}
+"""The parameters that ask `prop=revisions` for a page's wikitext."""
 
 
 @dataclass(frozen=True)
@@ -30,128 +42,205 @@ class Revision:
     fragment: str = ""
     redirected_from: str = ""
     protected: bool = False
+    page_id: int = 0
+    item_id: str = ""
+    """The page's Wikidata item."""
+    linked_id: int = 0
+    """The revision that the link named, if it named one."""
 
 
 class Wiki:
-    def __init__(self, address: str, contact: str = "") -> None:
+    """`transport` is another wiki's, for two wikis whose requests count together."""
+
+    def __init__(self, address: str, contact: str = "", transport: Transport | None = None) -> None:
         self.address = WikiAddress.parse(address)
-        self.transport = Transport(self.address, contact)
-        self._suggestions: TTLCache[str, list[str]] = TTLCache(1000, ttl=600)
-        self._lock = threading.Lock()
+        self.transport = transport or Transport(self.address, contact)
+        self.templates = Templates(self.transport, self.address)
+        self._suggestions: AnswerCache[list[str]] = AnswerCache(1000)
+
+    @property
+    def needs_contact(self) -> bool:
+        """Whether this is a Wikimedia wiki, and the requests identify nobody."""
+        return self.transport.is_rationed
+
+    @property
+    def pause(self) -> Pause | None:
+        """The wait that a request is in now. Reading it costs nothing."""
+        return self.transport.pacer.pause
+
+    def optional(self) -> AbstractContextManager[None]:
+        """Within this block, an unidentified request fails rather than use up the last few."""
+        return urgency("optional")
+
+    def patient(self) -> AbstractContextManager[None]:
+        """Within this block, requests wait out a pause of up to an hour, and none is optional."""
+        return urgency("patient")
+
+    def host_of(self, title_or_url: str) -> str:
+        """Give the wiki that should open a link: another of Wikimedia's, or else this one."""
+        host = linked_host(title_or_url)
+        return host if is_wikimedia(host) and is_wikimedia(self.address.host) else self.address.host
 
     def query(self, **parameters: str | int) -> Iterator[dict[str, Any]]:
-        """Each part of a continued query's reply."""
+        """Yield each part of a continued query's reply."""
         return self.query_at(self.address, **parameters)
 
     def query_at(self, address: WikiAddress, **parameters: str | int) -> Iterator[dict[str, Any]]:
-        position: dict[str, Any] | None = {}
-        while position is not None:
-            reply = self.transport.api(address, "query", **parameters | position)
+        """Query another site that this wiki draws on, such as Commons."""
+        positions: list[dict[str, Any]] = [{}]
+        while len(positions) <= MAX_CONTINUATIONS:
+            reply = self.transport.api(address, "query", **parameters | positions[-1])
             yield reply.get("query", {})
-            position = reply.get("continue")
+            # `action` is not the wiki's to choose: no request may change anything.
+            position = {k: v for k, v in reply.get("continue", {}).items() if _is_position(k)}
+            if not position:
+                return
+            if position in positions:
+                break
+            positions.append(position)
+        raise WikiError(f"{address.host} sent a list that does not end.")
 
     @cached_property
     def _info(self) -> dict[str, Any]:
         wanted = "general|namespaces|namespacealiases|magicwords"
-        info = next(self.query(meta="siteinfo|filerepoinfo", siprop=wanted))
-        if "general" not in info:
+        info = next(self.query(meta="siteinfo|filerepoinfo|wikibase", siprop=wanted))
+        if not info.get("general"):
             raise WikiError(f"{self.address.script('api')} did not describe a wiki.")
-        for repository in info.get("repos", []):
-            for key in ("url", "thumbUrl", "scriptDirUrl", "descBaseUrl"):
-                if repository.get(key):
-                    self.transport.hosts.add(desktop_host(split_url(self.url(repository[key]))))
-        if self.transport.hosts & _WIKIMEDIA_FILE_HOSTS:
-            self.transport.hosts |= _WIKIMEDIA_FILE_HOSTS
+        keys = ("url", "thumbUrl", "scriptDirUrl", "descBaseUrl")
+        links = [repository.get(key) for repository in info.get("repos", []) for key in keys]
+        if info.get("wikibase"):
+            links.append(info["wikibase"]["repo"]["url"]["base"])
+        for link in filter(None, links):
+            self.transport.hosts.add(desktop_host(split_url(self.url(link))))
         return info
 
     @cached_property
     def dialect(self) -> Dialect:
+        """The wiki's language, and its words for files and image options."""
         options = dict(ENGLISH.options)
-        for word in self._info["magicwords"]:
-            if (name := word["name"].removeprefix("img_")) in options and name != word["name"]:
+        for word in self._info.get("magicwords", []):
+            name = word["name"].removeprefix("img_")
+            if name in options and name != word["name"] and word["aliases"]:
                 options[name] = tuple(word["aliases"])
         return Dialect(
-            self._namespace_names(FILE_NAMESPACE),
-            self._namespace_names(CATEGORY_NAMESPACE),
+            namespace_names(self._info, FILE_NAMESPACE) or ENGLISH.file_namespaces,
+            namespace_names(self._info, CATEGORY_NAMESPACE) or ENGLISH.category_namespaces,
             options,
-            self._info["general"]["case"] == "first-letter",
+            capital_first=self._info["general"]["case"] == "first-letter",
+            language=self._info["general"].get("lang") or ENGLISH.language,
         )
 
     @property
     def shared_repository(self) -> WikiAddress | None:
         """Commons, or whatever wiki lends this one its files."""
-        lenders = (r for r in self._info.get("repos", []) if not r["local"] and "scriptDirUrl" in r)
-        lender = next(lenders, None)
-        return lender and WikiAddress.parse(self.url(lender["scriptDirUrl"] + "/api.php"))
+        for repository in self._info.get("repos", []):
+            if not repository.get("local") and repository.get("scriptDirUrl"):
+                return WikiAddress.parse(self.url(repository["scriptDirUrl"] + "/api.php"))
+        return None
+
+    @property
+    def item_repository(self) -> WikiAddress | None:
+        """Wikidata, or whatever wiki holds this one's items."""
+        if not self._info.get("wikibase"):
+            return None
+        url = self._info["wikibase"]["repo"]["url"]
+        return WikiAddress.parse(self.url(f"{url['base']}{url['scriptpath']}/api.php"))
 
     @property
     def generator(self) -> str:
+        """The software and its version."""
         return str(self._info["general"].get("generator", "MediaWiki"))
 
     def url(self, link: str) -> str:
-        return urljoin(self.address.script("api"), link)
+        """Make a link from the wiki absolute."""
+        try:
+            return urljoin(self.address.script("api"), link)
+        except ValueError as error:
+            raise WikiError(f"{self.address.host} sent a link that is none ({error}).") from error
 
     def page_url(self, title: str) -> str:
         path = self._info["general"]["articlepath"]
         return self.url(path.replace("$1", quote(title.replace(" ", "_"), safe=":/(),")))
 
     def revision(self, title_or_url: str) -> Revision:
-        """The page as it is now, through redirects. Never cached: an edit is built on it."""
-        title, fragment = article_reference(title_or_url, self.address.host)
+        """Fetch a page as it is now, through redirects. An edit is built on it, so no cache is."""
+        reference = page_reference(title_or_url, self.address.host)
         replies = list(
             self.query(
-                titles=title,
+                **self._selector(reference),
                 redirects=1,
-                prop="revisions|images|info",
+                converttitles=1,
+                prop="revisions|images|info|pageprops",
                 inprop="protection",
+                ppprop="wikibase_item",
                 imlimit="max",
-                **_CONTENT,
+                **WIKITEXT,
             )
         )
-        pages = [page for reply in replies for page in reply.get("pages", [])]
-        if not pages:
-            raise NotFoundError(f"“{title}” is not a page of {self.address.host}.")
-        if pages[0].get("invalid"):
-            raise InputError(f"“{title}” is not a valid title. {pages[0].get('invalidreason', '')}")
-        if not (revisions := [r for page in pages for r in page.get("revisions", [])]):
-            raise NotFoundError(
-                f"There is no page “{pages[0]['title']}” on {self.address.host}. "
-                "Check its spelling and capitals."
-            )
-        content = revisions[0]["slots"]["main"]
-        if content.get("contentmodel") != "wikitext" or "content" not in content:
-            raise InputError(f"“{pages[0]['title']}” is not a wikitext page.")
+        parts = [page for reply in replies for page in reply.get("pages", [])]
+        page = self._readable_page(parts, reference.title or title_or_url)
         redirects = replies[0].get("redirects", [])
         return Revision(
-            title=pages[0]["title"],
-            id=revisions[0]["revid"],
-            wikitext=content["content"],
-            files=tuple(bare_name(i["title"]) for page in pages for i in page.get("images", [])),
-            fragment=fragment or (redirects[-1].get("tofragment", "") if redirects else ""),
+            title=page["title"],
+            id=page["revisions"][0]["revid"],
+            wikitext=wikitext_of(page),
+            files=tuple(bare_name(i["title"]) for part in parts for i in part.get("images", [])),
+            fragment=reference.fragment
+            or (redirects[-1].get("tofragment", "") if redirects else ""),
             redirected_from=redirects[0]["from"] if redirects else "",
-            protected=any(rule["type"] == "edit" for rule in pages[0].get("protection", [])),
+            protected=any(rule["type"] == "edit" for rule in page.get("protection", [])),
+            page_id=page.get("pageid", 0),
+            item_id=item_id_of(page),
+            linked_id=reference.revision_id,
         )
 
+    def render(self, title: str, wikitext: str | None = None, revision: int | None = None) -> str:
+        """Fetch the HTML of unsaved wikitext, else of a revision, else of the page as it is now.
+
+        It is the wiki's own, and must be cleaned before it is shown.
+        """
+        subject: dict[str, str | int] = {"oldid": revision} if revision else {"page": title}
+        if wikitext is not None:
+            subject = {"title": title, "text": wikitext, "contentmodel": "wikitext", "pst": 1}
+        reply = self.transport.api(
+            self.address,
+            "parse",
+            **subject,
+            prop="text",
+            disableeditsection=1,
+            disablelimitreport=1,
+            disabletoc=1,
+        )
+        return str(reply.get("parse", {}).get("text", ""))
+
     def wikitexts(self, titles: Sequence[str]) -> dict[str, str]:
+        """Fetch the wikitext of those pages that exist."""
         return {
-            page["title"]: page["revisions"][0]["slots"]["main"].get("content", "")
+            page["title"]: wikitext_of(page)
             for group in in_groups(titles)
-            for reply in self.query(titles="|".join(group), prop="revisions", **_CONTENT)
+            for reply in self.query(titles="|".join(group), prop="revisions", **WIKITEXT)
             for page in reply.get("pages", [])
-            if page.get("revisions")
+            if page.get("revisions") and "title" in page
         }
 
     def suggest_titles(self, start: str) -> list[str]:
-        with self._lock:
-            titles = self._suggestions.get(start)
-        if titles is None:
+        """Complete a title as it is typed. An unidentified editor has no requests for this."""
+
+        def fetch() -> list[str]:
             reply = next(self.query(list="prefixsearch", pssearch=start, pslimit=6))
-            titles = [hit["title"] for hit in reply.get("prefixsearch", [])]
-            with self._lock:
-                self._suggestions[start] = titles
-        return titles
+            return [hit["title"] for hit in reply.get("prefixsearch", [])]
+
+        return [] if self.needs_contact else self._suggestions.get(start, fetch)
+
+    def search_articles(self, words: str) -> list[str]:
+        """Find the titles of articles by their text."""
+        replies = self.query(
+            list="search", srsearch=words[:300], srwhat="text", srlimit=SEARCH_RESULTS, srprop=""
+        )
+        return [hit["title"] for hit in next(replies).get("search", [])]
 
     def category_articles(self, category: str) -> list[str]:
+        """List the articles in a category, without its subcategories."""
         name, _ = article_reference(category, self.address.host)
         title = name if self.dialect.is_category_link(name) else f"Category:{name}"
         replies = self.query(list="categorymembers", cmtitle=title, cmnamespace=0, cmlimit="max")
@@ -159,17 +248,61 @@ class Wiki:
             return titles
         raise NotFoundError(f"“{title}” has no articles on {self.address.host}.")
 
-    def _namespace_names(self, number: int) -> tuple[str, ...]:
-        namespace = self._info["namespaces"][str(number)]
-        aliases = [
-            entry["alias"] for entry in self._info["namespacealiases"] if entry["id"] == number
-        ]
-        return tuple(dict.fromkeys([namespace["name"], namespace["canonical"], *aliases]))
+    def linked_articles(self, title_or_url: str) -> list[str]:
+        """List the articles that a page links, such as a project's list of work to do."""
+        selector = self._selector(page_reference(title_or_url, self.address.host))
+        replies = self.query(**selector, redirects=1, prop="links", plnamespace=0, pllimit="max")
+        pages = (page for reply in replies for page in reply.get("pages", []))
+        if titles := [link["title"] for page in pages for link in page.get("links", [])]:
+            return titles
+        raise NotFoundError(f"“{title_or_url}” links no articles on {self.address.host}.")
+
+    def _selector(self, reference: PageReference) -> dict[str, str | int]:
+        """Give the parameter that selects a page. A revision stands for the page that has it."""
+        if reference.revision_id:
+            pages = next(self.query(revids=reference.revision_id)).get("pages")
+            if not pages:
+                raise NotFoundError(
+                    f"There is no revision {reference.revision_id} on {self.address.host}."
+                )
+            return {"pageids": pages[0].get("pageid", 0)}
+        return {"pageids": reference.page_id} if reference.page_id else {"titles": reference.title}
+
+    def _readable_page(self, parts: list[dict[str, Any]], asked: str) -> dict[str, Any]:
+        """Join the parts of a continued reply about one page, which must hold wikitext."""
+        page = {key: value for part in reversed(parts) for key, value in part.items()}
+        if "title" not in page:
+            raise NotFoundError(f"“{asked}” is not a page of {self.address.host}.")
+        if page.get("invalid"):
+            raise InputError(f"“{asked}” is not a valid title. {page.get('invalidreason', '')}")
+        if not page.get("revisions"):
+            raise NotFoundError(
+                f"There is no page “{page['title']}” on {self.address.host}. "
+                "Check its spelling and capitals."
+            )
+        slot = page["revisions"][0]["slots"]["main"]
+        if slot.get("contentmodel") != "wikitext" or "content" not in slot:
+            raise InputError(f"“{page['title']}” is not a wikitext page.")
+        return page
 
 
-def bare_name(title: str) -> str:
-    return title.partition(":")[2]
+def wikitext_of(page: dict[str, Any]) -> str:
+    """Read the wikitext from a page of a reply."""
+    return str(page["revisions"][0]["slots"]["main"].get("content", ""))
 
 
-def in_groups(items: Sequence[str], size: int = TITLES_PER_CALL) -> Iterator[Sequence[str]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
+def item_id_of(page: dict[str, Any]) -> str:
+    """Read the Wikidata item from a page of a reply."""
+    return str(dict(page.get("pageprops", {})).get("wikibase_item", ""))
+
+
+def namespace_names(siteinfo: dict[str, Any], number: int) -> tuple[str, ...]:
+    """List all that a wiki calls a namespace, with its own word first."""
+    namespace = siteinfo.get("namespaces", {}).get(str(number), {})
+    aliases = [a["alias"] for a in siteinfo.get("namespacealiases", []) if a["id"] == number]
+    names = [namespace.get("name"), namespace.get("canonical"), *aliases]
+    return tuple(dict.fromkeys(filter(None, names)))
+
+
+def _is_position(parameter: str) -> bool:
+    return parameter.endswith(("continue", "offset", "start", "from"))

@@ -1,70 +1,75 @@
-"""HTTP to a wiki, politely: a User-Agent, timeouts, few retries, and `Retry-After`."""
+"""HTTP to a wiki, politely: identified, paced, tried again a little, and to its own hosts alone."""
 
-import re
 import threading
-from collections import deque
-from collections.abc import Callable
-from time import monotonic, sleep
-from typing import Any, TypeVar
-from urllib.parse import quote, urlsplit
+from contextlib import suppress
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
 
 import mwclient
 import requests
-from urllib3.exceptions import InvalidHeader
-from urllib3.util import Retry
+import urllib3
+from requests.adapters import HTTPAdapter
+from urllib3.exceptions import InvalidHeader, MaxRetryError, ReadTimeoutError
 
 from wiki_assist.errors import WikiError
-from wiki_assist.version import __version__
-from wiki_assist.wiki.address import WikiAddress, desktop_host
+from wiki_assist.wiki import exchange
+from wiki_assist.wiki.address import WikiAddress, desktop_host, is_wikimedia
+from wiki_assist.wiki.contact import identifies_someone, user_agent
+from wiki_assist.wiki.pacing import IDENTIFIED_REQUESTS, UNIDENTIFIED_REQUESTS, Pacer
+from wiki_assist.wiki.replies import checked_reply
 
-TIMEOUT_SECONDS = (4, 15)
-"""To connect, and to wait for the next byte."""
-ATTEMPTS = 3
-RETRY_SECONDS = 0.5
+RETRY = urllib3.Retry(
+    total=2, status_forcelist=(429, 500, 502, 503), allowed_methods=None, backoff_factor=0.5
+)
+"""Every method may be repeated, since no request changes the wiki."""
 RATE_LIMIT_SECONDS = 5
-LONGEST_WAIT_SECONDS = 20
-MAX_DOWNLOAD_BYTES = 20 * 2**20
-WIKIMEDIA_REQUESTS_A_MINUTE = 190
-"""It allows an identified client 200."""
-_WIKIMEDIA = re.compile(r"\.wik(?:ipedia|imedia|tionary|ibooks|iquote|isource|ivoyage|inews)\.org$")
+"""The pause after a 429 that names none."""
+MAX_REDIRECTS = 5
 _LONGEST_GET = 1500  # characters before encoding
 
-Result = TypeVar("Result")
+
+class SlowError(WikiError):
+    """A request that ran out of time. A smaller one may not."""
 
 
-def user_agent(contact: str) -> str:
-    contact = quote(" ".join(contact.split()), safe=" @:/;.,+=?&%~") or "no contact given"
-    return f"wiki-assist/{__version__} ({contact}) mwclient/{mwclient.__version__}"
+class RefusedError(WikiError):
+    """An error of the API's own, with its code."""
 
-
-class _FencedSession(requests.Session):
-    """Sends to the listed hosts alone. Each redirect passes through `send` too."""
-
-    def __init__(self, hosts: set[str]) -> None:
-        super().__init__()
-        self.hosts = hosts
-
-    def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
-        host = desktop_host(urlsplit(request.url or ""))
-        if host not in self.hosts:
-            raise WikiError(f"The wiki pointed to {host}, which is not one of its own hosts.")
-        return super().send(request, **options)
+    def __init__(self, message: str, code: str = "") -> None:
+        super().__init__(message)
+        self.code = code
 
 
 class Transport:
+    """The connection to a wiki and to the sites that it draws on. Threads may share it."""
+
     def __init__(self, address: WikiAddress, contact: str = "") -> None:
         self.hosts = {address.host}
-        self._session = _FencedSession(self.hosts)
-        self._session.headers["User-Agent"] = user_agent(contact)
-        # Wikimedia asks for one API request at a time, and two downloads at most.
-        self._api_turn = threading.Lock()
-        self._download_turn = threading.Semaphore(2)
-        self._quiet_until = 0.0
-        self._is_wikimedia = bool(_WIKIMEDIA.search(address.host))
-        self.is_rationed = self._is_wikimedia and not contact
-        self._sent: deque[float] = deque(maxlen=WIKIMEDIA_REQUESTS_A_MINUTE)
+        """Where requests may go. With one of Wikimedia's hosts, they may go to all of them."""
+        self.pacer = Pacer()
+        self._address = address
+        self._session = requests.Session()
+        self._session.max_redirects = MAX_REDIRECTS
+        adapter = _PoliteAdapter(self.hosts, self.pacer)
+        for scheme in ("http://", "https://"):
+            self._session.mount(scheme, adapter)
+        self.identify(contact)
+
+    def identify(self, contact: str) -> None:
+        """Send this contact from now on."""
+        agent = user_agent(contact, self._address)
+        self._session.headers["User-Agent"] = agent
+        self.is_identified = identifies_someone(agent)
+        self.pacer.allow(IDENTIFIED_REQUESTS if self.is_identified else UNIDENTIFIED_REQUESTS)
+
+    @property
+    def is_rationed(self) -> bool:
+        """Whether only ten requests a minute are allowed."""
+        return is_wikimedia(self._address.host) and not self.is_identified
 
     def api(self, address: WikiAddress, action: str, **parameters: str | int) -> dict[str, Any]:
+        """Make one API call, and give its checked reply."""
         site = mwclient.Site(
             address.host,
             path=address.script_path,
@@ -72,79 +77,92 @@ class Transport:
             pool=self._session,
             do_init=False,
             max_retries=0,
-            connection_options={"timeout": TIMEOUT_SECONDS},
         )
         method = "POST" if len(str(parameters)) > _LONGEST_GET else "GET"
-
-        def call() -> Any:
-            with self._api_turn:
-                self._keep_to_the_rate()
-                return site.raw_api(action, method, False, formatversion=2, **parameters)
-
         try:
-            reply = self._with_retries(call, address.host)
-        except mwclient.errors.MwClientError:
-            reply = None
-        if not isinstance(reply, dict):
+            raw = site.raw_api(action, method, False, formatversion=2, **parameters)
+            reply = checked_reply(raw)
+        except requests.RequestException as error:
+            raise _explained(error, address.host) from error
+        except (mwclient.errors.MwClientError, ValueError, RecursionError) as error:
             raise WikiError(
                 f"{address.script('api')} did not answer as a wiki's API does. "
                 "Check the wiki's address, or try again later."
-            )
-        if error := reply.get("error"):
-            cause = error.get("info", error.get("code")) if isinstance(error, dict) else error
-            raise WikiError(f"{address.host} refused the request: {cause}")
+            ) from error
+        if refusal := reply.get("error"):
+            code = refusal.get("code", "")
+            cause = refusal.get("info", code)
+            raise RefusedError(f"{address.host} refused the request: {cause}", code)
         return reply
 
     def download(self, url: str) -> bytes:
-        def call() -> bytes:
-            with (
-                self._download_turn,
-                self._session.get(url, timeout=TIMEOUT_SECONDS, stream=True) as response,
-            ):
-                response.raise_for_status()
-                data = bytearray()
-                for chunk in response.iter_content(2**16):
-                    data += chunk
-                    if len(data) > MAX_DOWNLOAD_BYTES:
-                        raise WikiError(f"The thumbnail is over {MAX_DOWNLOAD_BYTES // 2**20} MB.")
-                return bytes(data)
+        """Fetch a thumbnail."""
+        try:
+            response = self._session.get(url)
+            response.raise_for_status()
+        except requests.RequestException as error:
+            raise _explained(error, urlsplit(url).netloc) from error
+        return response.content
 
-        return self._with_retries(call, urlsplit(url).netloc)
 
-    def _keep_to_the_rate(self) -> None:
-        if self._is_wikimedia and len(self._sent) == self._sent.maxlen:
-            sleep(max(0.0, self._sent[0] + 60 - monotonic()))
-        self._sent.append(monotonic())
+class _PoliteAdapter(HTTPAdapter):
+    """Every request passes through here, and so does each redirect."""
 
-    def _with_retries(self, call: Callable[[], Result], host: str) -> Result:
-        for _ in range(ATTEMPTS):
-            wait = self._quiet_until - monotonic()
-            if wait > LONGEST_WAIT_SECONDS:
-                raise WikiError(f"{host} asks for a pause. Try again in {wait:.0f} seconds.")
-            sleep(max(0.0, wait))
+    def __init__(self, hosts: set[str], pacer: Pacer) -> None:
+        super().__init__()
+        self._hosts = hosts
+        self._pacer = pacer
+        # Wikimedia asks for one API request at a time, and two downloads at most.
+        self._api_turn = threading.Semaphore(1)
+        self._download_turn = threading.Semaphore(2)
+
+    def send(self, request: requests.PreparedRequest, *_: Any, **options: Any) -> requests.Response:
+        url = urlsplit(request.url or "")
+        host = desktop_host(url)
+        self._check_host(host)
+        is_api = url.path.endswith("/api.php")
+        options |= {"stream": True, "timeout": exchange.TIMEOUT_SECONDS}
+        attempt = partial(super().send, request, **options)
+        # Given to `requests`, `RETRY` would sleep while it held the turn, and unseen by the pacer.
+        retry = RETRY
+        while True:
+            self._pacer.wait_for_turn(host, is_counted=is_api and is_wikimedia(host))
             try:
-                return call()
-            except requests.Timeout as error:
-                raise WikiError(f"{host} took too long to answer. Try again later.") from error
-            except requests.HTTPError as error:
-                status = error.response.status_code if error.response is not None else 0
-                problem = f"{host} answered with HTTP {status}. "
-                if status != 429 and status < 500:
-                    raise WikiError(problem + "Check the wiki's address.") from error
-                problem += "Try again later."
-                pause = _retry_after(error) or (
-                    RATE_LIMIT_SECONDS if status == 429 else RETRY_SECONDS
-                )
-            except requests.RequestException:
-                problem = f"Could not reach {host}. Check your connection and the wiki's address."
-                pause = RETRY_SECONDS
-            self._quiet_until = monotonic() + pause
-        raise WikiError(problem)
+                with self._api_turn if is_api else self._download_turn:
+                    response = exchange.whole_reply(attempt)
+            except (TimeoutError, requests.Timeout, ReadTimeoutError) as error:
+                raise requests.Timeout from error
+            except (requests.ConnectionError, urllib3.exceptions.HTTPError) as error:
+                failure: requests.RequestException = requests.ConnectionError(error)
+            else:
+                if not retry.is_retry(request.method or "", response.status_code):
+                    return response
+                self._pacer.hold(host, _asked_pause(response))
+                failure = requests.HTTPError(response=response)
+            try:
+                retry = retry.increment()
+            except MaxRetryError:
+                raise failure from None
+            self._pacer.hold(host, retry.get_backoff_time())
+
+    def _check_host(self, host: str) -> None:
+        if host in self._hosts or (is_wikimedia(host) and any(map(is_wikimedia, {*self._hosts}))):
+            return
+        raise WikiError(f"The wiki pointed to {host}, which is not one of its own hosts.")
 
 
-def _retry_after(error: requests.HTTPError) -> float:
-    header = error.response.headers.get("Retry-After") if error.response is not None else None
-    try:
-        return Retry().parse_retry_after(header) if header else 0
-    except InvalidHeader:
-        return 0
+def _asked_pause(response: requests.Response) -> float:
+    with suppress(KeyError, InvalidHeader, ValueError):
+        return RETRY.parse_retry_after(response.headers["Retry-After"])
+    return RATE_LIMIT_SECONDS if response.status_code == 429 else 0
+
+
+def _explained(error: requests.RequestException, host: str) -> WikiError:
+    status = error.response.status_code if error.response is not None else 0
+    if isinstance(error, requests.Timeout) or status == 504:
+        return SlowError(f"{host} took too long to answer. Try again later.")
+    if not status:
+        return WikiError(f"Could not reach {host}. Check your connection and the wiki's address.")
+    is_passing = status == 429 or status >= 500
+    advice = "Try again later." if is_passing else "Check the wiki's address."
+    return WikiError(f"{host} answered with HTTP {status}. {advice}")

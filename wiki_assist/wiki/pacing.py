@@ -1,0 +1,124 @@
+"""Decides when a request may go: each host's own pause, and Wikimedia's requests a minute."""
+
+import math
+import threading
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from time import monotonic, sleep
+from typing import Literal
+
+from wiki_assist.errors import WikiError
+
+UNIDENTIFIED_REQUESTS = 10
+IDENTIFIED_REQUESTS = 190
+"""Wikimedia allows 200. The rest is left for the editor's other tools."""
+WINDOW_SECONDS = 61
+"""A minute, and a second for the request to arrive."""
+RESERVED_REQUESTS = 3
+"""What optional requests leave over, so that the article can be shown and handed off."""
+LONGEST_WAIT_SECONDS = WINDOW_SECONDS
+LONGEST_PATIENT_WAIT_SECONDS = 3600
+
+Urgency = Literal["needed", "optional", "patient"]
+_urgency: ContextVar[Urgency] = ContextVar("urgency", default="needed")
+
+
+@dataclass(frozen=True)
+class Pause:
+    """A wait that is in progress."""
+
+    host: str
+    seconds: int
+
+    @property
+    def message(self) -> str:
+        return f"{self.host} asks for a pause. Going on in {self.seconds} s."
+
+
+class PausedError(WikiError):
+    """A request that was not sent, because it would have had to wait too long."""
+
+
+@contextmanager
+def urgency(level: Urgency) -> Iterator[None]:
+    """Set how long this thread's requests wait. Within a patient block, all of them do."""
+    token = _urgency.set("patient" if _urgency.get() == "patient" else level)
+    try:
+        yield
+    finally:
+        _urgency.reset(token)
+
+
+class Pacer:
+    def __init__(self) -> None:
+        self.requests_a_minute = UNIDENTIFIED_REQUESTS
+        self._sent: deque[float] = deque(maxlen=IDENTIFIED_REQUESTS)
+        self._paused_until: dict[str, float] = {}
+        self._waits: list[tuple[float, str]] = []
+        self._lock = threading.Lock()
+
+    @property
+    def pause(self) -> Pause | None:
+        """The longest wait that some request is in."""
+        with self._lock:
+            until, host = max(self._waits, default=(0.0, ""))
+        seconds = math.ceil(until - monotonic())
+        return Pause(host, seconds) if host and seconds > 0 else None
+
+    def allow(self, requests_a_minute: int) -> None:
+        """Begin anew as another client, for whom the gateway keeps another count."""
+        with self._lock:
+            self.requests_a_minute = requests_a_minute
+            self._sent.clear()
+            self._paused_until.clear()
+
+    def hold(self, host: str, seconds: float) -> None:
+        """Send nothing to one host for a while. Other hosts go on."""
+        with self._lock:
+            until = max(monotonic() + seconds, self._paused_until.get(host, 0.0))
+            self._paused_until[host] = until
+
+    def wait_for_turn(self, host: str, is_counted: bool) -> None:
+        """Wait until a request may go to `host`, or raise `PausedError` if that is too long."""
+        while (seconds := self._take_turn(host, is_counted)) > 0:
+            if seconds > self._patience():
+                raise PausedError(
+                    f"{host} asks for a pause. Try again in {math.ceil(seconds)} seconds."
+                )
+            with self._shown_as_waiting(host, seconds):
+                sleep(min(seconds, 1))  # in steps: a contact that is given meanwhile ends the wait
+
+    def _take_turn(self, host: str, is_counted: bool) -> float:
+        """Count the request if it may go now. Else give the seconds until it may."""
+        allowed = self.requests_a_minute
+        if _urgency.get() == "optional":
+            allowed -= RESERVED_REQUESTS
+        with self._lock:
+            now = monotonic()
+            ready = self._paused_until.get(host, now)
+            if is_counted and len(self._sent) >= allowed:
+                ready = max(ready, self._sent[-allowed] + WINDOW_SECONDS)
+            if is_counted and ready <= now:
+                self._sent.append(now)
+            return ready - now
+
+    def _patience(self) -> float:
+        if _urgency.get() == "patient":
+            return LONGEST_PATIENT_WAIT_SECONDS
+        if _urgency.get() == "optional" and self.requests_a_minute == UNIDENTIFIED_REQUESTS:
+            return 0
+        return LONGEST_WAIT_SECONDS
+
+    @contextmanager
+    def _shown_as_waiting(self, host: str, seconds: float) -> Iterator[None]:
+        wait = (monotonic() + seconds, host)
+        with self._lock:
+            self._waits.append(wait)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._waits.remove(wait)

@@ -1,0 +1,135 @@
+"""Fetches structured data, in batches. It is optional: what cannot be had is left out."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from pydantic import ValidationError
+
+from wiki_assist.errors import WikiError
+from wiki_assist.wiki.address import WikiAddress
+from wiki_assist.wiki.cache import AnswerCache
+from wiki_assist.wiki.entities import (
+    DEPICTS,
+    INCEPTION,
+    ITEM_ID,
+    PLACE_OF_CREATION,
+    Item,
+    WikibaseEntity,
+    to_item,
+)
+from wiki_assist.wiki.file_info import FileInfo, LanguageText, preferred_text
+from wiki_assist.wiki.site import Wiki
+from wiki_assist.wiki.titles import bare_name, file_titles
+from wiki_assist.wiki.transport import RefusedError
+
+MAX_DEPICTED = 6
+"""Of one file. The prominent ones come first."""
+MAX_ITEMS = 100
+"""In one look-up. A country's item is over a megabyte."""
+
+
+@dataclass(frozen=True)
+class _FileStatements:
+    captions: tuple[LanguageText, ...] = ()
+    depicted_ids: tuple[str, ...] = ()
+    place_id: str = ""
+    date: str = ""
+
+
+class StructuredData:
+    def __init__(self, wiki: Wiki) -> None:
+        self._wiki = wiki
+        self._statements: AnswerCache[_FileStatements] = AnswerCache(5000)
+        self._items: AnswerCache[Item] = AnswerCache(5000)
+
+    def items(self, ids: Iterable[str]) -> dict[str, Item]:
+        """Fetch Wikidata's items, with their names in the wiki's language."""
+        wanted = list(dict.fromkeys(filter(ITEM_ID.fullmatch, ids)))
+        with suppress(WikiError), self._wiki.optional():
+            if wanted and (repository := self._wiki.item_repository):
+                self._items.get_many(wanted[:MAX_ITEMS], partial(self._fetch_items, repository))
+        return self._items.known(wanted)
+
+    def known_item(self, item_id: str) -> Item | None:
+        """Give an item that was fetched lately, and ask for none."""
+        return self._items.known([item_id]).get(item_id)
+
+    def added_to(
+        self, files: Mapping[str, FileInfo], other_items: Iterable[str] = ()
+    ) -> dict[str, FileInfo]:
+        """Give files their structured data. `other_items` are fetched in the same request."""
+        shared = [file.name for file in files.values() if file.shared]
+        with suppress(WikiError), self._wiki.optional():
+            if shared and (repository := self._wiki.shared_repository):
+                self._statements.get_many(shared, partial(self._fetch_statements, repository))
+        known = self._statements.known(shared)
+        ids = [item for about in known.values() for item in (*about.depicted_ids, about.place_id)]
+        items = self.items([*other_items, *ids])
+        return {
+            name: self._completed(file, known[file.name], items) if file.name in known else file
+            for name, file in files.items()
+        }
+
+    def _completed(
+        self, file: FileInfo, about: _FileStatements, items: Mapping[str, Item]
+    ) -> FileInfo:
+        if not file.description:
+            caption = preferred_text(about.captions, self._wiki.dialect.language)
+            file = replace(file, description=caption.text, description_language=caption.language)
+        ids = (*about.depicted_ids, about.place_id)
+        named = {key: items[key] for key in ids if key in items and items[key].label}
+        return replace(
+            file,
+            structured_captions=about.captions,
+            depicts=tuple(named[item_id] for item_id in about.depicted_ids if item_id in named),
+            place=named.get(about.place_id),
+            date=file.date or about.date,
+        )
+
+    def _fetch_statements(
+        self, repository: WikiAddress, names: Sequence[str]
+    ) -> dict[str, _FileStatements]:
+        entities = self._entities(
+            repository, sites="commonswiki", titles=file_titles(names), props="info|labels|claims"
+        )
+        found = {bare_name(entity.title): _statements_of(entity) for entity in entities.values()}
+        return {name: found.get(name, _FileStatements()) for name in names}
+
+    def _fetch_items(self, repository: WikiAddress, ids: Sequence[str]) -> dict[str, Item]:
+        languages = list(dict.fromkeys([self._wiki.dialect.language, "mul", "en"]))
+        entities = self._entities(
+            repository,
+            ids="|".join(ids),
+            props="labels|aliases|claims",
+            languages="|".join(languages),
+            languagefallback=1,
+        )
+        page = f"{repository.script('index')}?title="
+        return {
+            item_id: to_item(
+                item_id, entities.get(item_id, WikibaseEntity()), languages, page + item_id
+            )
+            for item_id in ids
+        }
+
+    def _entities(self, repository: WikiAddress, **wanted: str | int) -> dict[str, WikibaseEntity]:
+        try:
+            reply = self._wiki.transport.api(repository, "wbgetentities", **wanted)
+        except RefusedError:  # the site has no Wikibase
+            return {}
+        entities = {}
+        for key, entity in dict(reply.get("entities", {})).items():
+            with suppress(ValidationError):
+                entities[key] = WikibaseEntity.model_validate(entity)
+        return entities
+
+
+def _statements_of(entity: WikibaseEntity) -> _FileStatements:
+    return _FileStatements(
+        captions=tuple(LanguageText(term.language, term.value) for term in entity.labels.values()),
+        depicted_ids=tuple(dict.fromkeys(entity.item_ids(DEPICTS)))[:MAX_DEPICTED],
+        place_id=next(iter(entity.item_ids(PLACE_OF_CREATION)), ""),
+        date=entity.date(INCEPTION),
+    )

@@ -1,0 +1,64 @@
+"""What only the wiki knows about templates: their parameters, and the words that they show."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from wiki_assist.errors import WikiError
+from wiki_assist.text.html import html_to_text
+from wiki_assist.wiki.address import WikiAddress
+from wiki_assist.wiki.cache import AnswerCache
+from wiki_assist.wiki.pacing import urgency
+from wiki_assist.wiki.rendering import render_each
+from wiki_assist.wiki.replies import showable
+from wiki_assist.wiki.titles import final_titles
+from wiki_assist.wiki.transport import RefusedError, Transport
+
+MAX_CALLS = 200
+"""The template calls of one article that are rendered."""
+
+Parameters = dict[str, dict[str, Any]]
+
+
+class Templates:
+    def __init__(self, transport: Transport, address: WikiAddress) -> None:
+        self._transport = transport
+        self._address = address
+        self._parameters: AnswerCache[Parameters] = AnswerCache(500)
+        self._words: AnswerCache[str] = AnswerCache(5000)
+
+    def parameters(self, names: Sequence[str]) -> dict[str, Parameters]:
+        """Fetch the TemplateData of those templates that have some, in each one's own order."""
+        with suppress(WikiError):  # the built-in parameter names serve
+            self._parameters.get_many(names, self._fetch_parameters)
+        return {name: found for name, found in self._parameters.known(names).items() if found}
+
+    def words(self, calls: Sequence[str]) -> dict[str, str]:
+        """Fetch the plain words that each call shows, if there is a request to spare."""
+        with suppress(WikiError), urgency("optional"):
+            self._words.get_many(calls[:MAX_CALLS], self._fetch_words, MAX_CALLS)
+        return {call: words for call, words in self._words.known(calls).items() if words}
+
+    def _fetch_parameters(self, names: Sequence[str]) -> dict[str, Parameters]:
+        titles = [f"Template:{name}" for name in names]
+        try:
+            reply = self._transport.api(
+                self._address, "templatedata", titles="|".join(titles), redirects=1
+            )
+        except RefusedError:  # the wiki lacks the extension
+            reply = {}
+        documented = {
+            page["title"]: page.get("params") for page in dict(reply.get("pages", {})).values()
+        }
+        final = final_titles(titles, reply)
+        return {name: dict(documented.get(final[f"Template:{name}"]) or {}) for name in names}
+
+    def _fetch_words(self, calls: Sequence[str]) -> dict[str, str]:
+        rendered = render_each(self._transport, self._address, calls)
+        return {call: _shown_words(markup) for call, markup in zip(calls, rendered, strict=True)}
+
+
+def _shown_words(markup: str) -> str:
+    if "redlink=1" in markup or 'class="error' in markup:  # no such template, or a bad call
+        return ""
+    return " ".join(showable(html_to_text(markup)).split())

@@ -1,0 +1,32 @@
+"""Titles as the API takes and returns them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+TITLES_PER_CALL = 50
+FILE_NAMESPACE = 6
+CATEGORY_NAMESPACE = 14
+
+
+def bare_name(title: str) -> str:
+    """Take the namespace off a title."""
+    return title.partition(":")[2]
+
+
+def file_titles(names: Sequence[str]) -> str:
+    """Write file names as the value of `titles`."""
+    return "|".join(f"File:{name}" for name in names)
+
+
+def in_groups(items: Sequence[str], size: int = TITLES_PER_CALL) -> Iterator[Sequence[str]]:
+    """Split titles or ids into groups that fit one call."""
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def final_titles(titles: Sequence[str], reply: Mapping[str, Any]) -> dict[str, str]:
+    """Map each title that was asked for to the one that the reply has it under."""
+    final = {title: title for title in titles}
+    for step in ("normalized", "redirects"):
+        renamed = {renaming["from"]: renaming["to"] for renaming in reply.get(step, [])}
+        final = {asked: renamed.get(title, title) for asked, title in final.items()}
+    return final
