@@ -10,7 +10,7 @@ from wiki_assist.text.style import malformations
         "Walla Walla",
         "The depot in Walla Walla, Walla Walla County",
         "Walla Walla in Walla Walla County",
-        "A photograph by an unknown soldier",
+        "A photograph taken by an unknown soldier",
     ],
 )
 def test_a_well_formed_caption(text):

@@ -146,8 +146,8 @@ def test_images_and_captions_share_one_edit_that_is_stored_and_carried_over():
     pending = PendingEdit.from_json(pending.to_json())
     result = pending.resolve(Page(f"Moved.\n{page.wikitext}"))
     assert [image.file for image in Page(result.wikitext).images] == [
-        "First.jpg",
         "Lead.jpg",
+        "First.jpg",
         "Old.jpg",
         "B.jpg",
     ]

@@ -15,7 +15,7 @@ _AUXILIARY = re.compile(
 )
 _SUBORDINATE = re.compile(r"\b(?:which|who|whom|whose|where|when|that|while|as|after|before)\b.*")
 CREDIT = re.compile(
-    r"(?i)\b(?:(?:photo|photograph|image|picture) (?:by|taken by) (?!an? |\[\[|the \[\[)|"
+    r"(?i)\b(?:(?:photo|photograph|image|picture) (?:by|taken by(?! an? )) (?!\[\[|the \[\[)|"
     r"courtesy(?: of|:)|"
     r"credits? ?:|photo ?: (?!\[\[)|own work\b|uploaded by|CC[- ]BY)|©|\[\[:?User:"
 )
