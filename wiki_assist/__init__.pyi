@@ -29,6 +29,7 @@ from .evidence.passages import Passage as Passage
 from .evidence.picture import Picture as Picture
 from .evidence.picture import Upload as Upload
 from .review.findings import Finding as Finding
+from .review.findings import Fix as Fix
 from .review.reviews import ImageReview as ImageReview
 from .rows import Row as Row
 from .rows import read_rows as read_rows

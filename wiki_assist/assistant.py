@@ -295,6 +295,10 @@ class Assistant:
             return plan_replacement(article.page, place, file.name)
         return plan_insertion(article.page, place, file.name, self.at(article).discovery)
 
+    def summary(self, resolution: Resolution) -> str:
+        """Write an edit's summary in the wiki's language, or as the settings word it."""
+        return resolution.summary_with(self.settings.summary)
+
     def hand_off(self, article: Article, resolution: Resolution, app_host: str = "") -> HandOff:
         """Build the form for the wiki's diff. `article` should have been opened just now.
 
@@ -312,7 +316,7 @@ class Assistant:
             article.title,
             article.revision,
             resolution.wikitext,
-            resolution.summary,
+            there.summary(resolution),
             app_host,
         )
 

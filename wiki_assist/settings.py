@@ -3,7 +3,7 @@
 import os
 import tomllib
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import field, fields
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
@@ -16,6 +16,7 @@ from wiki_assist.choices import Engine, ModelTextPolicy
 from wiki_assist.errors import InputError
 from wiki_assist.formats import check_version
 from wiki_assist.text.files import read_text_file
+from wiki_assist.text.summary_phrases import check_phrases
 from wiki_assist.validation import first_problem
 from wiki_assist.wiki.address import WikiAddress
 
@@ -48,6 +49,11 @@ class Settings:
     queue: Annotated[int, Field(ge=1)] = 64
     root_path: str = ""
     logins: str = ""
+    summary: dict[str, str] = field(default_factory=dict, hash=False)
+    """Phrases of the edit summary, in the place of those that are built in."""
+
+    def __post_init__(self) -> None:
+        check_phrases(self.summary)
 
     @model_validator(mode="wrap")
     @classmethod
@@ -100,7 +106,10 @@ def load_settings(**given: str | int | None) -> Settings:
             stored |= table
     if unknown := stored.keys() - names:
         raise InputError(f"{settings_file()}: there is no setting {min(unknown)!r}.")
-    values: dict[str, Any] = {name: str(value) for name, value in (stored | chosen).items()}
+    values: dict[str, Any] = {
+        name: value if isinstance(value, dict) else str(value)
+        for name, value in (stored | chosen).items()
+    }
     return Settings(**values)
 
 

@@ -9,7 +9,7 @@ from wiki_assist.choices import Engine, ModelTextPolicy
 from wiki_assist.command import run_command
 from wiki_assist.version import __version__
 
-FORMATS = ("table", "json", "csv", "html")
+FORMATS = ("table", "json", "csv", "html", "wikitext")
 MAX_TOP = 200
 _ROWS: dict[str, Any] = {"type": Path, "metavar": "FILE", "help": "JSON lines, CSV or TSV"}
 
@@ -98,7 +98,9 @@ def _article_options(article: argparse.ArgumentParser) -> None:
     source.add_argument(
         "--wikitext", type=Path, metavar="FILE", help="offline unless --wiki is given"
     )
-    source.add_argument("--titles", type=Path, metavar="FILE", help="a title or URL on each line")
+    source.add_argument(
+        "--titles", type=Path, metavar="FILE", help="titles, a wiki list or a PetScan export"
+    )
     source.add_argument("--category", metavar="NAME", help="the articles in a category")
     article.add_argument("--no-captions", action="store_true", help="findings only; loads no model")
     article.add_argument("--format", choices=FORMATS, help="default: table, or by --output")

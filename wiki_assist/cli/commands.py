@@ -11,8 +11,10 @@ from wiki_assist.captions.steering import Steering
 from wiki_assist.cli.doctor import diagnose
 from wiki_assist.errors import InputError
 from wiki_assist.evidence.picture import Upload
+from wiki_assist.reports.app_links import with_app_links
 from wiki_assist.reports.batch import BatchRun, read_titles, review_record
 from wiki_assist.reports.records import Record, captions_record, matches_record, suggestion_record
+from wiki_assist.reports.totals import Totals
 from wiki_assist.reports.writers import WRITERS, write_json
 from wiki_assist.rows import read_rows
 from wiki_assist.search.adding import add_pictures, folder_pictures, row_pictures
@@ -154,7 +156,7 @@ def article(assistant: Assistant, arguments: argparse.Namespace) -> int:
     for notice in opened.notices:
         log.info(notice)
     # Lazily, so that an output that cannot be written is reported before the model runs.
-    _write((review_record(assistant, a, with_captions) for a in [opened]), arguments)
+    _write((review_record(assistant, a, with_captions) for a in [opened]), arguments, assistant)
     return 0
 
 
@@ -167,15 +169,17 @@ def _many_articles(assistant: Assistant, arguments: argparse.Namespace, with_cap
         arguments.output and not arguments.progress and Path(f"{arguments.output}.progress")
     )
     run = BatchRun(assistant, with_captions, arguments.progress or own_progress or None)
-    _write(run.records(titles), arguments)
+    _write(run.records(titles), arguments, assistant)
     if run.failures:
         log.warning("%d of %d articles failed.", run.failures, len(titles))
-    elif own_progress:
+    if own_progress and not run.is_worth_resuming:
         own_progress.unlink()
     return int(run.failures == len(titles))
 
 
-def _write(records: Iterable[Record], arguments: argparse.Namespace) -> None:
+def _write(records: Iterable[Record], arguments: argparse.Namespace, assistant: Assistant) -> None:
+    totals = Totals()
+    records = totals.counting(with_app_links(record, assistant.settings) for record in records)
     output: Path | None = arguments.output
     suffix = output.suffix.lstrip(".").replace("jsonl", "json") if output else ""
     name = arguments.format or (suffix if suffix in WRITERS else "table")
@@ -183,7 +187,14 @@ def _write(records: Iterable[Record], arguments: argparse.Namespace) -> None:
         WRITERS[name](records, sys.stdout)
         return
     partial = Path(f"{output}.partial")  # an earlier report outlives a failed run
-    # Excel reads a CSV file as UTF-8 only if it has the mark.
-    with partial.open("w", encoding="utf-8-sig" if name == "csv" else "utf-8") as out:
-        WRITERS[name](records, out)
-    partial.replace(output)
+    try:
+        # Excel reads a CSV file as UTF-8 only if it has the mark.
+        with partial.open("w", encoding="utf-8-sig" if name == "csv" else "utf-8") as out:
+            WRITERS[name](records, out)
+        if totals.failed == totals.articles and output.exists():
+            log.warning("No article could be reviewed, so %s is left as it was.", output)
+        else:
+            partial.replace(output)
+    finally:
+        partial.unlink(missing_ok=True)
+    log.info(totals.line)

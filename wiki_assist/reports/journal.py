@@ -44,9 +44,12 @@ class Journal:
                 offset = lines.tell()
             lines.truncate(offset)  # a line that a kill cut short
 
+    def __contains__(self, asked: str) -> bool:
+        return asked in self._offsets
+
     def get(self, asked: str) -> Record | None:
         """Read the record that an earlier run made for this title."""
-        if asked not in self._offsets:
+        if asked not in self:
             return None
         with self.path.open("rb") as lines:
             lines.seek(self._offsets[asked])

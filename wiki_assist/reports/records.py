@@ -73,6 +73,7 @@ def article_record(
                 "description": file and file.description,
                 "licence": file and file.licence,
                 "author": file and file.author,
+                "source": file and file.source,
                 "non_free": file and file.non_free,
                 "deletion": file and file.deletion_reason,
                 "anchor": article.sections[image.section].anchor,

@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterable
 from typing import TextIO
 
 from wiki_assist.reports.records import Record
+from wiki_assist.reports.totals import Totals
+from wiki_assist.reports.wikitext import review_wikitext
 from wiki_assist.review.findings import NO_ALT
 
 CSV_COLUMNS = (
     *("title", "revision", "file", "kind", "section", "caption", "alt", "findings", "no_alt"),
-    *("draft", "draft_author", "draft_untraced", "skipped", "error"),
+    *("draft", "draft_author", "draft_untraced", "skipped", "error", "no_image", "app_url"),
 )
 
 
@@ -26,10 +28,9 @@ def write_csv(records: Iterable[Record], out: TextIO) -> None:
     for record in records:
         rows = [_csv_image(image) for image in record.get("images", [])]
         rows += [{"file": s["file"], "skipped": s["reason"]} for s in record.get("skipped", [])]
+        shared = record | {"skipped": "", "no_image": "yes" if record.get("images") == [] else ""}
         for row in rows or [{}]:
-            writer.writerow(
-                {key: _as_text(value) for key, value in (record | {"skipped": ""} | row).items()}
-            )
+            writer.writerow({key: _as_text(value) for key, value in (shared | row).items()})
         out.flush()
 
 
@@ -59,7 +60,8 @@ def write_table(records: Iterable[Record], out: TextIO) -> None:
         return Text(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "", "\n".join(filter(None, lines))))
 
     console = Console(file=out, width=None if out.isatty() else 140)
-    for record in records:
+    totals = Totals()
+    for record in totals.counting(records):
         if "error" in record:
             console.print(text(f"{record['title']}: {record['error']}"))
             continue
@@ -78,12 +80,18 @@ def write_table(records: Iterable[Record], out: TextIO) -> None:
             table.add_row(place, text(image["caption"] or "–"), text(*_advice(image)), draft)
         if record["images"]:
             console.print(table)
+        else:
+            console.print(text("The article has no image."))
+        if notice := record.get("notice"):
+            console.print(text(notice))
         for item in record["skipped"]:
             console.print(text(f"Skipped {item['file']}: {item['reason']}"))
         for item in record.get("sections_without_images", []):
             console.print(
                 text(f"No image in “{item['section'] or 'Lead'}” ({item['words']} words)")
             )
+    if totals.articles > 1:
+        console.print(text(totals.line))
 
 
 def _draft_lines(image: Record) -> list[str | None]:
@@ -96,7 +104,14 @@ def _draft_lines(image: Record) -> list[str | None]:
 def write_html(records: Iterable[Record], out: TextIO) -> None:
     from wiki_assist.reports.rendering import templates
 
-    out.writelines(templates.get_template("report.html").generate(records=records))
+    totals = Totals()
+    report = templates.get_template("report.html")
+    out.writelines(report.generate(records=totals.counting(records), totals=totals))
+
+
+def write_wikitext(records: Iterable[Record], out: TextIO) -> None:
+    for record in records:
+        print(review_wikitext(record), file=out, flush=True)
 
 
 def _advice(image: Record) -> list[str]:
@@ -113,4 +128,5 @@ WRITERS: dict[str, Callable[[Iterable[Record], TextIO], None]] = {
     "json": write_json,
     "csv": write_csv,
     "html": write_html,
+    "wikitext": write_wikitext,
 }

@@ -60,6 +60,7 @@ KINDS = {
     "duplicate": Kind("layout", _IMAGES, _SYNTAX),
     MISSING_FILE: Kind("file", f"{_WIKIPEDIA}Category:Articles_with_missing_files", _SYNTAX),
     "bad-image": Kind("file", f"{_WIKIPEDIA}MediaWiki:Bad_image_list", _BAD_IMAGES),
+    "unchecked": Kind("file", _POLICY, _LICENSING),
     "no-licence": Kind("file", _POLICY, _LICENSING),
     "no-source": Kind("file", _POLICY, _LICENSING),
     "deletion": Kind("file", _POLICY, _LICENSING),

@@ -32,7 +32,7 @@ def licence_table(article: Article) -> list[LicenceRow]:
         found = {f.message: f for image in uses for f in file_findings(article, image)}
         findings = tuple(for_wiki(list(found.values()), article.page.dialect))
         if file := article.file_of(uses[0]):
-            facts = (file.licence, file.author, "", file.non_free, file.deletion_reason)
+            facts = (file.licence, file.author, file.source, file.non_free, file.deletion_reason)
             rows.append(LicenceRow(name, file.page_url, *facts, findings))
         else:
             rows.append(LicenceRow(name, findings=findings))
@@ -48,6 +48,13 @@ def file_findings(article: Article, image: ImageSlot) -> Iterator[Finding]:
         advice = "The wiki has no such file. Correct its name or remove it."
         yield Finding.of(MISSING_FILE, advice, fix)
         return
+    if file.is_bad:
+        advice = "This file is on the bad image list, so readers see only a link to it."
+        yield Finding.of("bad-image", advice)
+    if file.is_partial:
+        advice = "The wiki was too slow to read the file page, so its licence is not checked."
+        yield Finding.of("unchecked", advice)
+        return
     if file.deletion_reason:
         advice = f"This file is nominated for deletion ({file.deletion_reason[:200]})."
         yield Finding.of("deletion", f"{advice} Consider another.")
@@ -55,7 +62,7 @@ def file_findings(article: Article, image: ImageSlot) -> Iterator[Finding]:
         yield Finding.of("non-free", _non_free_advice(article, image))
     elif not file.licence:
         yield Finding.of("no-licence", "No licence could be read on the file page. Check it.")
-    lacking = [name for name in ("author",) if not getattr(file, name)]
+    lacking = [name for name in ("source", "author") if not getattr(file, name)]
     # A non-free file's page gives these in its rationale, which has no fixed form.
     if lacking and not file.non_free:
         advice = f"No {' or '.join(lacking)} could be read on the file page. Check it."

@@ -1,0 +1,62 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.cases import reading_cases
+from wiki_assist.editing.titles import parse_titles
+from wiki_assist.errors import InputError
+from wiki_assist.reports.batch import read_titles
+
+TITLES = ["São Paulo", "Ludlow, Vermont"]
+
+
+@reading_cases("titles_file")
+def test_the_reading_cases(case):
+    assert parse_titles(case["titles_file"]) == case["titles"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "number\ttitle\tpageid\tnamespace\n1\tSão_Paulo\t3\t\n2\tLudlow,_Vermont\t5\t\n",
+        '"number","title","namespace"\n"1","São_Paulo",""\n"2","Ludlow,_Vermont",""',
+        "Note;Title\nsoon;São Paulo\n;Ludlow, Vermont",
+        'page_title\nSão_Paulo\n"Ludlow,_Vermont"',
+        '{"n":"result","a":{"query":"x"},"*":[{"n":"combination","a":{"type":"subset","*":['
+        '{"title":"São_Paulo","nstext":""},{"title":"Ludlow,_Vermont","nstext":""}]}}]}',
+        '{"wiki":"enwiki","pages":["São_Paulo","Ludlow,_Vermont"]}',
+        "== To do ==\nSee [[Help:Pictures]].\n# [[São Paulo]] – ask at [[Brazil]]\n"
+        "<!-- * [[Done]] -->\n** {{la|Ludlow, Vermont}} ~~~~",
+        "{| class=wikitable\n!Title !! Size\n|-\n| [[São Paulo]] || 5\n|-\n"
+        "|[[:Ludlow, Vermont|Ludlow]]\n|}",
+        "* '''[[São Paulo]]''' (stub)\n* Ludlow, Vermont",
+    ],
+)
+def test_lists_as_tools_and_people_write_them(text):
+    assert parse_titles(text) == TITLES
+
+
+def test_titles_that_look_like_something_else():
+    titles = ["Page", "*NSYNC", "Article", '"Heroes"', "1, 2, 3", "https://w.test/wiki/A_b"]
+    assert parse_titles("\n".join(titles)) == titles
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_title_lists_as_people_save_them(tmp_path, encoding):
+    lines = 'São Paulo\r\n\r\n# a note\r\n* [[Mill|mills]]\r\n"Ludlow, Vermont"\r\n"Heroes"\r\nMill'
+    (tmp_path / "titles").write_bytes(lines.encode(encoding))
+    assert read_titles(tmp_path / "titles") == ["São Paulo", "Mill", "Ludlow, Vermont", '"Heroes"']
+
+
+PIECES = ["title", ",", "\t", '"', "\n", "\r", "[[", "]]", "{", "}", "[", "* ", "A", ":", "|"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
+def test_any_text_gives_titles_or_a_clear_error(text):
+    try:
+        titles = parse_titles(text)
+    except InputError as error:
+        assert "cannot be read" in str(error)
+    else:
+        assert all(title and title == title.strip() for title in titles)
+        assert len(set(titles)) == len(titles)
