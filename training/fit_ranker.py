@@ -19,7 +19,8 @@ from wiki_assist.captions.checks import faults_of
 from wiki_assist.captions.ranking.confidence import CLOSE_FROM_CIDER, chance, confidence_features
 from wiki_assist.captions.ranking.features import features
 from wiki_assist.captions.ranking.ranker import Ranker
-from wiki_assist.captions.selection import MAX_CAPTIONS, propose
+from wiki_assist.captions.selection import propose
+from wiki_assist.captions.variety import MAX_CAPTIONS
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
 from wiki_assist.evidence.evidence import Evidence

@@ -26,6 +26,8 @@ class RowSource(Table):
     max_caption_words: PositiveInt | None = None
     supported_only: bool = False
     """Only captions whose names and numbers the model can see in its input."""
+    cut_to_support: bool = False
+    """Each caption gives way to its nearest wording that passes the claim checks, if it has one."""
     reverse: bool = False
     """Caption and description change places, to train a model that writes descriptions."""
     described_by: str | None = None

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from training.describer import Describer, reversed_pair
 from training.recipe import RowSource
+from training.true_targets import supported_part
 from training.wit import part_of, read_wit
 from wiki_assist.captions.prompt.prompter import Prompter
 from wiki_assist.errors import InputError
@@ -17,6 +18,8 @@ from wiki_assist.text.context import Context
 from wiki_assist.text.style import without_citation_marks
 
 DESCRIBED_AT_ONCE = 256
+UNKNOWN_HEADING = "Overview"
+"""For a row that is below the lead, and does not say where. No heading would mean the lead."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,10 @@ def read_captioned(path: Path) -> Iterator[CaptionedRow]:
         if not isinstance(caption, str) or not caption.strip():
             raise InputError(f"{path}: a row of {row.context.page_title!r} has no caption.")
         image = str(row.image_path.resolve()) if row.image_path else None
-        yield CaptionedRow(row.context, caption, image)
+        context = row.context
+        if record.get("is_lead") is False and not context.section_title:
+            context = replace(context, section_title=UNKNOWN_HEADING)
+        yield CaptionedRow(context, caption, image)
 
 
 def filtered_rows(source: RowSource, data: Path, prompter: Prompter) -> Iterator[CaptionedRow]:
@@ -56,6 +62,9 @@ def filtered_rows(source: RowSource, data: Path, prompter: Prompter) -> Iterator
     kept: Iterator[CaptionedRow] = (row for row in rows if row.caption and _passes(source, row))
     if source.described_by:
         kept = _described(kept, Describer(source.described_by))
+    if source.cut_to_support:
+        cut = (replace(row, caption=supported_part(row.caption, row.context)) for row in kept)
+        kept = (row for row in cut if row.caption)
     if source.supported_only:
         kept = (row for row in kept if _is_supported(row, prompter))
     if source.reverse:

@@ -23,6 +23,7 @@ from .errors import ModelError as ModelError
 from .errors import NotFoundError as NotFoundError
 from .errors import SearchIndexError as SearchIndexError
 from .errors import WikiError as WikiError
+from .evidence.citations import Citation as Citation
 from .evidence.entities import Entity as Entity
 from .evidence.evidence import Evidence as Evidence
 from .evidence.passages import Passage as Passage

@@ -16,70 +16,68 @@ from wiki_assist.text.style import tidy_caption
 CONTEXT = Context(
     "Ludlow", "", "The castle stands by the Teme.", "The keep of Ludlow Castle.", "A.jpg"
 )
+FITTED = Ranker.read(find_model("t5pp"))
 
 
 def select(*texts):
     return ranked(CONTEXT, None, *texts)
 
 
-def test_an_invented_name_ranks_last_and_is_marked():
-    *sound, last = select("Ludlow Castle by Turner", "The castle")
-    assert all(caption.is_traced for caption in sound)
-    assert (last.text, last.is_traced) == ("Ludlow Castle by Turner", False)
+def test_a_faulty_draft_is_not_offered_beside_sound_ones():
+    captions = select("Ludlow Castle by Turner", "The castle")
+    assert all(caption.is_usable and not caption.notice for caption in captions)
+    assert not any("Turner" in caption.text for caption in captions)
+
+
+def test_where_nothing_passes_the_drafts_are_marked_and_words_are_asked_for():
+    context = Context("Whippet", "", "The whippet is a dog.", "", "IMG_4821.JPG")
+    (caption,) = ranked(context, None, "Whippet is a species of ground beetle")
+    assert (caption.is_usable, caption.score < -50) == (False, True)
+    assert "in a few words" in caption.notice
 
 
 @pytest.mark.parametrize("date", [" in 2012", ", 2012.", " in May 2012", " (2012)", ", c. 1900"])
 def test_an_invented_closing_date_is_removed(date):
-    assert "Ludlow Castle" in [caption.text for caption in select(f"Ludlow Castle{date}")]
+    first, *_ = ranked(
+        replace(CONTEXT, description="", image_name="Keep, Ludlow.jpg"),
+        FITTED,
+        f"The Ludlow keep{date}",
+    )
+    assert first.text == "The Ludlow keep"
 
 
-@pytest.mark.parametrize("ending", ["in the early 1950s", "in the mid-1950s", "before 1950"])
-def test_removing_a_date_leaves_no_loose_end(ending):
-    texts = [caption.text for caption in select(f"The keep {ending}", "The castle")]
-    assert texts[-1] == f"The keep {ending}"
-    assert not [text for text in texts if text.endswith(("early", "mid", "mid-", "before"))]
-
-
-@pytest.mark.parametrize("kind", ["Location of", "A map of", "Aerial view of", "Portrait of"])
-def test_a_guess_at_the_kind_of_picture_comes_second(kind):
-    first, second, *_ = select(f"{kind} the castle by the Teme", "Teme")
-    assert (first.text, second.text) == ("The castle by the Teme", f"{kind} the castle by the Teme")
-    assert (first.author, first.credit) == ("model", "")
-
-
-def test_a_caption_without_its_guess_is_offered_once_and_keeps_its_credit():
-    first, *others = select("View of the keep of Ludlow Castle")
-    assert (first.text, first.credit) == ("The keep of Ludlow Castle", "the file's description")
-    assert [caption.text for caption in others] == ["View of the keep of Ludlow Castle"]
-
-
-@pytest.mark.parametrize("text", ["Map of Ludlow Castle", "Replica of Ludlow Castle"])
-def test_a_kind_that_is_sourced_or_changes_the_meaning_stays(text):
-    context = replace(CONTEXT, description="", image_name="Map 3.png")
-    captions = ranked(context, None, text)
-    assert [caption.text for caption in captions] == [text]
-
-
-def test_a_draft_that_the_length_limit_ended_is_shortened_or_ranked_last():
-    draft = Draft("The castle by the Teme, where the keep of Ludlow", -1.0, 40, finished=False)
-    captions = ranked(CONTEXT, Ranker.read(find_model("t5pp")), draft)
-    assert "The castle by the Teme" in [caption.text for caption in captions]
-    assert not [c for c in captions if c.text == draft.text and c.confidence]
+def test_a_draft_that_the_length_limit_ended_is_never_offered_whole():
+    draft = Draft("The castle keep, where the keep of Ludlow", -1.0, 40, finished=False)
+    texts = [caption.text for caption in ranked(CONTEXT, FITTED, draft)]
+    assert texts
+    assert draft.text not in texts
 
 
 @pytest.mark.parametrize(
     "text", ["The keep (photo: Teme)", "The keep, taken by Teme", "The keep from my window"]
 )
-def test_a_credit_or_the_uploaders_voice_ranks_last(text):
-    assert select(text, "The castle")[-1].text == text
+def test_a_credit_or_the_uploaders_voice_is_not_offered(text):
+    assert text not in [caption.text for caption in select(text, "The castle")]
 
 
-def test_captions_are_distinct_and_one_is_by_people():
-    texts = ["The castle", "The castle.", "A castle", *(f"The castle {w}" for w in "abcdef")]
-    captions = select(*texts)
-    assert len({caption.text for caption in captions}) == 5
-    assert "A castle" not in [caption.text for caption in captions]
-    assert [c.text for c in captions if c.author == "description"] == ["The keep of Ludlow Castle"]
+def test_captions_differ_in_what_they_say():
+    context = Context(
+        "Ludlow",
+        "Sights",
+        "Ludlow Castle was begun by the Normans after their conquest. It rained.",
+        "Ludlow Castle, seen across the river at dusk with snow on its towers",
+    )
+    short, full, reason = ranked(context, None, "Ludlow Castle", "The Ludlow Castle")
+    assert (short.text, full.text) == ("Ludlow Castle", context.description)
+    assert (reason.author, reason.machine_written) == ("article", False)
+    assert reason.text == reason.evidence[0].text == context.section.partition(" It")[0]
+
+
+def test_each_part_of_a_caption_cites_its_passage():
+    context = replace(CONTEXT, image_name="Keep 1904.jpg")
+    first, *_ = ranked(context, None, "Ludlow Castle in 1904")
+    cited = {c.kind: [first.text[start:end] for start, end in c.spans] for c in first.evidence}
+    assert cited == {"description": ["Ludlow Castle"], "file name": ["1904"]}
 
 
 def test_a_draft_that_repeats_the_description_credits_it():
@@ -111,6 +109,8 @@ def test_drafts_follow_the_manual_of_style(draft, tidy):
         ("The tower was built in 1904", set()),
         ("John Smeaton in 1780", {"John Smeaton", "Smeaton in 1780"}),
         ("John Smeaton Bridge", set()),
+        ("Rock, a hard, sweet snack", set()),
+        ("Tom Roe, who in 2005 left", {"Tom Roe"}),
     ],
 )
 def test_rewordings_stop_where_a_caption_can(draft, wordings):
@@ -118,14 +118,10 @@ def test_rewordings_stop_where_a_caption_can(draft, wordings):
     assert {c.text for c in reworded([Candidate(draft)], gather_evidence(context))[1:]} == wordings
 
 
-def test_confidence_follows_the_order_and_an_invention_has_none():
-    drafts = [Draft(text, -2.0, 6) for text in ("Ludlow Castle", "Ludlow Castle by Turner")]
-    ranker = Ranker.read(find_model("t5pp"))
-    context = replace(CONTEXT, description="")
-    captions = ranked(context, ranker, *drafts)
-    confidences = [caption.confidence for caption in captions]
-    assert confidences == sorted(confidences, reverse=True)
-    assert 0 == confidences[-1] < confidences[0] < 1
+def test_confidence_is_a_chance_and_an_invention_has_none():
+    (sound, *_) = ranked(CONTEXT, FITTED, "Ludlow Castle")
+    (invented, *_) = ranked(replace(CONTEXT, description=""), FITTED, "Ludlow Castle by Turner")
+    assert 0 == invented.confidence < sound.confidence < 1
 
 
 def test_a_weight_for_an_unknown_feature_is_an_error():
@@ -134,17 +130,13 @@ def test_a_weight_for_an_unknown_feature_is_an_error():
 
 
 def test_peoples_words_with_a_fault_are_never_filled_in():
-    context = replace(CONTEXT, description="The keep from my window")
-    captions = ranked(context, None, "The castle")
-    assert [(c.author, c.score < -50) for c in captions] == [
-        ("model", False),
-        ("description", True),
-    ]
+    captions = ranked(replace(CONTEXT, description="The keep from my window"), None, "The moat")
+    assert {caption.author for caption in captions} == {"model", "description"}
     assert first_usable(captions, "reference-only") is None
 
 
 def test_a_ranker_without_confidence_still_opens(tmp_path):
     (tmp_path / "ranker.json").write_text('{"format_version": 1, "weights": {"commas": -1}}')
     ranker = Ranker.read(tmp_path)
-    (first, _) = ranked(CONTEXT, ranker, "Ludlow, Teme")
+    (first, *_) = ranked(CONTEXT, ranker, "Ludlow, Teme")
     assert (first.text, first.confidence) == ("The keep of Ludlow Castle", None)

@@ -69,7 +69,7 @@ def test_english_comes_before_a_copy_of_a_foreign_description():
     assert (captions[0].text, captions[0].machine_written) == ("The church in Vrély", False)
     assert not any("église" in caption.text for caption in captions[:2])
     # A ranker that was fitted without stock captions is given none.
-    assert ranked(context, Ranker(), *drafts)[0].text == "Vrély in winter"
+    assert ranked(context, Ranker(), *drafts)[0].text == "Vrély"
 
 
 def test_foreign_words_that_the_article_uses_may_stay():
@@ -77,9 +77,11 @@ def test_foreign_words_that_the_article_uses_may_stay():
     assert ranked(context, Ranker(), "A flan pâtissier")[0].score > -50
 
 
-def test_another_script_ranks_last():
+def test_another_script_is_never_usable():
     context = replace(PERSON, description="한국어: 등대 앞에서")
-    assert ranked(context, Ranker(), "등대 앞에서", "Smeaton")[-1].text == "등대 앞에서"
+    (caption,) = ranked(context, Ranker(), "등대 앞에서")
+    assert not caption.is_usable
+    assert "could not be read" in caption.notice
 
 
 @pytest.mark.parametrize(

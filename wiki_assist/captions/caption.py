@@ -1,14 +1,12 @@
 """A proposed caption, with its author and its entities."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-from wiki_assist.captions.candidates.candidate import FROM_EDITOR
+from wiki_assist.captions.candidates.candidate import FROM_EDITOR, Author
 from wiki_assist.captions.candidates.stock import FROM_STOCK
 from wiki_assist.captions.checks.fault import Fault
+from wiki_assist.evidence.citations import Citation
 from wiki_assist.evidence.entities import Entity
-
-Author = Literal["model", "description", "article"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +24,10 @@ class Caption:
     confidence: float | None = None
     """The chance that it is close to an editor's own caption. None where that was never fitted."""
     faults: tuple[Fault, ...] = ()
+    evidence: tuple[Citation, ...] = ()
+    """The passages that have its words."""
+    notice: str = ""
+    """What to tell the editor, where the file page could not be read or no draft passed."""
 
     @property
     def machine_written(self) -> bool:

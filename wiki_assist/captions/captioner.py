@@ -2,8 +2,9 @@
 
 import threading
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 from PIL import Image
@@ -31,6 +32,7 @@ from wiki_assist.models.manifest import DEFAULT_MODEL, Manifest, find_model
 from wiki_assist.models.onnx.engine import OnnxEngine
 from wiki_assist.models.phrases import Phrases
 from wiki_assist.models.tokenizer import Tokenizer
+from wiki_assist.vision.maps import is_map
 
 if TYPE_CHECKING:
     from wiki_assist.models.pytorch.model import CaptionModel
@@ -78,6 +80,7 @@ class Captioner:
 
     def caption(self, requests: Sequence[CaptionRequest]) -> list[list[Caption]]:
         """Write a few distinct captions for each request, best first."""
+        requests = [self._prepared(request) for request in requests]
         return [
             select_captions(drafts, self.case(request), self.ranker)
             for request, drafts in zip(requests, self.draft(requests), strict=True)
@@ -85,13 +88,15 @@ class Captioner:
 
     def case(self, request: CaptionRequest) -> Case:
         """Gather what this request's captions are checked against."""
-        return Case(request.evidence, request.steering, self.reader.recognizer)
+        asks = cache(partial(self._looks_like_a_map, request.embedding))
+        return Case(request.evidence, request.steering, self.reader.recognizer, asks)
 
     def draft(self, requests: Sequence[CaptionRequest]) -> list[list[Draft]]:
         """Give the model's raw outputs. Cut-off ones are kept only where none finished."""
         drafts: dict[int, list[Draft]] = {}
+        requests = [self._prepared(request) for request in requests]
         with self._lock:
-            inputs = [self.reader.read(self._embedded(request)) for request in requests]
+            inputs = [self.reader.read(request) for request in requests]
             order = sorted(range(len(inputs)), key=lambda i: len(inputs[i].prompt.token_ids))
             for start in range(0, len(order), self.backend.batch_size):
                 batch = order[start : start + self.backend.batch_size]
@@ -106,11 +111,18 @@ class Captioner:
     def embed(self, picture: Image.Image | None) -> Vector | None:
         return None if picture is None else self._checked(self.embedder.embed_images([picture])[0])
 
-    def _embedded(self, request: CaptionRequest) -> CaptionRequest:
-        if request.embedding is None:
-            return replace(request, embedding=self.embed(request.picture))
-        self._checked(request.embedding)
-        return request
+    def _prepared(self, request: CaptionRequest) -> CaptionRequest:
+        """Embed the picture, and forbid the surnames of forbidden people."""
+        given = request.embedding
+        embedding = self.embed(request.picture) if given is None else self._checked(given)
+        steering = request.steering.with_surnames(self.reader.recognizer)
+        return replace(request, embedding=embedding, steering=steering)
+
+    def _looks_like_a_map(self, embedding: Vector | None) -> bool | None:
+        if embedding is not None:
+            with suppress(ModelError):  # an encoder such as ResNet reads no text
+                return is_map(embedding, self.embedder)
+        return None
 
     def _checked(self, embedding: Vector) -> Vector:
         if len(embedding) != self.manifest.image_dimensions:

@@ -8,13 +8,14 @@ from functools import partial
 from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.captioner import Captioner
-from wiki_assist.captions.checks import faults_of
+from wiki_assist.captions.checks import CHECKS_OF_TYPED_TEXT, faults_of
 from wiki_assist.captions.checks.fault import Case
 from wiki_assist.captions.prefetch import Item, Preparer, in_order
 from wiki_assist.captions.queue import CaptionQueue, Ticket
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import AssistError, InputError
+from wiki_assist.evidence.citations import citations_for
 from wiki_assist.evidence.entities import trace_entities
 from wiki_assist.evidence.picture import Picture
 from wiki_assist.models.backend import Backend
@@ -87,7 +88,9 @@ class CaptionService:
         """Trace and check words that the model did not write. It loads only the recogniser."""
         case = Case(request.evidence, request.steering, self.recognizer)
         entities = trace_entities(text, case.evidence, self.recognizer)
-        return Caption(text, "article", 0.0, entities, faults=faults_of(Candidate(text), case))
+        faults = faults_of(Candidate(text), case, CHECKS_OF_TYPED_TEXT)
+        cited = citations_for(text, case.evidence)
+        return Caption(text, "article", 0.0, entities, faults=faults, evidence=cited)
 
     def _embed(self, picture: Picture) -> None:
         picture.embedding(self.captioner().embedder)

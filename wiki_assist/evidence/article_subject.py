@@ -1,15 +1,21 @@
-"""What an article calls its subject."""
+"""What an article calls its subject, and whether a picture may be taken to show it."""
 
 import regex
 
-from wiki_assist.evidence.evidence import Evidence
+from wiki_assist.evidence.evidence import TELLING_KINDS, Evidence
+from wiki_assist.text.lexicon import is_ordinary_word
+from wiki_assist.text.rarity import rarity
+from wiki_assist.text.words import WORD, plain_words
 
 _DISAMBIGUATION = regex.compile(r" \([^()]*\)")
 _PERSONAL_NAME = regex.compile(r"\p{Lu}[\p{L}.-]*(?: \p{Lu}[\p{L}.-]*)? (\p{Lu}[\p{L}'-]+)")
 _PRONOUN = regex.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|born)\b")
+_NO_ONE_THING = regex.compile(r"(?:Lists?|Timeline|History|Outline) of |\d{4}\S* in ")
+_SHORTEST_GLUED_NAME = 5
 
 
 def subject_of(page_title: str) -> str:
+    """Give the title without its bracketed qualifier."""
     return _DISAMBIGUATION.sub("", page_title)
 
 
@@ -22,3 +28,40 @@ def surname_of(evidence: Evidence) -> str:
         if regex.search(alone, section) or regex.search(r"\(born\b", section):
             return name[1]
     return ""
+
+
+def may_show_subject(evidence: Evidence) -> bool:
+    """Tell whether a caption may take the subject's name from the article's title.
+
+    It may where the file page names the subject, if only in part. A lead image may also where
+    the file page tells what it shows, and names nothing else.
+    """
+    title, told = evidence.text("title"), evidence.text(*TELLING_KINDS)
+    if evidence.says_little or not title or _NO_ONE_THING.match(title):
+        return False
+    name = subject_of(title).partition(",")[0]
+    if _names_in_part(told, name):
+        return not _names_a_namesake(told, name)
+    words = WORD.findall(told)
+    return evidence.is_lead and all(is_ordinary_word(word) for word in words if word.isalpha())
+
+
+def _names_in_part(told: str, name: str) -> bool:
+    letters = [word for word in plain_words(name) if word.isalpha()]
+    if not letters:
+        return False
+    words = plain_words(told)
+    wanted = {max(letters, key=rarity)}
+    if _PERSONAL_NAME.fullmatch(name) and not is_ordinary_word(letters[-1]):
+        wanted = {letters[-1]}
+    is_glued = any(len(w) >= _SHORTEST_GLUED_NAME and w in "".join(words) for w in wanted)
+    return is_glued or not wanted.isdisjoint(words)
+
+
+def _names_a_namesake(told: str, name: str) -> bool:
+    """Tell whether the file page has only another first name with the subject's surname."""
+    first, *_, last = ["", *name.split()][-max(2, len(name.split())) :]
+    rivals = regex.findall(rf"(\p{{Lu}}\p{{Ll}}+) {regex.escape(last)}\b", told)
+    if not first or first in told:
+        return False
+    return any(rival[0] != first[0] and not is_ordinary_word(rival) for rival in rivals)

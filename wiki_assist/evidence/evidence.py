@@ -1,6 +1,5 @@
 """All that is known about one picture in one place, cleaned once, and looking words up in it."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,10 +9,13 @@ from typing import Literal
 import regex
 
 from wiki_assist.evidence.checked_words import checked_words
+from wiki_assist.evidence.forbidding import without_names
 from wiki_assist.evidence.passages import Passage, PassageKind
+from wiki_assist.evidence.reconciling import reconciled
+from wiki_assist.evidence.word_index import folded, index_of
 from wiki_assist.text.context import Context
 from wiki_assist.text.language import ENGLISH
-from wiki_assist.text.words import WORD, YEAR
+from wiki_assist.text.words import stem
 
 Support = Literal["file", "article", "none"]
 CONTEXT_KINDS: dict[str, PassageKind] = {
@@ -23,8 +25,15 @@ CONTEXT_KINDS: dict[str, PassageKind] = {
     "section_title": "heading",
     "section": "section",
 }
+TELLING_KINDS: tuple[PassageKind, ...] = (
+    "editor's words",
+    "description",
+    "structured caption",
+    "file name",
+    "depicts",
+)
+"""The passages that were written to say what is pictured."""
 _STRONGEST_FIRST: list[Support] = ["file", "article", "none"]
-_NAME_REACH = 3
 
 
 @dataclass(frozen=True)
@@ -49,16 +58,36 @@ class Evidence:
         return any(passage.language != ENGLISH for passage in self.of_kind("description"))
 
     @property
+    def about_the_picture(self) -> list[Passage]:
+        """The passages that can say what is pictured. Its author's name is not among them."""
+        return [p for p in self.passages if p.is_about_the_picture and p.kind != "author"]
+
+    @property
+    def is_lead(self) -> bool:
+        """Whether the picture stands in the article's lead."""
+        return not self.of_kind("heading")
+
+    @property
     def says_little(self) -> bool:
-        """Whether there is no description, and no word in the file's name."""
-        return not (self.description or regex.search(r"\p{L}{3}", self.text("file name")))
+        """Whether neither the editor nor the file page has a word on what is pictured."""
+        told = self.text(*TELLING_KINDS)
+        return not regex.search(r"\p{Latin}{3}|\p{Lu}\p{Latin}", told)
 
     @property
     def gap(self) -> str:
         """What to tell the editor where the file page says nothing readable; else empty."""
-        if not self.says_little:
-            return ""
-        return "The file has no description, and its name says nothing. Say what it shows."
+        if self.is_foreign and not self.of_kind("editor's words", "structured caption", "depicts"):
+            return (
+                "The description is not in English and could not be read. Only its names and "
+                "dates were used. Say in a few words what the picture shows."
+            )
+        if self.says_little:
+            return "The file page does not say what the picture shows. Say it in a few words."
+        return ""
+
+    def shows(self, word: str) -> bool:
+        """Tell whether the editor or the file page has this word, in any of its forms."""
+        return any(stem(word) in index_of(p.text).stems for p in self.about_the_picture)
 
     def with_text(self, kind: PassageKind, text: str) -> "Evidence":
         """Replace the passages of one kind. An empty text removes them."""
@@ -66,21 +95,20 @@ class Evidence:
         return _ordered([*others, Passage(kind, text)])
 
     def without_names(self, names: Sequence[str]) -> "Evidence":
+        """Remove forbidden names, and the clauses that they are the subjects of."""
         if not names:
             return self
-        spelt = "|".join(" +".join(map(regex.escape, name.split())) for name in names)
-        pattern = regex.compile(rf"(?i)(?<![^\W_])(?:{spelt})(?:['’]s)?(?![^\W_]),?")
-        return _ordered(replace(p, text=pattern.sub("", p.text).strip()) for p in self.passages)
+        return _ordered(replace(p, text=without_names(p.text, names)) for p in self.passages)
 
     def support(self, word: str) -> Support:
         """Tell where a word stands, as text."""
-        return _source(p for p in self.passages if _folded(word) in _index(p.text).places)
+        return _source(p for p in self.passages if folded(word) in index_of(p.text).places)
 
     def name_support(self, words: Sequence[str]) -> Support:
         """Tell where words stand together: "John Brown" and "Adam Smith" give no John Smith."""
         return weakest(
-            _source(p for p in self.passages if _index(p.text).has_together(first, second))
-            for first, second in pairwise(map(_folded, words))
+            _source(p for p in self.passages if index_of(p.text).has_together(first, second))
+            for first, second in pairwise(map(folded, words))
         )
 
     def unsupported(self, caption: str) -> list[str]:
@@ -90,7 +118,7 @@ class Evidence:
     def is_common_word(self, word: str) -> bool:
         """Tell whether a passage has this capitalised word in lower case."""
         return word.istitle() and any(
-            word.lower() in _index(passage.text).spellings for passage in self.passages
+            word.lower() in index_of(passage.text).spellings for passage in self.passages
         )
 
 
@@ -103,7 +131,7 @@ def gather_evidence(context: Context, known: tuple[Passage, ...] = ()) -> Eviden
     """
     own = (Passage(kind, getattr(context, field)) for field, kind in CONTEXT_KINDS.items())
     unknown = (passage for passage in own if not any(_stands_for(k, passage) for k in known))
-    return _ordered(passage.cleaned() for passage in (*known, *unknown))
+    return _ordered(reconciled([passage.cleaned() for passage in (*known, *unknown)]))
 
 
 def weakest(found: Iterable[Support]) -> Support:
@@ -125,31 +153,3 @@ def _source(passages: Iterable[Passage]) -> Support:
     if not first:
         return "none"
     return "file" if first.is_about_the_picture else "article"
-
-
-def _folded(word: str) -> str:
-    """Case and thousands separators do not make another word; accents do."""
-    return unicodedata.normalize("NFC", word).casefold().replace(",", "")
-
-
-class _WordIndex:
-    def __init__(self, text: str) -> None:
-        self.spellings: set[str] = set()
-        self.places: dict[str, set[int]] = {}
-        place = 0
-        for word in regex.findall(rf"{WORD.pattern}|[\n;&]", text):
-            # Words on either side of "and" or a line's end are not one name.
-            place += _NAME_REACH if word in ("\n", "and", "with", ";", "&") else 1
-            self.spellings.add(word)
-            # "12.05.2009" and "c1880" each hold a year.
-            for form in (_folded(word), *YEAR.findall(word)):
-                self.places.setdefault(form, set()).add(place)
-
-    def has_together(self, first: str, second: str) -> bool:
-        others = self.places.get(second, set())
-        # One step back allows for "Crafts, James".
-        steps = (-1, *range(1, _NAME_REACH + 1))
-        return any(place + step in others for place in self.places.get(first, ()) for step in steps)
-
-
-_index = lru_cache(maxsize=256)(_WordIndex)

@@ -1,25 +1,43 @@
 """Reads the words in a file's name."""
 
-import re
 import unicodedata
 
-_EXTENSION = re.compile(r"(?:\.(?:jpe?g|png|gif|svg|tiff?|webp|avif|heic|bmp|xcf|pdf))+$", re.I)
-_CLUTTER = re.compile(
-    r" - (?:geograph\.org\.uk|panoramio|NARA|Google Art Project)\b.*|\bFlickr - |"
-    r"\(?\b(?:cropped|crop|retouched|restored|edit)\b ?\d?\)?|\(\d{1,2}\)|"
-    r"\b(?:IMG|DSC[FN]?|DCP|PXL|CIMG|IMGP|PICT|DJI|P)[ -]?\d{4,}\w*|\(?\b\d{9,}\b\)?",
-    re.IGNORECASE,
+import regex
+
+from wiki_assist.text.words import word_set, words_of
+
+_EXTENSION = regex.compile(
+    r"(?i)(?:\.(?:jpe?g|png|gif|svg|tiff?|webp|avif|hei[cf]|bmp|xcf|pdf|djvu|webm|ogv)){1,3}$"
+)
+_RETOUCHING = r"(?:cropped|crop|retouched|restored|edit(?:ed)?|resized|rotated|copy|small|sm|xxl)"
+_CLUTTER = regex.compile(
+    r"(?i) - (?:geograph\.org\.uk|panoramio|NARA|Google Art Project)\b.*|\bFlickr - |"
+    rf"\({_RETOUCHING}\b[^()]{{0,20}}\)|\b{_RETOUCHING} ?\d?(?=$| \()|\bcropped\b|\(\d{{1,2}}\)|"
+    r"\b(?:(?:MV)?IMG|DSC[FN]?|DCP|PXL|CIMG|IMGP|PICT|DJI|GOPR|SAM|WA|P)[ -]?E?\d{4,}\w*|"
+    r"\(?\b\d{9,}\b\)?|\b[\da-f]{8}(?:[- ][\da-f]{4}){3}[- ][\da-f]{12}\b|"
+    r"\b(?=[a-f]*\d)[\da-f]{12,}\b"
 )
 # "EvergreenParkway" and "Benz1885" come apart; "McCartney" and "A380" do not.
-_JOINT = re.compile(
-    r"(?<=[a-z]{2})(?<!\bMac)(?=[A-Z][a-z])|(?<=[a-z]{3})(?=\d)|(?<=\d{4})(?=[A-Z][a-z])"
+_JOINT = regex.compile(
+    r"(?<=[a-z]{2})(?<!\bMac)(?=[A-Z][a-z])|(?<=[a-z]{2})(?=\d)|(?<=\d{4})(?=[A-Z][a-z])"
+)
+# Phones, messengers and scanners make names of these words and a time.
+_DEVICE_WORDS = word_set(
+    """img image images photo photos foto picture pic bild imagen imagem scan scanned file video
+    whatsapp whats app signal telegram viber snapchat messenger facebook fb insta instagram received
+    mmexport wechat screenshot screen shot capture clipboard pasted download unnamed untitled new
+    camera cam dsc dscn pano burst cover hdr portrait night mp original orig final full size render
+    fullsizerender snapseed win pro wp am pm at on from of jpg jpeg png"""
 )
 
 
 def file_name_words(name: str | None) -> str:
-    """The name without its extension, camera ids and upload marks."""
+    """Give the name without its extension, camera ids and upload marks. A phone's gives nothing."""
     text = _EXTENSION.sub("", unicodedata.normalize("NFC", name or "").strip())
-    text = re.sub(r"^(?:File|Image):", "", text).replace("_", " ")
+    text = _CLUTTER.sub(" ", regex.sub(r"^(?:File|Image):", "", text).replace("_", " ")).strip()
     if " " not in text:
-        text = _JOINT.sub(" ", re.sub(r"(?<=[a-z]{2})-(?=\w)", " ", text))
-    return " ".join(_CLUTTER.sub(" ", text).split()).strip(" -,")
+        text = regex.sub(r"(?<=[a-z]{2})-(?=\w)|-(?=[A-Za-z]{3})", " ", _JOINT.sub(" ", text))
+    text = regex.sub(r"(?<=\p{Ll}{2})(?=\d{1,4}$)", " ", text)
+    text = " ".join(_CLUTTER.sub(" ", text).split()).strip(" -,")
+    letters = [word for word in words_of(text) if regex.match(r"\p{L}{2}|\p{Lo}", word)]
+    return "" if _DEVICE_WORDS.issuperset(letters) else text

@@ -41,8 +41,10 @@ class Passage:
         """Strip a description of its boilerplate, and a file name of its clutter."""
         if self.kind == "file name":
             return replace(self, text=file_name_words(self.text))
-        if self.kind in ("description", "editor's words"):
+        if self.kind == "editor's words":
+            return replace(self, text=" ".join(self.text.split()))
+        if self.kind in ("description", "structured caption"):
             description = clean_description(self.text)
-            language = "und" if description.foreign else self.language
+            language = description.language if self.language == ENGLISH else self.language
             return replace(self, text=description.text, language=language)
         return self

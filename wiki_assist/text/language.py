@@ -5,14 +5,15 @@ from typing import Any
 
 import regex
 
-from wiki_assist.text.rarity import rarity
-from wiki_assist.text.words import WORD, word_set
+from wiki_assist.text.lexicon import is_ordinary_word
+from wiki_assist.text.words import WORD, word_set, words_of
 
 ENGLISH = "en"
+UNKNOWN_LANGUAGE = "und"
 # English borrows single Greek letters, as in "5 μm" and "α Centauri".
 OTHER_SCRIPT = regex.compile(r"(?V1)[\p{L}--\p{Latin}--\p{Greek}--\p{Common}]|\p{Greek}{3}")
-_RARE_IN_ENGLISH = 8.0
 _ONLY_ENGLISH = word_set("the of and with from at by for on near this his her its during")
+_NAME_PARTICLES = word_set("de van da del di")
 # These are frequent in English articles, but only within foreign names and titles.
 _NEVER_ENGLISH = word_set(
     """der die das des dem den und im am von vom zum zur mit bei auf aus nach ein eine het een op
@@ -31,19 +32,27 @@ def language_of(text: str) -> str:
     foreign = other_script + sum(not is_english_word(word) for word in lower_case)
     if foreign <= english:
         return ENGLISH
-    if not other_script and _has_only_particles_of_names(words):
+    if not other_script and _may_be_names(lower_case):
         return ENGLISH
     return str(_identifier().classify(text[:1000])[0])
 
 
+def has_english_grammar(text: str) -> bool:
+    """Tell whether a text has one of the small words that only English has."""
+    return not _ONLY_ENGLISH.isdisjoint(words_of(text))
+
+
 def is_english_word(word: str) -> bool:
     """Tell whether a lower-case word is common in English prose."""
-    return word.isascii() and word not in _NEVER_ENGLISH and rarity(word) < _RARE_IN_ENGLISH
+    return word not in _NEVER_ENGLISH and is_ordinary_word(word)
 
 
-def _has_only_particles_of_names(words: list[str]) -> bool:
-    """ "Rio de Janeiro" and "Vincent van Gogh" are as English as any other name."""
-    return all(word in ("de", "van", "da", "del", "di") for word in words if word.islower())
+def _may_be_names(lower_case: list[str]) -> bool:
+    """Tell whether these words fit names such as "Vincent van Gogh" and "Ardea cinerea"."""
+    others = [word for word in lower_case if not is_english_word(word)]
+    if _NAME_PARTICLES.issuperset(others):
+        return True
+    return len(others) <= 2 and all(w.isascii() and w not in _NEVER_ENGLISH for w in others)
 
 
 @cache

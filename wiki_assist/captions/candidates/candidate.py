@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.text.language import ENGLISH
@@ -10,19 +11,11 @@ from wiki_assist.text.sentences import first_sentence
 from wiki_assist.text.style import tidy_caption
 from wiki_assist.text.words import words_of
 
+Author = Literal["model", "description", "article"]
 FROM_DESCRIPTION = "the file's description"
 FROM_FILE_NAME = "the file's name"
 FROM_EDITOR = "your own words"
 MAX_COPIED_WORDS = 40
-_MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
-_CLOSING_DATE = re.compile(
-    rf",? (?:(?:in|on|from|circa|around|c\.) ?)?\(?(?:\d\d? )?(?:{_MONTH} )?(?:\d\d?, )?"
-    r"\d{4}s?(?:[–-]\d{2,4})?\)?\.?$"
-)
-_DANGLING = re.compile(
-    r"\b(?:an?|the|of|in|on|at|by|and|or|from|to|with|for|between|since|until|before|after|during|"
-    r"through|about|early|mid-?|late)$"
-)
 
 
 @dataclass(frozen=True)
@@ -43,6 +36,13 @@ class Candidate:
     credit: str = ""
     change: str = ""
     """How it was shortened from the draft or from people's words."""
+    is_from_article: bool = False
+
+    @property
+    def author(self) -> Author:
+        if self.draft:
+            return "model"
+        return "article" if self.is_from_article else "description"
 
     @property
     def is_cut_off(self) -> bool:
@@ -56,7 +56,7 @@ def candidates(drafts: Iterable[Draft], evidence: Evidence) -> list[Candidate]:
     copies = {words_of(copy.text): copy for copy in reversed(_copies(evidence))}
     found: dict[tuple[str, ...], Candidate] = {}
     for draft in drafts:
-        text = tidy_caption(_without_invented_date(draft.text, evidence))
+        text = tidy_caption(draft.text)
         if (key := words_of(text)) and key not in found:
             found[key] = Candidate(text, draft, copies[key].credit if key in copies else "")
     return [*found.values(), *(copy for key, copy in copies.items() if key not in found)]
@@ -64,20 +64,12 @@ def candidates(drafts: Iterable[Draft], evidence: Evidence) -> list[Candidate]:
 
 def _copies(evidence: Evidence) -> list[Candidate]:
     copies = []
-    for passage in evidence.of_kind("editor's words", "description"):
+    for passage in evidence.of_kind("editor's words", "description", "structured caption"):
         sentence = tidy_caption(first_sentence(passage.text))
         if passage.language == ENGLISH and 0 < len(words_of(sentence)) <= MAX_COPIED_WORDS:
-            credit = FROM_DESCRIPTION if passage.kind == "description" else FROM_EDITOR
+            credit = FROM_EDITOR if passage.kind == "editor's words" else FROM_DESCRIPTION
             copies.append(Candidate(sentence, credit=credit))
     name = tidy_caption(evidence.text("file name"))
-    if len(re.findall(r"\b[^\W\d]{3,}\b", name)) >= 2:
+    if len(re.findall(r"\b[^\W\d]{3,}\b", name)) >= 2 or (name.istitle() and len(name) > 3):
         copies.append(Candidate(name, credit=FROM_FILE_NAME))
     return copies
-
-
-def _without_invented_date(text: str, evidence: Evidence) -> str:
-    """The model likes to end on "in 2012" whether or not it has read a year."""
-    date = _CLOSING_DATE.search(text)
-    if date and evidence.unsupported(date[0]) and not _DANGLING.search(text[: date.start()]):
-        return text[: date.start()]
-    return text

@@ -2,6 +2,11 @@
 
 from itertools import dropwhile
 
+import regex
+
+from wiki_assist.evidence.evidence import Evidence
+from wiki_assist.text.language import has_english_grammar
+from wiki_assist.text.sentences import first_sentence
 from wiki_assist.text.words import plain_words
 
 # In plain letters. Left out: words that English has too, and those with a second common
@@ -24,10 +29,24 @@ _ENGLISH = {
 _LEAD_IN = frozenset(
     plain_words("l la le el il die das der het de a o du vue facade ansicht vista fachada")
 )
+_IS_A_PLACE = regex.compile(
+    r"\bis an? (?:(?!in |of |near )[\w-]+ ){0,3}"
+    r"(?:commune|comune|village|town|municipality|hamlet|settlement|locality)\b(?! (?:church|hall))"
+)
 
 
-def landmark_in(text: str, place: str) -> str:
-    """The kind of building that `text` opens with, before or after the place's name.
+def landmark_of(evidence: Evidence) -> str:
+    """Give in English the building that a village's foreign file page names, if it is sure."""
+    sentence = first_sentence(evidence.description)
+    if not _IS_A_PLACE.search(evidence.text("section")) or has_english_grammar(sentence):
+        return ""
+    texts = (sentence, evidence.text("file name"))
+    kinds = {_landmark_in(text, evidence.text("title")) for text in texts} - {""}
+    return kinds.pop() if len(kinds) == 1 else ""
+
+
+def _landmark_in(text: str, place: str) -> str:
+    """Give the kind of building that `text` opens with, before or after the place's name.
 
     "Rue de l'église" and "Vue depuis l'église" show no church.
     """

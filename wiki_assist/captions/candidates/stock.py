@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from wiki_assist.captions.candidates.candidate import Candidate
-from wiki_assist.captions.candidates.landmarks import landmark_in
+from wiki_assist.captions.candidates.landmarks import landmark_of
 from wiki_assist.evidence.article_subject import subject_of
 from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.text.sentences import first_sentence
@@ -18,11 +18,6 @@ FIRST_YEAR_OF_PHOTOGRAPHY = "1840"
 _NOT_WHEN_TAKEN = regex.compile(
     r"(?i)\d{4} ?[-–—] ?\d{4}|\b(?:born|died|built|founded|opened|circa|ca?|[bd])\b\.?\D{0,12}\d{4}"
 )
-_IS_A_PLACE = regex.compile(
-    r"\bis an? (?:(?!in |of |near )[\w-]+ ){0,3}"
-    r"(?:commune|comune|village|town|municipality|hamlet|settlement|locality)\b(?! (?:church|hall))"
-)
-_ENGLISH = regex.compile(r"\b(?:the|of|and|with|from)\b")
 
 
 def stock_captions(evidence: Evidence) -> Iterator[Candidate]:
@@ -40,10 +35,8 @@ def stock_captions(evidence: Evidence) -> Iterator[Candidate]:
     year = min(years) if len(years) == 1 and not YEAR.search(subject) else ""
     if year >= FIRST_YEAR_OF_PHOTOGRAPHY and any(_dates(text, named, year) for text in naming):
         yield Candidate(f"{name} in {year}", credit=FROM_STOCK, change="dated")
-    if _IS_A_PLACE.search(evidence.text("section")) and not _ENGLISH.search(sentence):
-        kinds = {landmark_in(text, evidence.text("title")) for text in page} - {""}
-        if len(kinds) == 1:
-            yield Candidate(f"The {min(kinds)} in {name}", credit=FROM_STOCK, change="landmark")
+    if kind := landmark_of(evidence):
+        yield Candidate(f"The {kind} in {name}", credit=FROM_STOCK, change="landmark")
 
 
 def _dates(text: str, named: set[str], year: str) -> bool:

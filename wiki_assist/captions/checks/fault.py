@@ -1,5 +1,6 @@
 """What a check is given, and what it returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from wiki_assist.captions.steering import Steering
@@ -24,3 +25,5 @@ class Case:
     evidence: Evidence
     steering: Steering
     recognizer: Recognizer
+    looks_like_a_map: Callable[[], bool | None] = lambda: None
+    """Asks the image encoder. It gives None where there are no pixels."""

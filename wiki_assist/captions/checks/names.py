@@ -1,16 +1,27 @@
-"""Checks that a caption's names and numbers stand in a source."""
+"""Checks that a caption's names and numbers stand in a source, and a person's name as a whole."""
 
 from collections.abc import Iterator
+
+import regex
 
 from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.checks.fault import Case, Fault
 from wiki_assist.evidence.checked_words import checked_words
-from wiki_assist.text.words import names_it
+from wiki_assist.text.lexicon import is_ordinary_word
+
+_TWO_NAMES = regex.compile(r"\b(\p{Lu}\p{Ll}+) (\p{Lu}\p{Ll}+)\b")
 
 
 def untraced_names(candidate: Candidate, case: Case) -> Iterator[Fault]:
-    required = " ".join(case.steering.require)
+    """A name that the editor requires is marked too: asking for it does not make it true."""
+    evidence = case.evidence
     for word in checked_words(candidate.text):
-        if case.evidence.support(word[0]) == "none" and not names_it(required, word[0]):
+        if evidence.support(word[0]) == "none":
             message = f"“{word[0]}” is in neither the file page nor the article."
             yield Fault("untraced", message, *word.span())
+    for pair in _TWO_NAMES.finditer(candidate.text, overlapped=True):
+        words = pair.groups()
+        if any(is_ordinary_word(word) or evidence.support(word) == "none" for word in words):
+            continue
+        if evidence.name_support(words) == "none":
+            yield Fault("untraced", f"No source has “{pair[0]}” as one name.", *pair.span())

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from wiki_assist.captions.prompt.picture_hint import picture_hint
 from wiki_assist.captions.prompt.prompter import Prompt, Prompter
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.rules.rule import Rule
@@ -30,10 +29,6 @@ class Reader:
 
     def read(self, request: CaptionRequest) -> ModelInput:
         evidence, image = self.visible(request)
-        hints = self.manifest.options.get("picture_hints")
-        if hints and image is not None and evidence.says_little:
-            hint = picture_hint(evidence, image, self.embedder, self.recognizer)
-            evidence = evidence.with_text("file name", hint)
         return ModelInput(self.prompter.prompt(evidence, request.steering.require), image)
 
     def rule(self, request: CaptionRequest) -> Rule | None:

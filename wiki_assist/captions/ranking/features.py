@@ -24,13 +24,13 @@ _VERY_RARE = 9.0
 
 
 def features(evidence: Evidence, candidates: Sequence[Candidate]) -> list[dict[str, float]]:
+    """Describe each candidate by the numbers that the ranker weighs."""
     drafts = [(_Grams(c.text), c.draft) for c in candidates if c.draft and not c.change]
     means = [draft.log_probability / draft.tokens for _, draft in drafts] or [0.0]
     totals = [draft.log_probability for _, draft in drafts] or [0.0]
     # Halfway between the total, which favours short drafts, and the mean, which favours long ones.
     beliefs = [math.exp(draft.log_probability / draft.tokens**0.5) for _, draft in drafts]
     votes = [(g, b / (sum(beliefs) or 1)) for (g, _), b in zip(drafts, beliefs, strict=True)]
-    """Describe each candidate by the numbers that the ranker weighs."""
     description = _Grams(first_sentence(evidence.description))
     file_name = _Grams(evidence.text("file name"))
     title = _Grams(evidence.text("title"))

@@ -1,0 +1,49 @@
+"""Chooses captions that differ in what they say."""
+
+from collections.abc import Sequence
+
+from wiki_assist.captions.candidates.candidate import FROM_DESCRIPTION, FROM_EDITOR, Candidate
+from wiki_assist.text.words import stems_of
+
+MAX_CAPTIONS = 3
+_MOST_SHARED = 0.6
+"""A caption says more than another if no greater share of its words is in the other."""
+_LONGEST_SHORT_FORM = 0.6
+
+
+def varied(best: Candidate, sound: Sequence[Candidate]) -> list[Candidate]:
+    """Follow the best caption with those that say more, and then with a short one.
+
+    `sound` is ranked. People's own words get a place whenever any are among them.
+    """
+    chosen = [best]
+    for is_reason in (False, True):
+        fitting = (c for c in sound if c.is_from_article == is_reason and _says_more(c, chosen))
+        if more := next(fitting, None):
+            chosen.append(more)
+    if peoples := _peoples_words(sound, chosen):
+        chosen = [*chosen[: MAX_CAPTIONS - 1], peoples]
+    if 1 < len(chosen) < MAX_CAPTIONS:
+        chosen += [c for c in sound if _is_short_form(c, best) and c not in chosen][:1]
+    return chosen
+
+
+def _says_more(candidate: Candidate, chosen: list[Candidate]) -> bool:
+    own = set(stems_of(candidate.text))
+    shared = (len(own.intersection(stems_of(other.text))) for other in chosen)
+    return len(own) > 1 and max(shared) <= _MOST_SHARED * len(own)
+
+
+def _is_short_form(candidate: Candidate, best: Candidate) -> bool:
+    own, full = stems_of(candidate.text), stems_of(best.text)
+    return 1 < len(own) <= _LONGEST_SHORT_FORM * len(full)
+
+
+def _peoples_words(sound: Sequence[Candidate], chosen: list[Candidate]) -> Candidate | None:
+    """An editor who may not use model text needs them."""
+    if any(c.credit and not c.is_from_article for c in chosen):
+        return None
+    written = [c for c in sound if c.credit and not c.is_from_article]
+    described = [c for c in written if c.credit in (FROM_DESCRIPTION, FROM_EDITOR)]
+    whole = [c for c in described if not c.change]
+    return next(iter(whole or described or written), None)

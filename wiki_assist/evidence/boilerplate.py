@@ -1,0 +1,92 @@
+"""Removes what uploaders and their tools write around a description."""
+
+import regex
+
+from wiki_assist.text.sentences import first_sentence, split_sentences
+from wiki_assist.text.words import WORD
+
+_LINKS_AND_MARKS = regex.compile(
+    r"(?:https?://|www\.)\S+|\[\d{1,3}\]|'{2,}|\b(?:w:)?(?:en|w|de|fr):(?=\w)|"
+    r"\[#[^\[\]]*+\]?|(?<!\w)#\p{L}\w+|\.(?i:jpe?g|png|gif|svg|tiff?|webp)\b"
+)
+_OPENING = regex.compile(
+    r"(?i)^(?:(?:\w+ provided |original |accompanying |full |AWM )?"
+    r"(?:description|caption|title|summary)(?: at \S+?)?(?: ?: ?| (?=(?-i:[A-Z]))))+|"
+    r"^Template:|^Photo #: ?[A-Z -]*[\d-]+|^\d{6}-\w-\w{5,}-\d+ ?|"
+    r"^(?:a )?(?:crop|cropped (?:image|version|photo)) of "
+)
+# Nothing after one of these is about the picture.
+_TRAILER = regex.compile(
+    r"This (?:file|image) (?:has been|was) extracted from|Camera location|Object location|"
+    r"This is (?:an? )+(?:photo|image|picture) of (?:an? )?(?:place or building|listed building|"
+    r"building indexed|(?:\w+ ){0,3}monument (?:in \w+,? )?(?i:identified|number|identifier)|"
+    r"rijksmonument|(?:\w+ ){0,5}(?:identified by|with ID))|This building is (?:indexed|listed|"
+    r"classé|inscrit)|This (?:media|image|photo) shows (?:the|a) "
+    r"(?:protected|cultural|South African)|This is a retouched picture|This tag does not|"
+    r"This (?:image|photo(?:graph)?|file|picture|W3C\S+ \w+ image) was (?:uploaded|created with)|"
+    r"This map (?:of [^.]{1,60} )?was created from|Geographic limits of the map|"
+    r"View this and other nearby|Wikidata has entry|Licensing ?:|Keywords:|Abstract/medium:|"
+    r"A copy of the licen[sc]e|Permission is granted|You are free ?:|If you (?:re)?use this|"
+    r"\d\d:\d\d, \d\d? \w+ \d{4}|"
+    r"(?<=[a-z.) ])(?:Date(?=\d|[A-Z][a-z]+ \d)|Source(?=[A-Z])|Permission ?\(Reusing)"
+)
+_BOOK_RECORD = regex.compile(r"Identifier: \S+ (?:\(find matches\) )?Title:")
+_BOOK_CAPTION = regex.compile(r"Text Appearing After Image:(.*?)(?:Note About Images|$)", regex.S)
+_LONGEST_BOOK_CAPTION = 25
+_CREDIT = regex.compile(
+    r"(?i)[,;(]? ?(?:\b(?:(?:photo(?:graph)?|image|picture) )?(?:credits?|sources?|author|autor|"
+    r"auteur|photographer) ?:|\b(?:ph|f)oto ?:|\b(?:photo(?:graph)?(?:ed)?|image|picture|taken) "
+    r"(?:taken )?by (?:me\b|myself|user)|\b(?:ph|f)otos? (?:taken )?by\b|\bcourtesy of\b|©|"
+    r"\(c\) ?\d{4}|\bUser:|\b(?:licen[sc]ed|released) under\b|\bown (?:work|photo)|"
+    r"(?:^|(?<=[,;(] ?))(?:(?:photograph|image|picture)s? (?:taken )?|photographed |taken )"
+    r"by (?!an? |the )|\btaken with an?\b).*"
+)
+_ABOUT_THE_UPLOAD = regex.compile(
+    r"(?i)creative commons (?:attribution|licen|share)|\bCC[- ]?BY|\bGFDL|GNU Free|"
+    r"(?:^|\bis |\b(?:in|into|to) the |\()public domain|all rights reserved|"
+    r"(?<!\b(?:the|a|of|for|on|against|US|U\.S\.|States) )\bcopyright(?! (?:office|act|law))|"
+    r"please (?:credit|let me|contact|attribute|visit|notify)|\buploaded (?:by|to|from|on|with)|"
+    r"^(?:transfer(?:red)?|originally) from|\b(?:from|via|on|by|to) flickr\b|^flickr\W*$|"
+    r"original filename|wiki loves|\(talk\)|\(UTC\)|no machine-readable|can be used for any|"
+    r"^\W*(?:sold for|estimate) [$€£]|\blot: \d|buyer.s fee|\bFILE ?#|"
+    r"\bwith an? (?:Canon|Nikon|Sony|Casio|Olympus|Pentax|iPhone)"
+)
+# What a camera or a program writes into the description's field.
+_DEVICE_DEFAULT = regex.compile(
+    r"(?i)(?:\w+ )?digital (?:still )?camera|exif jpeg \w+|\w+ DSC|(?:samsung|LG) \w+ pictures|"
+    r"samsung(?: csc)?|(?:created|processed|made|edited) with \w+(?: with \w+ preset| \w+)?|"
+    r"(?:DCIM|IMG|DSC[FN]?)[\\/ -]?\d.*|untitled|default|dav|cof|sdr|mde|my beautiful picture|"
+    r"(?:no )?description(?: available)?|see (?:title|file ?name|below)|self[- ]made|n/a|none|"
+    r"[\d\W]{5,}"
+)
+
+
+def without_boilerplate(text: str) -> str:
+    """Keep only the sentences that are about the picture."""
+    text = _TRAILER.split(_without_book_record(text), maxsplit=1)[0]
+    text = _OPENING.sub("", _LINKS_AND_MARKS.sub("", text).strip()).replace("_", " ")
+    text = regex.sub(r"(?<=[a-z]{3}[.!?])(?=[A-Z][a-z])", " ", text)  # a lost line break
+    sentences = [_CREDIT.sub("", sentence).strip() for sentence in split_sentences(text)]
+    kept = [sentence for sentence in sentences if _is_about_the_picture(sentence)]
+    # A line with no stop of its own must not run into the next.
+    closed = [f"{line}." if line[-1].isalnum() else line for line in kept[:-1]]
+    return " ".join(" ".join([*closed, *kept[-1:]]).split())
+
+
+def _is_about_the_picture(sentence: str) -> bool:
+    if not WORD.search(sentence) or _ABOUT_THE_UPLOAD.search(sentence):
+        return False
+    return not _DEVICE_DEFAULT.fullmatch(sentence.rstrip(". "))
+
+
+def _without_book_record(text: str) -> str:
+    """A scanned book's record describes the book. Only the line under the picture describes it."""
+    record = _BOOK_RECORD.search(text)
+    if not record:
+        return text
+    if own_words := text[: record.start()].strip():
+        return own_words
+    below = _BOOK_CAPTION.search(text)
+    line = first_sentence(below[1]) if below else ""
+    is_legible = regex.fullmatch(r"\p{Lu}[\p{L}\d ,.;'’()—-]+", line)
+    return line if is_legible and len(line.split()) <= _LONGEST_BOOK_CAPTION else ""
