@@ -42,6 +42,13 @@ def faults(text, context, **changes):
         (described("Grave of Tom Roe"), "Tom Roe", "omission", "Tom"),
         (described("A portrait, possibly of Tom Roe"), "Tom Roe", "hedge", "Tom"),
         (described("Heron sinks as Tern fights"), "Tern sinks", "relation", "Tern sinks"),
+        (
+            described("A coin of Tom Roe. It lay on the Teme bank"),
+            "Tom Roe's bank",
+            "splice",
+            "Roe's bank",
+        ),
+        (described("Isla Catalina, an island"), "Isla Catalina on Catalina", "splice", "Catalina"),
         (described("", image_name="IMG_4821.JPG"), "Ludlow", "no-evidence", "Ludlow"),
         (
             described("", section="The teams play in Wales.", image_name="Wales location map.svg"),

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wiki_assist.evidence.entities import Entity, pieces, trace_entities, without_overlaps
+from wiki_assist.evidence.entities import pieces, trace_entities
 from wiki_assist.evidence.evidence import gather_evidence
+from wiki_assist.evidence.passages import Passage
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.recognizer import TaggedName, shared_recognizer
 from wiki_assist.text.context import Context
@@ -22,14 +23,43 @@ def traced(text, recognize=lambda text: []):
     return [(text[e.start : e.end], e.support) for e in trace_entities(text, SOURCES, recognize)]
 
 
-def test_the_longest_span_wins_and_the_pieces_join_back():
-    text = "Ludlow Castle in 1904"
-    spans = without_overlaps(
-        [TaggedName(17, 21, "DATE"), TaggedName(0, 13, "FAC"), TaggedName(0, 6, "GPE")]
+def typed(text, evidence):
+    entities = trace_entities(text, evidence, shared_recognizer(Backend()))
+    return {text[entity.start : entity.end]: entity.label for entity in entities}
+
+
+@pytest.mark.parametrize(
+    ("text", "section", "expected"),
+    [
+        ("Devon in May", "They farm in Devon.", {"Devon": "GPE", "May": "DATE"}),
+        ("Giza at dusk", "The kings were buried at Giza.", {"Giza": "GPE"}),
+        ("Penshaw Monument", "", {"Penshaw Monument": "GPE"}),
+        ("Seal of Robert Bruce VI", "", {"Robert Bruce VI": "PERSON"}),
+        (
+            "Antonio de la Rúa, 5 May 2009",
+            "",
+            {"Antonio de la Rúa": "PERSON", "5 May 2009": "DATE"},
+        ),
+        ("Hurricane Emily", "", {"Hurricane Emily": "NAME"}),
+        ("Cliffs on the Isle of Wight", "", {"Isle of Wight": "GPE"}),
+    ],
+)
+def test_a_name_is_whole_and_has_its_type_or_none(text, section, expected):
+    assert typed(text, gather_evidence(Context("A", "B", section, text))) == expected
+
+
+def test_an_unfamiliar_name_is_not_called_an_organisation():
+    evidence = gather_evidence(Context(section="In her ninth year Hatshepsut sent ships."))
+    assert typed("Hatshepsut", evidence)["Hatshepsut"] in ("PERSON", "NAME")
+
+
+def test_wikidata_and_the_articles_links_give_types_and_whole_names():
+    known = (
+        Passage("depicts", "Devon", names=(("Devon", "PERSON"),)),
+        Passage("article", "A county.", names=(("Lewis and Clark County", "NAME"),)),
     )
-    assert [(span.start, span.end) for span in spans] == [(0, 13), (17, 21)]
-    cut = pieces(text, [Entity(span.start, span.end, span.label, "file") for span in spans])
-    assert [piece for piece, _ in cut] == ["Ludlow Castle", " in ", "1904"]
+    found = typed("Devon in Lewis and Clark County", gather_evidence(Context(), known))
+    assert found == {"Devon": "PERSON", "Lewis and Clark County": "GPE"}
 
 
 @pytest.mark.parametrize(
@@ -59,7 +89,13 @@ def test_the_recogniser_labels_people_and_places(engine):
     assert [(n.start, n.end, n.label) for n in names] == [(14, 28, "PERSON"), (32, 38, "GPE")]
 
 
-@given(st.text(max_size=40), st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40))))
+WORDS = ["Justice", "Roe", "of", "the", "May", "1904", "5", "No.", "Hill", "de", ",", "Old", "é-É"]
+
+
+@given(
+    st.text(max_size=40) | st.lists(st.sampled_from(WORDS)).map(" ".join),
+    st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40))),
+)
 def test_entities_never_overlap(text, spans):
     entities = trace_entities(
         text, SOURCES, lambda _: [TaggedName(*sorted(s), "ORG") for s in spans]

@@ -2,7 +2,12 @@
 
 from collections.abc import Sequence
 
-from wiki_assist.captions.candidates.candidate import FROM_DESCRIPTION, FROM_EDITOR, Candidate
+from wiki_assist.captions.candidates.candidate import (
+    FROM_DESCRIPTION,
+    FROM_EDITOR,
+    FROM_FILE_NAME,
+    Candidate,
+)
 from wiki_assist.text.words import stems_of
 
 MAX_CAPTIONS = 3
@@ -17,14 +22,19 @@ def varied(best: Candidate, sound: Sequence[Candidate]) -> list[Candidate]:
     `sound` is ranked. People's own words get a place whenever any are among them.
     """
     chosen = [best]
-    for is_reason in (False, True):
-        fitting = (c for c in sound if c.is_from_article == is_reason and _says_more(c, chosen))
+    # The rest of a file's name is mostly clutter, and a part of a sentence may miss its subject.
+    fuller = [c for c in sound if c.credit != FROM_FILE_NAME and _has_the_subject(c, best)]
+    for pool in (
+        [c for c in fuller if not c.is_from_article],
+        [c for c in sound if c.is_from_article],
+    ):
+        fitting = (c for c in pool if _says_more(c, chosen))
         if more := next(fitting, None):
             chosen.append(more)
     if peoples := _peoples_words(sound, chosen):
         chosen = [*chosen[: MAX_CAPTIONS - 1], peoples]
     if 1 < len(chosen) < MAX_CAPTIONS:
-        chosen += [c for c in sound if _is_short_form(c, best) and c not in chosen][:1]
+        chosen += [c for c in fuller if _is_short_form(c, best) and c not in chosen][:1]
     return chosen
 
 
@@ -34,9 +44,13 @@ def _says_more(candidate: Candidate, chosen: list[Candidate]) -> bool:
     return len(own) > 1 and max(shared) <= _MOST_SHARED * len(own)
 
 
+def _has_the_subject(candidate: Candidate, best: Candidate) -> bool:
+    return not set(stems_of(best.text)[:2]).isdisjoint(stems_of(candidate.text))
+
+
 def _is_short_form(candidate: Candidate, best: Candidate) -> bool:
     own, full = stems_of(candidate.text), stems_of(best.text)
-    return 1 < len(own) <= _LONGEST_SHORT_FORM * len(full)
+    return 1 < len(own) <= _LONGEST_SHORT_FORM * len(full) and own == full[: len(own)]
 
 
 def _peoples_words(sound: Sequence[Candidate], chosen: list[Candidate]) -> Candidate | None:

@@ -26,6 +26,7 @@ _TRAILER = regex.compile(
     r"This (?:image|photo(?:graph)?|file|picture|W3C\S+ \w+ image) was (?:uploaded|created with)|"
     r"This map (?:of [^.]{1,60} )?was created from|Geographic limits of the map|"
     r"View this and other nearby|Wikidata has entry|Licensing ?:|Keywords:|Abstract/medium:|"
+    r"I, the copyright holder|Equirectangular projection|"
     r"A copy of the licen[sc]e|Permission is granted|You are free ?:|If you (?:re)?use this|"
     r"\d\d:\d\d, \d\d? \w+ \d{4}|"
     r"(?<=[a-z.) ])(?:Date(?=\d|[A-Z][a-z]+ \d)|Source(?=[A-Z])|Permission ?\(Reusing)"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -88,6 +88,14 @@ class Evidence:
     def shows(self, word: str) -> bool:
         """Tell whether the editor or the file page has this word, in any of its forms."""
         return any(stem(word) in index_of(p.text).stems for p in self.about_the_picture)
+
+    def knows_name(self, name: str) -> str:
+        """Give the label of a name that Wikidata or the article's links have; else nothing."""
+        return self._known_names.get(name, "")
+
+    @cached_property
+    def _known_names(self) -> dict[str, str]:
+        return {name: label for p in reversed(self.passages) for name, label in p.names}
 
     def with_text(self, kind: PassageKind, text: str) -> "Evidence":
         """Replace the passages of one kind. An empty text removes them."""

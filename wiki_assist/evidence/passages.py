@@ -1,6 +1,6 @@
 """A piece of source text, with its kind, language and link."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from wiki_assist.evidence.description import clean_description
@@ -31,6 +31,8 @@ class Passage:
     text: str
     language: str = ENGLISH
     link: str = ""
+    names: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    """Whole names that the source marks as such, each with its entity label."""
 
     @property
     def is_about_the_picture(self) -> bool:

@@ -5,15 +5,20 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from wiki_assist.errors import NotFoundError
-from wiki_assist.evidence.passages import Passage
+from wiki_assist.evidence.passages import Passage, PassageKind
 from wiki_assist.models.interfaces import Vector
 from wiki_assist.text.context import Context
+from wiki_assist.text.language import ENGLISH
 from wiki_assist.vision.embedder import Embedder, sha1
 from wiki_assist.wiki.article import Article
+from wiki_assist.wiki.entities import Item
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
+from wiki_assist.wikitext.links import link_targets
 from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import ImageSlot
+
+_LABELS = {"person": "PERSON", "place": "GPE", "organisation": "ORG", "": "NAME"}
 
 
 @dataclass(frozen=True)
@@ -81,15 +86,35 @@ class Picture:
         file, context = self.file, self.context(article)
         on_file_page = partial(Passage, link=file.page_url)
         in_article = partial(Passage, link=article.url)
+        linked = tuple((words, _LABELS[""]) for words in link_targets(article.page))
         return (
             Passage("editor's words", self.words),
-            on_file_page("description", file.description),
+            on_file_page("description", file.description, file.description_language or ENGLISH),
+            on_file_page("structured caption", _other_english_caption(file)),
             on_file_page("file name", file.name),
+            *(_item_passage("depicts", item) for item in file.depicts),
+            *([_item_passage("place", file.place)] if file.place else []),
             on_file_page("date taken", file.date),
             on_file_page("author", file.author),
             on_file_page("file page", "\n".join([file.title, *file.categories.split("|")]).strip()),
-            in_article("title", context.page_title),
+            in_article("title", context.page_title, names=_names_of(article.item)),
             in_article("heading", context.section_title),
             in_article("section", context.section),
-            in_article("article", article.page.text),
+            in_article("article", article.page.text, names=linked),
         )
+
+
+def _other_english_caption(file: FileInfo) -> str:
+    caption = file.structured_caption_in(ENGLISH)
+    return "" if caption == file.description else caption
+
+
+def _item_passage(kind: PassageKind, item: Item) -> Passage:
+    language = item.language.partition("-")[0]
+    return Passage(kind, item.label, language or ENGLISH, item.url, _names_of(item))
+
+
+def _names_of(item: Item | None) -> tuple[tuple[str, str], ...]:
+    if not item:
+        return ()
+    return tuple((name, _LABELS[item.kind]) for name in (item.label, *item.aliases))

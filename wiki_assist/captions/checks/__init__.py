@@ -11,6 +11,7 @@ from wiki_assist.captions.checks.maps import false_map
 from wiki_assist.captions.checks.names import untraced_names
 from wiki_assist.captions.checks.omissions import dropped_words
 from wiki_assist.captions.checks.relations import changed_relations
+from wiki_assist.captions.checks.splices import spliced_words
 
 Check = Callable[[Candidate, Case], Iterable[Fault]]
 CHECKS: tuple[Check, ...] = (
@@ -18,6 +19,7 @@ CHECKS: tuple[Check, ...] = (
     false_map,
     unsupported_claim,
     changed_relations,
+    spliced_words,
     dropped_words,
     foreign_words,
     malformed,

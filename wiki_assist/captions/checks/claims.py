@@ -13,7 +13,7 @@ from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.text.words import YEAR, content_words, names_it, stem, stems_of
 
 # These say nothing that could be false. Whether a picture is a map has a check of its own.
-_HARMLESS = set(
+HARMLESS = set(
     stems_of("view photo photograph image picture shown showing seen located example map location")
 )
 
@@ -34,7 +34,7 @@ def unsupported_claim(candidate: Candidate, case: Case) -> Iterator[Fault]:
 
 def loose_words(caption: str, evidence: Evidence) -> list[regex.Match[str]]:
     """List the caption's words that nothing about the picture has."""
-    allowed = _HARMLESS | set(stems_of(landmark_of(evidence)))
+    allowed = HARMLESS | set(stems_of(landmark_of(evidence)))
     from_title = _title_stems(caption, evidence)
     by_author = regex.search(r"\bby (.*)", caption)
     author = set(stems_of(evidence.text("author")))
