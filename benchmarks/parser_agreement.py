@@ -90,6 +90,7 @@ def main() -> None:
         "--wiki", required=True, help="a wiki of your own, as from tests/wiki-up.sh"
     )
     parser.add_argument("--cache", type=Path, default=Path("runs/rendered"))
+    parser.add_argument("--language", help="only the lines with this `language`")
     arguments = parser.parse_args()
     arguments.cache.mkdir(parents=True, exist_ok=True)
     wiki = Wiki(arguments.wiki)
@@ -102,6 +103,8 @@ def main() -> None:
     for record in read_records(arguments.articles):
         if isinstance(record, Exception):
             raise record
+        if arguments.language not in (None, record.get("language")):
+            continue
         truth = rendered(wiki, record["wikitext"], arguments.cache)
         compare(record["title"], Page(record["wikitext"], wiki.dialect), truth, tallies)
     for name, tally in tallies.items():
