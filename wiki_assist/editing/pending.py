@@ -38,7 +38,8 @@ __all__ = [
 
 FORMAT_VERSION = 3
 """Version 2 has no `layout` and no `alt_origin`, and version 1 no `images` either."""
-_MARKUP = re.compile(r"[<>\[\]{}|=\n]")
+_PLAIN_LINK = re.compile(r"\[\[[^<>\[\]{}|:\n]+(?:\|[^<>\[\]{}|\n]+)?\]\]")
+_MARKUP = re.compile(r"[<>\[\]{}|\n]")
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,9 @@ class PendingEdit:
     ) -> "PendingEdit":
         """Set a caption or alt text. Setting it to what the page has takes the change back."""
         accepted = self._with_text(page, image, name, wikitext, origin)
-        # Words in the place of words can disturb nothing, so the page need not be read again.
-        has_markup = _MARKUP.search(wikitext + page.source(image.field(name)))
+        # Words and links can disturb nothing, so the page need not be read again.
+        texts = (wikitext, page.source(image.field(name)))
+        has_markup = any(_MARKUP.search(_PLAIN_LINK.sub("", text)) for text in texts)
         return self._checked(page, accepted) if has_markup or image.kind == "inline" else accepted
 
     def place(self, page: Page, image: NewImage) -> "PendingEdit":

@@ -17,7 +17,7 @@ _CLOSING_TAG = re.compile(r"(?i)</?(?:center|small|big|div|span|p|font|br) ?/?>\
 _LONGEST_TAG = 12
 _SILENT = f" \t\r\n{COMMENT}{OPAQUE}"
 _BOLD = re.compile(r"(?is)(?:'''|<b>|<strong>)(.+)(?:'''|</b>|</strong>)(\.?)")
-_FIRST_LETTER = re.compile(r"(?:''+|\[\[(?:[^\[\]|]*\|)?)*(\w)")
+_FIRST_LETTER = re.compile(r"(?:''++|\[\[(?:[^\[\]|]*\|)?)*+(\w)")
 
 
 def worded_part(wikitext: str, dialect: Dialect) -> Span:

@@ -35,7 +35,11 @@ _IMAGE_OF = re.compile(
 )
 _NAMES_THE_MAKING = re.compile(r"\b(?:by|taken|from the|published|painted|drawn)\b")
 _LIST_MARKUP = re.compile(r"(?i)\{\{ *(?:legend|colou?r ?box|font ?colou?r)|<br|\n *[*#:]|\{\|")
-_KEY_WORDS = re.compile(r"(?i)\bclockwise\b|(?:from|to) (?:top )?(?:left|right)")
+_KEY_WORDS = re.compile(
+    r"(?i)\bclockwise\b|(?:from|to) (?:top )?(?:left|right)| = |"
+    r"\b(?:diagram|schematic|(?:flow ?)?chart|graph|plot|animation|cladogram|arrows?|axis|"
+    r"represents?|denotes?|indicates?|symboli[sz]es?|shaded|dashed|dotted)\b"
+)
 # Two different marks of one kind make a key.
 _KEY_MARKS = (
     re.compile(r"(?i)\b(?:left|top|right|bottom)\b"),

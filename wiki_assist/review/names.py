@@ -40,7 +40,8 @@ class ArticleNames:
         for name in dict.fromkeys(_LONG_NAME.findall(image.caption or "")):
             if self._written[name] > 1 or is_english_word(name.lower()):
                 continue
-            if usual := self._usual_spelling(name):
+            # A caption that has both spellings means them.
+            if (usual := self._usual_spelling(name)) and usual not in wikitext:
                 # A link shows that the name is another page's.
                 own = _own_words(wikitext)
                 if found := re.search(rf"\b{name}\b", own):

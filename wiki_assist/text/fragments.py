@@ -63,6 +63,8 @@ def _main_verb(text: str) -> _Verb:
     has_verb = False
     for at in range(2, len(words) - 1):
         word = words[at]
+        if word in ("when", "while") and words[at + 1].endswith(("ed", "ing", "built")):
+            continue  # "The dam when completed was the largest": that is no clause
         if word.lower() in _SUBORDINATORS or (word in _MAY_SUBORDINATE and not clause):
             clause, has_verb = word.lower(), False
         elif word in (";", ":") or (word == "," and (has_verb or clause in _MAY_SUBORDINATE)):
@@ -133,7 +135,9 @@ def _as_third_person(earlier: str, before: str, word: str, after: str) -> _Verb:
         return _Verb.YES if stems & verbs.ALSO_NOUNS else _Verb.MAYBE
     if after in ("", ",", "and", "or") or before in (",", "and") or after.endswith("ing"):
         return _Verb.NO
-    if stems & verbs.ALSO_NOUNS:
+    if (word, after) == ("shakes", "hands"):
+        return _Verb.YES
+    if stems & verbs.ALSO_NOUNS or (after == "to" and before.istitle()):
         return _Verb.MAYBE
     # "A heron wades in the river": after "a", the noun cannot be a plural.
     return _Verb.MAYBE if earlier.lower() in ("a", "an") or after.istitle() else _Verb.NO
@@ -148,5 +152,7 @@ def _as_plural_verb(earlier: str, before: str, word: str, after: str) -> _Verb:
         if after in _ARTICLES:
             return _Verb.YES if is_plural else _Verb.MAYBE
         return _Verb.MAYBE if is_plural or earlier == "and" else _Verb.NO
+    if is_plural and word.endswith(("ate", "ise", "ize", "ify")) and after in _PREPOSITIONS:
+        return _Verb.MAYBE
     is_content = word not in ("and", "or", "but") and not word.endswith(("ing", "en", "wn"))
     return _Verb.MAYBE if is_plural and is_content and after in _ARTICLES else _Verb.NO

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from wiki_assist.text.sentences import ends_in_abbreviation, split_sentences
 
-_CITATION_MARK = re.compile(r"\s*\[(?:\d{1,3}|[a-z]|(?:note|nb) \d+|[a-z ]+ needed)\]")
+_CITATION_MARK = re.compile(r"(?<!\s)\s*\[(?:\d{1,3}|[a-z]|(?:note|nb) \d+|[a-z ]+ needed)\]")
 _NEEDLESS_OPENING = re.compile(
     r"^(?:this is (?=an? |the ))?(?:(?:an? )?(?:photo|photograph|picture|image) of )?",
     re.IGNORECASE,

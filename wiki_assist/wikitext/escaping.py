@@ -35,7 +35,7 @@ def fit(wikitext: str, field: Field, name: FieldName, dialect: Dialect, lines: b
     """
     text = re.sub(r"[\x00-\x08\x0e-\x1f\x7f]", "", wikitext).strip()
     if field.one_line or not lines:
-        text = re.sub(r"\s*[^\S \xa0]\s*", " ", text)
+        text = re.sub(r"\s+", lambda gap: " " if gap[0].strip(" \xa0") else gap[0], text)
     text = re.sub(r"\n\s*\n", "\n", text)
     text = _close_tags(_LINE_TAG_END.sub("&lt;", text))
     markup = Markup(text)

@@ -59,7 +59,7 @@ def field_comment(call: TemplateCall, names: InfoboxNames, page: Page) -> str:
 
 
 def comments_in(wikitext: str) -> str:
-    return " ".join(" ".join(re.findall(r"(?s)<!--(.*?)-->", wikitext)).split())
+    return " ".join(" ".join(re.findall(r"(?s)<!--(.*?)(?:-->|\Z)", wikitext)).split())
 
 
 def infobox_names(call: TemplateCall, data: TemplateData) -> InfoboxNames | None:

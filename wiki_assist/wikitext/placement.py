@@ -81,7 +81,7 @@ def name_span(page: Page, image: ImageSlot) -> Span:
 
 
 def _without_comments(wikitext: str) -> str:
-    return re.sub(r"(?s)<!--.*?-->", lambda comment: COMMENT * len(comment[0]), wikitext)
+    return re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda comment: COMMENT * len(comment[0]), wikitext)
 
 
 def thumb_position(page: Page, section: Section) -> int:

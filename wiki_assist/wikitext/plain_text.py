@@ -36,7 +36,7 @@ def plain_text(wikitext: str, dialect: Dialect = ENGLISH, guess: bool = True) ->
 def prose(wikitext: str, dialect: Dialect = ENGLISH) -> str:
     """Give a section's words, with a line for each paragraph or list item."""
     visible = _without_tables(_visible_markup(wikitext, dialect))
-    visible = re.sub(r"(?m)^(?:=+.*=+[ \t]*$|[*#:;]+|-{4,})", "\n", visible)
+    visible = re.sub(r"(?m)^(?:=.*=[ \t]*$|[*#:;]+|-{4,})", "\n", visible)
     lines = []
     for paragraph in re.split(r"\n\s*\n", _render(visible)):
         line = re.sub(r"\(\s*(?:[;,]\s*)+", "(", " ".join(paragraph.split()))
