@@ -24,6 +24,8 @@ def codes(wikitext):
         "The mill consists of two floors.",
         "A photo taken by a prisoner",
         "The Huns, led by Attila, invade Italy.",
+        "The dam when completed in 1936 was the largest.",
+        "Avenues radiate from the arch.",
         "The mill. It burned in 1904.",
         "Martin Luther King Jr.",
         "A mill in Washington, D.C.",

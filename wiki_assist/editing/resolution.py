@@ -68,10 +68,17 @@ def resolve_changes(page: Page, changes: Sequence[AnyChange]) -> Resolution:
     saved: list[AnyChange] = []
     conflicts = []
     edits: dict[AnyChange, list[Edit]] = {}
+    replaced = {
+        new.replaces.file
+        for new in changes
+        if isinstance(new, NewImage) and new.replaces and page.uses_of(new.file)
+    }
     for change in changes:
         try:
             if isinstance(change, NewImage) and page.uses_of(change.file):
                 saved.append(change)
+            elif change.file in replaced and not page.uses_of(change.file):
+                saved.append(change)  # the layout went to the image that took its place
             elif isinstance(change, NewImage) and not change.replaces:
                 edits[change] = []
             elif needed := change.edits(page):

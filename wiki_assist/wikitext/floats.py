@@ -65,10 +65,13 @@ class _Layouter:
 
     def run(self) -> Flow:
         page, markup = self._page, self._page.markup
-        blocks = [node for node in markup.nodes if self._is_block(node)]
+        blocks = [Node("table", table.start, table.end) for table in markup.tables]
+        blocks += filter(self._is_block, markup.nodes)
+        blocks.sort(key=lambda block: block.start)
         text = markup.own_text(Span(0, len(markup.text)), blocks)
-        galleries = [tag for tag in markup.tags if tag.name in ("gallery", "timeline")]
-        unsorted: list[Node | Span] = [*blocks, *galleries]
+        galleries = (tag for tag in markup.tags if tag.name in ("gallery", "timeline"))
+        unsorted: list[Node | Span] = [*blocks]
+        unsorted += (tag for tag in galleries if not markup.is_in_table(tag.start))
         waiting = deque(sorted(unsorted, key=lambda block: block.start))
         for section in page.sections:
             self._flow.section_tops.append(self._y)
@@ -83,6 +86,8 @@ class _Layouter:
         return self._flow
 
     def _is_block(self, node: Node) -> bool:
+        if self._page.markup.is_in_table(node.start):
+            return False
         target = self._page.markup.bare(node.parts()[0]) if node.kind == "link" else ""
         return node.kind != "link" or ":" in target
 

@@ -5,9 +5,10 @@ MediaWiki's preprocessor.
 """
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, Self
 
 from wiki_assist.errors import InputError
@@ -23,6 +24,7 @@ _TAGS = (
 )
 OPENING = re.compile(rf"<!--|<({_TAGS})(?=[\s/>])", re.IGNORECASE)
 _BRACKET = re.compile(r"\{\{|\}\}|\[+|\]+|(?<=\n)[ :]*\{\||(?<=\n) *\|\}(?!\})|\|")
+_TABLE_MARK = re.compile(r"(?m)^[ :]*(?:(\{\|)|\|\})")
 _BLANK = " \t\r\n" + COMMENT
 
 
@@ -76,6 +78,23 @@ class Markup:
         while waiting:
             yield (node := waiting.pop())
             waiting += node.children[::-1]
+
+    @cached_property
+    def tables(self) -> list[Span]:
+        """The outermost tables that stand in no template or link. An unclosed one is left out."""
+        tables, starts = [], []
+        for mark in _TABLE_MARK.finditer(self.own_text(Span(0, len(self.text)), self.nodes)):
+            if mark[1]:
+                starts.append(mark.start())
+            elif len(starts) == 1:
+                tables.append(Span(starts.pop(), mark.end()))
+            elif starts:
+                starts.pop()
+        return tables
+
+    def is_in_table(self, position: int) -> bool:
+        before = bisect_right(self.tables, position, key=lambda table: table.start)
+        return before > 0 and position < self.tables[before - 1].end
 
     def bare(self, span: Span) -> str:
         """The span's text without comments and outer white space."""

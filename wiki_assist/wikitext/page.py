@@ -35,7 +35,11 @@ class Page:
         self.skipped: list[Skipped] = []
         self._prose: dict[int, str] = {}
         ends = [section.end for section in self.sections]
-        self._free_links = {node.start for node in self.markup.nodes if node.kind == "link"}
+        self._free_links = {
+            node.start
+            for node in self.markup.nodes
+            if node.kind == "link" and not self.markup.is_in_table(node.start)
+        }
         for use in find_uses(self.markup, dialect):
             section = bisect_right(ends, use.position)
             if use.skip_reason:

@@ -1,0 +1,144 @@
+"""Applies every fix and layout change to every image that it fits, and checks what else changed.
+
+Bytes: with the images cut out of both texts, the rest must be the same. Files: a real MediaWiki
+must list the same files as before, less any removed.
+"""
+
+import argparse
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import requests
+
+from benchmarks.parser_agreement import Tally
+from wiki_assist.command import run_command
+from wiki_assist.editing.changes import LayoutChange, LayoutName
+from wiki_assist.editing.pending import PendingEdit, Resolution
+from wiki_assist.review.findings import KINDS
+from wiki_assist.review.reviews import review_article
+from wiki_assist.rows import read_records
+from wiki_assist.wiki.article import Article
+from wiki_assist.wiki.site import Wiki
+from wiki_assist.wikitext.markup import Span
+from wiki_assist.wikitext.options import can_align, can_resize
+from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.removal import can_move, can_remove
+from wiki_assist.wikitext.slots import ImageSlot
+
+_REFERENCE = re.compile(r"(?is)<ref\b[^<>]*/>|<ref\b[^<>]*>.*?</ref\s*>")
+
+
+def fixes(article: Article) -> Iterator[tuple[str, PendingEdit]]:
+    """Yield an edit for each code, with that code's first fix on each image."""
+    by_code: dict[str, PendingEdit] = defaultdict(PendingEdit)
+    for review in review_article(article):
+        found = [*review.findings, *review.offers]
+        for code, finding in {f.code: f for f in reversed(found) if f.fix}.items():
+            by_code[code] = by_code[code].fix(article.page, review.image, finding)
+    yield from by_code.items()
+
+
+def layouts(page: Page) -> Iterator[tuple[str, PendingEdit]]:
+    """Yield an edit for each kind of layout change. A move is to the next section."""
+
+    def change(image: ImageSlot, name: LayoutName) -> LayoutChange:
+        following = page.sections[(image.section + 1) % len(page.sections)].anchor
+        new = {"size": "upright=1.37", "side": "left", "move": following, "remove": ""}[name]
+        old = LayoutChange.present(page, image, name)
+        return LayoutChange(*LayoutChange.address(page, image), name, old, new)
+
+    fits = {"size": can_resize, "side": can_align, "move": can_move, "remove": can_remove}
+    names: tuple[LayoutName, ...] = ("size", "side", "move", "remove")
+    for name in names:
+        yield name, PendingEdit(layout=tuple(change(i, name) for i in page.images if fits[name](i)))
+
+
+def combined(page: Page, edits: dict[str, PendingEdit]) -> Iterator[tuple[str, Resolution]]:
+    """Yield three edits that hold all the changes between them, as rendering each is slow."""
+    layout = (*edits["size"].layout, *edits["side"].layout, *edits["move"].layout)
+    fixed = [pending for name, pending in edits.items() if name in KINDS]
+    # Of two fixes to one field or option, the rarer kind's is kept.
+    fixed.sort(key=lambda pending: -len(pending.all))
+    all_fixes = PendingEdit(
+        tuple({change.id: change for own in fixed for change in own.changes}.values()),
+        layout=tuple({change.id: change for own in fixed for change in own.layout}.values()),
+    )
+    together = {"fixes": all_fixes, "layout": PendingEdit(layout=layout), "remove": edits["remove"]}
+    yield from ((name, edit.resolve(page)) for name, edit in together.items() if edit.all)
+
+
+def outside(page: Page, images: list[ImageSlot]) -> str:
+    """Give the wikitext without these images' own markup and fields."""
+    spans: list[Span | None] = []
+    for image in images:
+        spans += [image.whole, image.caption_field, image.alt_field]
+    pieces, position = [], 0
+    for span in sorted(filter(None, spans), key=lambda span: span.start):
+        pieces.append(page.wikitext[position : max(position, span.start)])
+        position = max(position, span.end)
+    return "".join([*pieces, page.wikitext[position:]])
+
+
+def keeps_other_bytes(name: str, page: Page, result: Resolution) -> bool:
+    changed = [image for _, image in result.applied]
+    changed += filter(None, (change.image_in(page) for change in result.arranged))
+    kept = [now for image in changed if (now := result.edited.images.get(image.index))]
+    texts = [outside(page, changed), outside(result.edited.page, kept)]
+    if any("moves to its next use" in loss for own in result.losses.values() for loss in own):
+        texts = [_REFERENCE.sub("<ref>", text) for text in texts]
+    if name == "move" or len(kept) < len(changed):  # an image takes the blanks of its line along
+        texts = ["".join(text.split()) for text in texts]
+    return texts[0] == texts[1]
+
+
+def rendered_files(wiki: Wiki, wikitext: str) -> set[str]:
+    form = {"action": "parse", "format": "json", "prop": "images"}
+    form |= {"text": wikitext, "contentmodel": "wikitext"}
+    reply = requests.post(wiki.address.script("api"), form, timeout=900).json()
+    return {name.replace("_", " ") for name in reply["parse"]["images"]}
+
+
+def keeps_files(page: Page, result: Resolution, before: set[str], after: set[str]) -> bool:
+    staying = {image.file for image in result.edited.images.values()}
+    staying |= {skipped.file for skipped in result.edited.page.skipped}
+    removed = {use.file for use in (*page.images, *page.skipped)} - staying
+    return before - removed <= after <= before and not after & removed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("articles", type=Path, help="JSON lines with title and wikitext")
+    parser.add_argument("--wiki", help="a wiki of your own; without one, only bytes are checked")
+    arguments = parser.parse_args()
+    wiki = Wiki(arguments.wiki) if arguments.wiki else None
+    made, same_bytes, same_files = Counter[str](), Tally(), Tally()
+    for record in read_records(arguments.articles):
+        if isinstance(record, Exception):
+            raise record
+        title, page = record["title"], Page(record["wikitext"])
+        edits = dict((*fixes(Article(title, page)), *layouts(page)))
+        for name, pending in edits.items():
+            result = pending.resolve(page)
+            made[name] += len({(c.file, c.id.rpartition("|")[2]) for c in result.done})
+            for conflict in result.conflicts:
+                print(f"Refused: {title}, {conflict.change.description}: {conflict.reason}")
+            if not result.count:
+                continue
+            same_bytes.total += 1
+            if not keeps_other_bytes(name, page, result):
+                same_bytes.misses.append(f"{title}: {name}")
+        if wiki and page.images:
+            before = rendered_files(wiki, page.wikitext)
+            for name, result in combined(page, edits):
+                same_files.total += 1
+                if not keeps_files(page, result, before, rendered_files(wiki, result.wikitext)):
+                    same_files.misses.append(f"{title}: {name}")
+    print("Images changed:", dict(made))
+    print(same_bytes.line("Edits that change no other byte"), *same_bytes.misses, sep="\n")
+    print(same_files.line("Edits that keep the other files"), *same_files.misses, sep="\n")
+
+
+if __name__ == "__main__":
+    run_command(main)
