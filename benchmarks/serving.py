@@ -70,7 +70,7 @@ def wait_for_page(page: Page, server: psutil.Popen, port: int) -> None:
     while server.poll() is None:
         with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
             page.goto(f"http://127.0.0.1:{port}")
-            page.get_by_placeholder("Article title or link").fill("M")
+            page.get_by_placeholder("Article, link").fill("M")
             return
         time.sleep(0.05)
     raise InputError("The app did not start.")
@@ -94,9 +94,9 @@ def main() -> None:
         try:
             wait_for_page(page, server, arguments.port)
             print(f"The page takes typing after {time.monotonic() - started:.1f} s")
-            page.get_by_text("Models ready").wait_for(timeout=600_000)
+            page.locator("#wa-app[data-models=ready]").wait_for(timeout=600_000)
             print(f"The models are ready after {time.monotonic() - started:.1f} s", flush=True)
-            url = page.url
+            url = f"http://127.0.0.1:{arguments.port}"
             browser.close()
             if arguments.seconds:
                 load(url, server, rows, arguments.users, arguments.seconds)

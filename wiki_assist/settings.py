@@ -51,6 +51,7 @@ class Settings:
     logins: str = ""
     summary: dict[str, str] = field(default_factory=dict, hash=False)
     """Phrases of the edit summary, in the place of those that are built in."""
+    origins: str = ""
 
     def __post_init__(self) -> None:
         check_phrases(self.summary)

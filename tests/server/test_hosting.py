@@ -55,18 +55,17 @@ def test_a_file_input_takes_only_uploads(app, tmp_path, monkeypatch, kind):
     path = f"{app}a.png" if kind == "address" else str(tmp_path / "secret.png")
     file = {"path": path, "url": path, "meta": {"_type": "gradio.FileData"}}
     config = requests.get(f"{app}config").json()
-    uploads = {part["id"] for part in config["components"] if part["type"] == "file"}
-    takers = [
-        event
-        for event in config["dependencies"]
-        if uploads & set(event["inputs"]) or event["api_name"] == "caption_text"
-    ]
-    assert len(takers) == 4
-    for event in takers:
+    assert len(config["dependencies"]) == 4
+    for event in config["dependencies"]:
         session = {"session_hash": f"{kind[0]}{event['id']}"}
         job = {"data": [file] * len(event["inputs"]), "fn_index": event["id"], **session}
         requests.post(f"{app}gradio_api/queue/join", json=job).raise_for_status()
         assert "fetches no address" in requests.get(f"{app}gradio_api/queue/data", session).text
+    message = {"tab": kind, "is_new": True, "storage": {}, "place": {}, "action": "text-picture"}
+    (screen,) = (part["id"] for part in config["components"] if part["type"] == "html")
+    call = {"data": message | {"value": path}, "component_id": screen, "fn_name": "answer"}
+    reply = requests.post(f"{app}gradio_api/component_server/", json=call | {"session_hash": "a"})
+    assert "was not uploaded" in reply.json()["regions"]["message"]
     for route in ("file", "proxy"):
         assert requests.get(f"{app}gradio_api/{route}={path}").status_code == 403
     assert fetched == []

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import need
+from tests.lab import LIGHTHOUSE
 
 expect.set_options(timeout=60_000)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -33,15 +34,16 @@ def page(browser):
         problems.append(route.request.url)
         route.abort()
 
-    context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), refuse)
-    page = context.new_page()
-    page.on("pageerror", lambda error: problems.append(error.message))
-    yield page
+    context.route(re.compile(r"^https?://(?!(127\.0\.0\.1|localhost)[:/])"), refuse)
+    context.on("weberror", lambda failure: problems.append(failure.error.message))
+    yield context.new_page()
     context.close()
     assert problems == []
 
 
-def open_article(page, title):
-    box = page.get_by_placeholder("Article title or link")
-    box.fill(title)
-    box.press("Enter")
+@pytest.fixture
+def title(lab, request):
+    """The lighthouse article, under a title that no other test edits."""
+    title = f"Light {request.node.name.replace('_', ' ')}"
+    lab.save(title, LIGHTHOUSE)
+    return title

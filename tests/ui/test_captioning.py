@@ -1,99 +1,148 @@
-"""In Chromium, against the real MediaWiki and the shipped model."""
+"""From a worklist to a published caption, in Chromium, with the real MediaWiki and model."""
 
 import re
 
-from PIL import Image
+from gradio.context import Context
 from playwright.sync_api import expect
 
-from tests.lab import FILES, free_port
-from tests.pictures import blank_png, encoded, lighthouse
-from tests.ui.conftest import open_article
+from tests.lab import LIGHTHOUSE, free_port
+from tests.ui.editor import (
+    DOUGLASS,
+    DUSK,
+    SMEATON,
+    button,
+    come_back,
+    expect_changes,
+    expect_selected,
+    field,
+    hand_off,
+    publish,
+    select,
+    type_in_the_box,
+)
+from wiki_assist import Assistant
+from wiki_assist.server.serving import Server
 
 
-def upload(page, name, data):
-    remove = page.locator("#upload").get_by_label("Clear")
-    if remove.count():
-        remove.click()
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
-    page.locator("#upload input[type=file]").set_input_files(file)
-
-
-def test_from_a_title_to_wikitext(page, app):
+def test_an_article_of_a_worklist_takes_three_keys_up_to_the_wikis_diff(page, app, lab):
+    texts = {
+        "Backlog A": f"Clean.\n[[File:{DUSK}|thumb|The light at dusk]]",
+        "Backlog B": f"The third tower stands on Plymouth Hoe.\n[[File:{SMEATON}|thumb]]",
+        "Backlog C": f"Clean too.\n[[File:{DUSK}|thumb|The light at dusk]]",
+        "Backlog D": f"The fourth tower.\n[[File:{DOUGLASS}|thumb]]",
+    }
+    for title, text in texts.items():
+        lab.save(title, f"{text}\n[[Category:Backlog]]")
     page.goto(app)
-    expect(page.locator("#views")).to_have_css("display", "none")
-    page.get_by_placeholder("Article title or link").press_sequentially("Eddy")
-    page.get_by_role("button", name="Eddystone Lighthouse").click()
-    page.get_by_label("Section", exact=True).click()
-    page.get_by_role("option", name="Move to Plymouth Hoe").click()
-    expect(page.locator("#section-text")).to_contain_text("rebuilt on Plymouth Hoe as a memorial")
-    page.get_by_role("button", name="Smeaton's Tower drawing.png").press("Enter")
+    type_in_the_box(page, "Category:Backlog")
+    expect_selected(page, SMEATON)
+    first = page.locator("#wa-drafts .wa-draft").first
+    expect(first).to_be_visible()
+    expect(field(page, "Caption")).to_have_value("")
+    suggested = first.locator(".wa-text").inner_text()
 
-    drafts = page.locator("#caption-drafts .wa-draft")
-    expect(drafts.first.locator("mark").first).to_be_visible()
-    expect(drafts.first).to_contain_text(re.compile("Written by.*file page", re.S))
-    expect(page.locator("#caption-drafts")).to_contain_text("WP:NEWLLM")
-    expect(page.locator("#caption-subject")).to_contain_text(
-        re.compile("Smeaton's_Tower_drawing.*red and white.*CC0.*Move to Plymouth Hoe", re.S)
+    page.keyboard.press("Alt+1")
+    page.keyboard.press("Enter")
+    expect_changes(page, 1)
+    wiki = hand_off(page)
+    assert f"|thumb|{suggested}]]" in wiki.locator("#wpTextbox1").input_value()
+    assert suggested not in lab.text("Backlog B")
+    publish(wiki)
+    come_back(page)
+    expect(page.locator("#wa-message")).to_contain_text("Your edit is published")
+    expect_changes(page, 0)
+
+    page.keyboard.press("Alt+n")
+    expect_selected(page, DOUGLASS)
+    page.reload()
+    button(page, "Worklist: 4 of 4").click()
+    expect(page.locator(".wa-entries .wa-item")).to_have_text(
+        [re.compile(s, re.S) for s in ("clean", "published", "clean", "1 without a caption")]
     )
-
-    wikitext = page.locator("#wikitext textarea")
-    last = drafts.last.locator(".wa-text").inner_text()
-    drafts.last.get_by_role("button").click()
-    expect(wikitext).to_have_value(f"[[File:Smeaton's Tower drawing.png|thumb|{last}]]")
-    page.get_by_label("Your caption").fill("The tower | in Zanzibar")
-    ready = "[[File:Smeaton's Tower drawing.png|thumb|The tower &#124; in Zanzibar]]"
-    expect(wikitext).to_have_value(ready)
-    expect(page.locator("#caption-checks")).to_contain_text(
-        re.compile("Zanzibar.*in neither", re.S)
-    )
-    expect(page.get_by_role("textbox", name="Textbox")).to_have_count(0)  # the storage's own
-    page.locator("#wikitext button").click()
-    assert page.evaluate("navigator.clipboard.readText()") == ready
+    field(page, "From pasted titles").fill("* [[No such light]]\n* [[Backlog D]] – needs a caption")
+    button(page, "List the titles").click()
+    expect(button(page, "Worklist: 2 of 2")).to_be_visible()
 
 
-def test_an_upload_is_captioned_after_bad_ones_are_refused(page, app):
-    page.goto(app)
-    open_article(page, "No such page")
-    expect(page.get_by_role("alert")).to_contain_text("There is no page “No such page”")
-    open_article(page, "Eddystone Lighthouse")
-    page.get_by_role("tab", name="Upload").click()
-    upload(page, "notes.jpg", b"plain words")
-    expect(page.get_by_role("alert")).to_contain_text("not an image")
-    upload(page, "huge.png", blank_png(20_000, 10_000))
-    expect(page.get_by_role("alert")).to_contain_text("more than 120 megapixels")
+def test_nothing_typed_is_lost_and_nothing_is_left_out(page, lab, title, captioner, monkeypatch):
+    port = free_port()
 
-    page.get_by_label("What it shows").fill("Smeaton's Tower seen from Plymouth Sound")
-    exif = Image.Exif()
-    exif[0x0112] = 6
-    upload(page, "IMG_0042.jpg", encoded(lighthouse().resize((400, 200)), "JPEG", exif=exif))
-    expect(page.locator("#caption-drafts .wa-draft").first).to_be_visible()
-    expect(page.locator("#caption-subject")).to_contain_text("Upload Wizard")
-    expect(page.locator("#caption-subject img")).to_have_js_property("naturalWidth", 200)
-    expect(page.locator("#wikitext textarea")).to_have_value(re.compile(r"IMG_0042"))
-    expect(page.get_by_role("alert")).to_have_count(0)
+    def start():
+        monkeypatch.setattr(Context, "id", 0)  # as in a new process
+        server = Server(Assistant(lab.url, captioners={"t5pp": captioner}))
+        return server, server.launch("127.0.0.1", port)
 
-    upload(page, "copy.png", FILES["Douglass tower drawing.png"][0])
-    expect(page.locator("#caption-subject")).to_contain_text("already on the wiki, as “Douglass")
+    server, url = start()
+    page.goto(url)
+    field(page, "Article, link, category or list").press_sequentially(title[:20])
+    button(page, title).click()
+    page.locator("#wa-article img[src*=Douglass]").click()
+    expect_selected(page, DOUGLASS)
+    old = "The [[Trinity House]] tower.<ref>A list.</ref>"
+    expect(caption := field(page, "Caption")).to_have_value(old)
+    caption.fill(typed := "The tower | of James Douglass in Zanzibar")
+    expect(page.locator("#wa-checks")).to_contain_text("Drops <ref>A list.</ref>")
+    expect(page.locator("#wa-checks .wa-faulty").last).to_contain_text("Zanzibar")
+    expect(page.locator("#wa-article .wa-unconfirmed")).to_have_text(typed)
+    page.locator("#wa-checks mark", has_text="Douglass").first.hover()
+    expect(page.get_by_role("tooltip")).to_contain_text("granite tower built by James Douglass")
+
+    select(page, DUSK)
+    page.go_back()
+    expect(caption).to_have_value(typed)
+    lab.save(title, f"Added first.\n{LIGHTHOUSE}")
+    page.reload()
+    expect(caption).to_have_value(typed)
+    select(page, DUSK)
+    with page.expect_popup() as refused:
+        button(page, "Review on the wiki").click()
+    expect(page.get_by_role("alert")).to_contain_text("is not in your edit yet")
+    expect_selected(page, DOUGLASS)
+
+    server.close()
+    server, _ = start()
+    caption.press("Enter")
+    expect_changes(page, 1)
+    assert refused.value.is_closed()
+    lab.save(title, latest := f"Added last.\n{LIGHTHOUSE}")
+    wiki = hand_off(page)
+    expect(page.locator("#wa-message")).to_contain_text("carried over")
+    written = latest.replace(old, typed.replace("|", "&#124;"))
+    assert wiki.locator("#wpTextbox1").input_value() == written
+    assert wiki.locator("#wpSummary").input_value() == "Edit 1 image caption with wiki-assist"
+
+    publish(wiki)
+    lab.save(title, latest)
+    page.reload()
+    expect(page.locator("#wa-message")).to_contain_text("has since been reverted")
+    expect_changes(page, 0)
+    server.close()
 
 
-def test_a_commons_description_is_text_and_reference_only_drafts_cannot_be_used(page, serve, lab):
-    page.goto(serve(lab.url, model_text="reference-only") + "?article=Disc+uses")
-    expect(page.locator("#article-heading")).to_contain_text("redirects to “Discs”, at “Uses”")
-    page.get_by_role("tab", name="Commons").click()
-    page.get_by_label("File name or URL").fill("File:Script.png")
-    page.get_by_role("button", name="Caption this file").click()
-    subject = page.locator("#caption-subject")
-    expect(subject).to_contain_text("<script>window.hacked=1</script>")
-    expect(subject).to_contain_text("${window.hacked=1} {{value}}")
-    machine = page.locator(".wa-draft", has=page.get_by_text("Written by the model", exact=True))
-    expect(page.locator(".wa-draft").first).to_be_visible()
-    assert machine.get_by_role("button").count() == 0
+def test_a_conflict_stops_the_hand_off_until_it_is_settled(page, app, lab, title):
+    page.goto(f"{app}?article={title}&image={SMEATON}")
+    expect_selected(page, SMEATON)
+    field(page, "Caption").fill("Mine")
+    page.keyboard.press("Enter")
+    expect_changes(page, 1)
+    lab.save(title, LIGHTHOUSE.replace("Smeaton's_Tower_drawing.png", "Theirs"))
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#wa-edit")).to_contain_text(re.compile("“Theirs”.*Yours was “Mine”", re.S))
+    button(page, "Keep mine").click()
+    expect(page.locator("#wa-edit del")).to_have_text("Theirs")
+    page.keyboard.press("Escape")
+    assert "|left|Mine]]" in hand_off(page).locator("#wpTextbox1").input_value()
+
+
+def test_a_wikis_text_stays_text_and_reference_only_drafts_cannot_be_taken(page, serve, lab):
+    lab.save("Scripted", '<span class="wa-add">${window.hacked=1}</span>[[File:Script.png|thumb]]')
+    page.goto(serve(lab.url, model_text="reference-only") + "?article=Scripted")
+    expect(page.locator("#wa-subject")).to_contain_text("<script>window.hacked=1</script>")
+    expect(page.locator("#wa-article")).to_contain_text("${window.hacked=1}")
+    expect(page.locator("#wa-drafts .wa-draft").first).to_be_visible()
+    assert page.locator(".wa-draft[data-action]:has(.wa-by-model)").count() == 0
     assert page.evaluate("window.hacked") is None
-
-
-def test_a_dead_wiki_gives_one_message_each_time(page, serve):
-    page.goto(serve(f"127.0.0.1:{free_port()}"))
-    open_article(page, "Mill")
-    expect(page.get_by_role("alert")).to_contain_text("Could not reach 127.0.0.1")
-    open_article(page, "A|B")
-    expect(page.get_by_role("alert")).to_contain_text("cannot hold the character")
+    type_in_the_box(page, "Disc uses")
+    expect(page.locator("#wa-banners")).to_contain_text("redirects to “Discs”, at “Uses”")
+    type_in_the_box(page, "No such page")
+    expect(page.get_by_role("alert")).to_contain_text("There is no page “No such page”")

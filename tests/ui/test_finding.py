@@ -1,99 +1,125 @@
-"""From a section to an image in the real MediaWiki's diff, in Chromium."""
+"""Adding and replacing images, in Chromium, up to the real MediaWiki's diff."""
 
 import re
 
+from PIL import Image
 from playwright.sync_api import expect
 
-from tests.lab import NEVER_OFFERED, TOPIC
-from tests.ui.test_reviewing import SMEATON, hand_off
+from tests.lab import FILES, NEVER_OFFERED, TOPIC
+from tests.pictures import encoded, lighthouse
+from tests.ui.editor import (
+    DOUGLASS,
+    DUSK,
+    SMEATON,
+    button,
+    expect_changes,
+    expect_selected,
+    field,
+    hand_off,
+    select,
+    upload,
+)
 
-DUSK = "Eddystone Lighthouse at dusk.png"
+SEARCH = "Search words, or a file's name or link"
 
 
 def result(page, file):
-    return page.locator("#find-results").get_by_role("article", name=file)
+    return page.locator("#wa-results").get_by_role("article", name=file)
 
 
-def find(page, app, title):
-    page.goto(f"{app}?article={title}")
-    page.get_by_role("tab", name="Find an image").click()
+def name_a_file(page, file):
+    field(page, SEARCH).fill(f"File:{file}")
+    field(page, SEARCH).press("Enter")
+    expect_selected(page, file)
 
 
-def test_an_image_is_found_captioned_and_inserted(page, app, lab):
+def test_an_image_is_found_captioned_and_inserted_in_the_section_shown(page, app, lab):
     lab.save("Lighthouse", TOPIC)
-    find(page, app, "Lighthouse")
-    page.get_by_label("Illustrate").click()
-    page.get_by_role("option", name="Smeaton's Tower").click()
-    page.get_by_role("button", name="Find images").click()
-    card = result(page, SMEATON)
-    expect(card).to_contain_text(re.compile("CC0.*wiki-assist.*name has.*Written by", re.S))
-    for file in (*NEVER_OFFERED, DUSK):
-        expect(page.locator("#find-results")).not_to_contain_text(file)
-    expect(page.locator("#find-status")).to_contain_text("1 non-free")
-    caption = card.locator(".wa-text").inner_text()
-    card.get_by_role("button", name="Insert").click()
-    expect(page.locator("#pending-edit")).to_contain_text("Your edit: 1 change")
-    page.get_by_label("Alt text of the new image").fill("A striped tower")
-    page.get_by_role("button", name="Put it in my edit").click()
-    expect(page.locator("#pending-edit ins")).to_contain_text("alt=A striped tower")
-
-    page.reload()
-    wiki = hand_off(page)
-    link = f"[[File:{SMEATON}|thumb|alt=A striped tower|{caption}]]"
-    assert wiki.locator("#wpTextbox1").input_value() == TOPIC.replace(
-        "}}\nThe", f"}}}}\n{link}\nThe"
+    page.goto(f"{app}?article=Lighthouse")
+    button(page, "Add an image to Smeaton's Tower").click()
+    expect(result(page, SMEATON)).to_contain_text(
+        re.compile(r"red and white.*\d+ × \d+.*CC0", re.S)
     )
-    expect(wiki.locator(".diff-addedline")).to_have_count(1)
-    assert wiki.locator("#wpSummary").input_value().startswith("Add 1 image with wiki-assist")
+    for file in (*NEVER_OFFERED, DUSK):
+        expect(result(page, file)).to_have_count(0)
+    button(result(page, SMEATON), "Reject").click()
+    expect(result(page, SMEATON)).to_have_count(0)
+    page.reload()
+    button(page, "Search").click()
+    expect(page.locator("#wa-results")).to_contain_text("Left out")
+    expect(result(page, SMEATON)).to_have_count(0)
+    button(page, "Allow them again").click()
+    button(page, "Search").click()
+    button(result(page, SMEATON), "Choose").click()
+    expect(page.locator("#wa-findings")).to_contain_text("Not in your edit yet")
+    field(page, "Caption").fill("First words")
+    page.reload()
+    expect(field(page, "Caption")).to_have_value("First words")
+    page.keyboard.press("Enter")
+    expect(page.locator("#wa-article figure", has_text="First words")).to_be_visible()
+
+    select(page, DUSK)
+    select(page, SMEATON)
+    field(page, "Caption").fill("The tower")
+    field(page, "Alt text").fill("Stripes")
+    page.keyboard.press("Enter")
+    link = f"[[File:{SMEATON}|thumb|alt=Stripes|The tower]]"
+    wiki = hand_off(page)
+    assert wiki.locator("#wpTextbox1").input_value() == TOPIC.replace("}}\n", f"}}}}\n{link}\n")
+    assert wiki.locator("#wpSummary").input_value() == "Add 1 image with wiki-assist"
 
 
-def test_a_stubs_infobox_is_filled_under_its_template_data_names(page, app, lab):
+def test_an_infobox_is_filled_and_a_second_lead_image_goes_below_it(page, app, lab):
     data = '{"params": {"name": {}, "photo": {}, "photo_caption": {}}}'
     lab.save(
         "Template:Infobox beacon", f"<noinclude><templatedata>{data}</templatedata></noinclude>"
     )
-    stub = "{{Infobox beacon\n| name = Smeaton's Tower\n}}\nA lighthouse on Plymouth Hoe.\n"
-    lab.save("Smeaton's Tower (stub)", stub)
-    find(page, app, "Smeaton's Tower (stub)")
-    page.get_by_role("button", name="Find images").click()
-    caption = result(page, SMEATON).locator(".wa-text").inner_text()
-    result(page, SMEATON).get_by_role("button", name="Insert").click()
-    expect(page.locator("#placement")).to_contain_text("In the field “photo”")
-    filled = stub.replace("\n}}", f"\n| photo = {SMEATON}\n| photo_caption = {caption}\n}}}}")
-    assert hand_off(page).locator("#wpTextbox1").input_value() == filled
-
-
-def test_an_image_is_replaced_and_its_comment_is_shown_and_kept(page, app, lab):
-    box = (
-        "{{{{Infobox tower\n| image = {} <!-- Do not change -->\n| alt = {}\n| caption = {}\n}}}}\n"
+    lab.save("Beacon", "{{Infobox beacon\n| name = Beacon\n}}\nA lighthouse.\n")
+    page.goto(f"{app}?article=Beacon")
+    for number, (file, place) in enumerate([(SMEATON, "field “photo”"), (DUSK, "below it")], 1):
+        button(page, "Add an image to Lead").click()
+        name_a_file(page, file)
+        expect(page.locator("#wa-findings")).to_contain_text(place)
+        field(page, "Caption").fill(f"Number {number}")
+        page.keyboard.press("Enter")
+        expect_changes(page, number)
+    assert hand_off(page).locator("#wpTextbox1").input_value() == (
+        "{{Infobox beacon\n| name = Beacon\n"
+        f"| photo = {SMEATON}\n| photo_caption = Number 1\n}}}}\n"
+        f"[[File:{DUSK}|thumb|Number 2]]\nA lighthouse.\n"
     )
-    lead = "Smeaton's Tower is a red and white lighthouse on Plymouth Hoe.\n"
-    lab.save("Smeaton's Tower (old)", box.format("Red disc.png", "A disc", "Old") + lead)
-    page.goto(f"{app}?article=Smeaton's Tower (old)")
-    page.get_by_role("tab", name="Review the article").click()
-    page.get_by_role("button", name="Replace Red disc.png").click()
-    result(page, SMEATON).get_by_role("button", name="Use instead").click()
-    placement = page.locator("#placement")
-    expect(placement).to_contain_text(
-        re.compile("Now: Red disc.*New: Smeaton.*Do not change", re.S)
-    )
-    expect(placement.locator("img")).to_have_count(2)
-    expect(page.locator("#pending-edit")).to_contain_text("Your edit: 0 changes")
-    expect(page.get_by_label("Caption of the new image")).to_have_value("")
-    page.get_by_label("Caption of the new image").fill("The tower")
-    page.get_by_label("Alt text of the new image").fill("Stripes")
-    page.get_by_role("button", name="Put it in my edit").click()
-    expected = box.format(SMEATON, "Stripes", "The tower") + lead
-    assert hand_off(page).locator("#wpTextbox1").input_value() == expected
 
 
-def test_the_review_points_out_a_long_section_and_nothing_suitable_is_an_answer(page, app, lab):
-    lab.save("Levy", "A levy.\n== Rates ==\n" + "Income tax is paid on wages each year. " * 40)
-    page.goto(f"{app}?article=Levy")
-    page.get_by_role("tab", name="Review the article").click()
-    page.get_by_role("button", name="Find an image for Rates").click()
-    expect(page.locator("#find-status")).to_contain_text("Nothing suitable for “Rates”")
-    page.get_by_label("Search words").fill("blue disc")
-    page.get_by_label("Search words").press("Enter")
-    result(page, "Blue disc.jpg").get_by_role("button", name="More like this").click()
-    expect(result(page, "Blue disc.jpg")).to_contain_text("much alike")
+def test_uploads_are_advised_on_and_one_that_commons_has_replaces_an_image(page, app, lab):
+    box = "{{{{Infobox tower\n| image = {} <!-- Do not change -->\n| caption = {}\n}}}}\nA tower.\n"
+    lab.save("Old tower", box.format("Red disc.png", "The [[disc]]"))
+    page.goto(f"{app}?article=Old tower")
+    button(page, "Replace").click()
+    upload(page, "notes.jpg", b"plain words")
+    expect(page.get_by_role("alert")).to_contain_text("not an image")
+
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    upload(page, "IMG_4822.HEIC", encoded(lighthouse().resize((400, 200)), "JPEG", exif=exif))
+    expect(page.locator("#wa-findings")).to_contain_text(re.compile("Convert.*Rename", re.S))
+    expect(page.locator("#wa-subject img")).to_have_js_property("naturalWidth", 200)
+    expect(page.locator("#wa-gap")).not_to_be_empty()
+    words = field(page, "What it shows, in your words")
+    for place in ("Plymouth", "Falmouth"):
+        words.fill(f"A lighthouse near {place}")
+        expect(page.locator("#wa-drafts")).to_contain_text(place)
+    button(page, "Choose another").click()
+    upload(page, "IMG_4823.png", encoded(lighthouse("#123456")))
+    expect_selected(page, "IMG_4823.png")
+    expect(words).to_have_value("")
+
+    button(page, "Choose another").click()
+    upload(page, "copy.png", FILES[DOUGLASS][0])
+    expect_selected(page, DOUGLASS)
+    expect(page.locator("#wa-findings")).to_contain_text("Do not change")
+    expect(page.locator("#wa-checks")).to_contain_text("Drops [[disc]]")
+    expect_changes(page, 0)
+    field(page, "Caption").fill("The tower")
+    page.keyboard.press("Enter")
+    expect(page.locator("#wa-bottom")).to_contain_text("1 warning")
+    assert hand_off(page).locator("#wpTextbox1").input_value() == box.format(DOUGLASS, "The tower")

@@ -1,120 +1,118 @@
-"""From the review to the real MediaWiki's own diff, in Chromium."""
+"""Fixes, layout, licences and alt text, in Chromium, up to the real MediaWiki's diff."""
 
-import re
-
-import pytest
 from playwright.sync_api import expect
 
 from tests.lab import LIGHTHOUSE
+from tests.ui.editor import (
+    DOUGLASS,
+    DUSK,
+    SMEATON,
+    button,
+    expect_changes,
+    expect_selected,
+    field,
+    hand_off,
+    select,
+)
 
-SMEATON, DOUGLASS = "Smeaton's Tower drawing.png", "Douglass tower drawing.png"
+UNTIDY = f"""\
+[[File:{DUSK}|thumb|The [[light]] at dusk.]]
+[[File:{SMEATON}|thumb|400px|The third tower.]]
+== Later ==
+[[File:{DOUGLASS}|thumb|The fourth tower.]]
+== Discs ==
+[[File:Red disc.png|thumb|A red disc.]]
+"""
+
+# Gives each visible text whose contrast with its ground is under WCAG's 4.5.
+FAINT_TEXTS = """() => {
+  const channels = (colour) => colour.match(/[\\d.]+/g).map(Number);
+  const luminance = (colour) => channels(colour).slice(0, 3)
+    .map((value) => (value /= 255) <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4)
+    .reduce((sum, value, index) => sum + value * [0.2126, 0.7152, 0.0722][index], 0.05);
+  const ground = (element) => {
+    const colour = getComputedStyle(element).backgroundColor;
+    return channels(colour)[3] === 0 ? ground(element.parentElement) : colour;
+  };
+  return [...document.querySelectorAll("#wa-app *")]
+    .filter((one) => one.checkVisibility() && !one.closest(":disabled"))
+    .filter((one) => [...one.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
+    .filter((one) => {
+      const ratio = luminance(getComputedStyle(one).color) / luminance(ground(one));
+      return Math.max(ratio, 1 / ratio) < 4.5;
+    })
+    .map((one) => one.textContent);
+}"""
 
 
-@pytest.fixture
-def title(lab, request):
-    title = f"Light {request.node.name.replace('_', ' ')}"
-    lab.save(title, LIGHTHOUSE)
-    return title
-
-
-def review(page, app, title):
-    page.goto(f"{app}?article={title}")
-    page.get_by_role("tab", name="Review the article").click()
-
-
-def edit(page, file):
-    page.get_by_role("button", name=f"Edit {file}").click()
-    expect(page.locator("#review-subject")).to_contain_text(file)
-    return page.get_by_label("Caption wikitext")
-
-
-def accept(page, changes):
-    page.get_by_role("button", name="Accept", exact=True).click()
-    expect(page.locator("#pending-edit")).to_contain_text(f"Your edit: {changes} change")
-
-
-def hand_off(page):
-    with page.expect_popup() as popup:
-        page.get_by_role("button", name="Review on the wiki").click()
-    expect(popup.value.locator("#wikiDiff")).to_be_visible()
-    return popup.value
-
-
-def test_two_captions_reach_the_wikis_diff(page, app, lab, title):
-    review(page, app, title)
-    expect(page.locator("#review-list")).to_contain_text("2 findings in 3 images")
-    page.get_by_role("button", name="Draft captions for 2 images").click()
-    expect(page.locator("#review-progress")).to_contain_text("Drafts are ready")
-    expect(page.locator("#review-list .wa-best")).to_have_count(2)
-
-    caption = edit(page, SMEATON)
-    expect(caption).to_have_value("Smeaton's_Tower_drawing.png")
-    page.locator("#review-drafts .wa-draft").first.get_by_role("button").click()
-    expect(caption).not_to_have_value("Smeaton's_Tower_drawing.png")
-    drafted = caption.input_value()
-    accept(page, 1)
-
-    old = "The [[Trinity House]] tower.<ref>A list.</ref>"
-    expect(edit(page, DOUGLASS)).to_have_value(old)
-    caption.fill("The fourth tower | Łódź")
-    expect(page.locator("#review-checks")).to_contain_text("[[Trinity House]], <ref>A list.</ref>")
-    accept(page, 2)
-
+def test_findings_are_fixed_or_dismissed_and_images_are_arranged(page, app, lab):
+    lab.save("Untidy", UNTIDY)
+    page.goto(f"{app}?article=Untidy&image={DOUGLASS}")
+    findings = page.locator("#wa-findings")
+    findings.locator("[data-action=dismiss][data-value=full-stop]").click()
+    expect(findings).to_contain_text("Dismissed")
     page.reload()
-    page.get_by_role("tab", name="Review the article").click()
-    expect(page.locator("#pending-edit")).to_contain_text("Your edit: 2 changes")
-    wiki = hand_off(page)
-    expected = LIGHTHOUSE.replace("Smeaton's_Tower_drawing.png", drafted)
-    expected = expected.replace(old, "The fourth tower &#124; Łódź")
-    assert wiki.locator("#wpTextbox1").input_value() == expected
-    expect(wiki.locator(".diff-addedline")).to_have_count(2)
-    expect(wiki.locator(".diff-deletedline")).to_have_count(2)
-    assert lab.text(title) == LIGHTHOUSE.strip()
+    select(page, SMEATON)
+    findings.locator("[data-action=fix][data-value=fixed-size]").click()
+    expect(findings.locator(".wa-done")).to_contain_text("Fixed")
+    button(page, "Fix all 3").click()
+    expect(page.locator("#wa-edit tr")).to_have_count(4)
+    page.keyboard.press("Escape")
+    expect(field(page, "Caption")).to_have_value("The third tower")
+
+    page.get_by_label("Side", exact=True).select_option("left")
+    expect(page.locator("#wa-article .mw-halign-left img.wa-chosen")).to_be_visible()
+    select(page, DUSK)
+    page.get_by_label("Move to the section").select_option("Later")
+    expect_changes(page, 6)
+    select(page, "Red disc.png")
+    button(page, "Remove").click()
+    expect(page.locator("#wa-article img")).to_have_count(3)
+    page.keyboard.press("z")
+    expect(page.locator("#wa-article img")).to_have_count(4)
+    page.keyboard.press("Alt+y")
+    expect(findings).to_contain_text("Your edit removes this image")
+
+    button(page, "Licences and review").click()
+    expect(page.locator(".wa-licences tr", has_text=SMEATON)).to_contain_text("CC0")
+    button(page, "Copy the review as wikitext").click()
+    assert SMEATON in page.evaluate("navigator.clipboard.readText()")
+    page.keyboard.press("Escape")
+    assert hand_off(page).locator("#wpTextbox1").input_value().strip().split("\n") == [
+        f"[[File:{SMEATON}|thumb|left|upright=1.6|The third tower]]",
+        "== Later ==",
+        f"[[File:{DUSK}|thumb|The [[light]] at dusk]]",
+        f"[[File:{DOUGLASS}|thumb|The fourth tower.]]",
+        "== Discs ==",
+    ]
 
 
-def test_edits_made_in_between_survive(page, app, lab, title):
-    review(page, app, title)
-    edit(page, SMEATON).fill("The third tower")
-    accept(page, 1)
-    before_hand_off = f"Added first.\n{LIGHTHOUSE}"
-    lab.save(title, before_hand_off)
-    wiki = hand_off(page)
-    expect(page.locator("#edit-message")).to_contain_text("your changes carried over")
-    expect(wiki.locator(".diff-addedline")).to_have_count(1)
-
-    after_hand_off = before_hand_off.replace("operates it", "runs it")
-    lab.save(title, after_hand_off)
-    wiki.locator("#wpSave").click()
-    expect(wiki.locator("figcaption, .thumbcaption", has_text="The third tower")).to_be_visible()
-    assert lab.text(title) == after_hand_off.strip().replace(
-        "Smeaton's_Tower_drawing.png", "The third tower"
-    )
-
-    review(page, app, title)
-    expect(page.locator("#pending-edit")).to_contain_text("Your edit: 0 changes")
+def test_alt_text_for_the_next_image_takes_only_typing_and_enter(page, app, title):
+    page.goto(f"{app}?article={title}")
+    button(page, "Alt 3").click()
+    expect(field(page, "Alt text")).to_be_focused()
+    expect(page.locator("#wa-alt-prompt")).not_to_be_empty()
+    # With no pause, so that the next text begins while the last is being accepted.
+    page.keyboard.type("Stripes\nGrey stone\n")
+    expect_changes(page, 2)
+    expect(button(page, "Alt 1")).to_be_visible()
+    expected = LIGHTHOUSE.replace("|Smeaton's_", "|alt=Stripes|Smeaton's_")
+    expected = expected.replace("left|The [[", "left|alt=Grey stone|The [[")
+    assert hand_off(page).locator("#wpTextbox1").input_value() == expected
 
 
-def test_a_conflict_is_shown_and_nothing_is_handed_off(page, app, lab, title):
-    review(page, app, title)
-    edit(page, SMEATON).fill("Mine")
-    accept(page, 1)
-    lab.save(title, LIGHTHOUSE.replace("Smeaton's_Tower_drawing.png", "Theirs"))
-    with page.expect_popup() as popup:
-        page.get_by_role("button", name="Review on the wiki").click()
-    pending = page.locator("#pending-edit")
-    expect(pending).to_contain_text(re.compile("changed it to “Theirs”.*Yours was Mine", re.S))
-    page.get_by_role("button", name="Drop my change").click()
-    expect(pending).not_to_contain_text("Conflict")
-    assert popup.value.is_closed()
-
-
-def test_drafting_stops_and_a_good_caption_gets_drafts_only_on_request(page, app, lab):
-    lab.save("Many lights", "[[File:Red disc.png|thumb|A disc]]" + f"[[File:{SMEATON}|thumb]]" * 30)
-    review(page, app, "Many lights")
-    page.get_by_role("button", name="Draft captions for 30 images").click()
-    page.get_by_role("button", name="Stop").click()
-    expect(page.locator("#review-progress")).to_contain_text("Stopped")
-    edit(page, "Red disc.png")
-    page.get_by_role("button", name="Draft captions for this image").click()
-    expect(page.locator("#review-drafts")).to_contain_text("Written by people, in the article")
-    expect(page.locator("#review-progress")).to_contain_text("Stopped")
+def test_the_screen_fits_a_phone_and_has_aa_contrast_in_both_modes(page, app, title):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{app}?article={title}")
+    expect_selected(page, SMEATON)
+    page.locator("#wa-drafts .wa-draft").first.click()
+    expect(page.locator("#wa-checks")).to_contain_text("Not accepted yet")
+    expect(button(page, "Review on the wiki")).to_be_in_viewport(ratio=1)
+    for part in ("#wa-app", "#wa-panes", "#wa-panel"):
+        assert page.locator(part).evaluate("part => part.scrollWidth") <= 390
+    assert page.evaluate(FAINT_TEXTS) == []
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("#wa-app")).to_have_css("color-scheme", "dark")
+    assert page.evaluate(FAINT_TEXTS) == []
+    page.keyboard.press("?")
+    expect(page.get_by_role("dialog", name="Keys")).to_be_visible()

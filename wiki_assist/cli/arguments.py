@@ -54,6 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--root-path", metavar="URL", help="the app's address behind a proxy")
     parser.add_argument("--logins", metavar="FILE", help="NAME:PASSWORD on each line")
+    parser.add_argument("--origins", metavar="URLS", help="sites whose pages may call the API")
     parser.set_defaults(run="serve")
 
     def command(within: Any, run: str, help: str) -> Any:

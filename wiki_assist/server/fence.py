@@ -1,38 +1,52 @@
-"""Closes the doors of Gradio through which a visitor could make the server fetch or read a file."""
+"""Keeps out other sites' pages, endless requests, and Gradio's routes that fetch or read files."""
 
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Collection, Iterator
 from typing import Any
+from urllib.parse import urlsplit
 
 import gradio as gr
-from gradio.utils import get_upload_folder
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
-from starlette.responses import PlainTextResponse
+from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from wiki_assist.ui.uploads import is_upload
 from wiki_assist.vision.decode import MAX_BYTES
 
 MAX_REQUEST_BYTES = 4 * 2**20
+MAX_PICTURE_REQUEST_BYTES = 32 * 2**20
+API_PATH = "/api/v1"
+_SCREEN_ROUTE = "/gradio_api/component_server"
+_LARGER_REQUESTS = {
+    "/gradio_api/upload": MAX_REQUEST_BYTES + MAX_BYTES,
+    f"{API_PATH}/caption_text": MAX_PICTURE_REQUEST_BYTES,
+    _SCREEN_ROUTE: 4 * MAX_REQUEST_BYTES,  # a tab's first message holds the browser's storage
+}
 # Left out, among others: `file=URL` and `proxy=URL`, which fetch that URL.
 _OPEN_ROUTES = re.compile(
     r"(?:queue/(?:join|data|status)|heartbeat/[\w-]+|upload|upload_progress|info|cancel|reset|"
-    r"startup-events|app_id|login_check|token|user|(?:call(?:/v2)?|run|api)/[\w/]+)/?"
+    r"component_server|startup-events|app_id|login_check|token|user|"
+    r"(?:call(?:/v2)?|run|api)/[\w/]+)/?"
 )
 
 
 class RouteFence:
-    """ASGI middleware: of Gradio's API only what the app uses, and no request of endless size."""
+    """ASGI middleware. Pages of the `origins` may call the JSON API, besides the app's own."""
 
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, own_origin: str, origins: Collection[str]) -> None:
         self._app = app
+        self._own_origin = own_origin
+        self._origins = origins
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        _, api, route = scope.get("path", "").partition("/gradio_api/")
-        if api and not (_OPEN_ROUTES.fullmatch(route) or is_upload(route.removeprefix("file="))):
-            await PlainTextResponse("This route is closed.", 403)(scope, receive, send)
-            return
-        room = MAX_REQUEST_BYTES + (MAX_BYTES if route == "upload" else 0)
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        path = scope["path"].rstrip("/")
+        if refusal := _closed(path) or self._from_elsewhere(path, Headers(scope=scope)):
+            return await JSONResponse({"error": refusal}, 403)(scope, receive, send)
+        larger = (size for route, size in _LARGER_REQUESTS.items() if path.endswith(route))
+        room = next(larger, MAX_REQUEST_BYTES)
 
         async def limited() -> Message:
             nonlocal room
@@ -42,6 +56,39 @@ class RouteFence:
             return message
 
         await self._app(scope, limited, send)
+
+    def _from_elsewhere(self, path: str, headers: Headers) -> str:
+        """Refuse another site's page. A program that is no browser sends no origin."""
+        origin = headers.get("origin")
+        is_own = headers.get("sec-fetch-site") == "same-origin" or origin in (
+            None,
+            self._own_origin,
+            *(f"{scheme}://{headers.get('host')}" for scheme in ("http", "https")),
+        )
+        is_api = path.startswith(API_PATH)
+        if is_own or not (is_api or path.endswith(_SCREEN_ROUTE)):
+            return ""
+        if is_api and origin in self._origins:
+            return ""
+        return f"Pages of {origin} may not call this server. Its setting `origins` lists who may."
+
+
+def origin_of(url: str) -> str:
+    """Give a URL's scheme and host, as a browser writes them; empty for anything else."""
+    try:
+        parts = urlsplit(url.strip().lower())
+    except ValueError:
+        return ""
+    if parts.scheme not in ("http", "https") or not parts.netloc:
+        return ""
+    usual_port = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.removesuffix(usual_port)}"
+
+
+def _closed(path: str) -> str:
+    _, api, route = path.partition("/gradio_api/")
+    is_open = not api or _OPEN_ROUTES.fullmatch(route) or is_upload(route.removeprefix("file="))
+    return "" if is_open else "This route is closed."
 
 
 class FencedBlocks(gr.Blocks):
@@ -54,16 +101,6 @@ class FencedBlocks(gr.Blocks):
                 "Upload the picture itself: the server fetches no address.", print_exception=False
             )
         return await super().preprocess_data(block_fn, inputs, *rest, **more)
-
-
-def is_upload(path: object) -> bool:
-    try:
-        file = Path(str(path))
-        return file.is_absolute() and file.resolve().is_relative_to(
-            Path(get_upload_folder()).resolve()
-        )
-    except (OSError, ValueError):
-        return False
 
 
 def _paths_in(data: object) -> Iterator[object]:

@@ -1,4 +1,4 @@
-"""The endpoints for `gradio_client`. They answer in the command line's JSON and keep no state."""
+"""The endpoints for `gradio_client`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,8 +12,7 @@ from wiki_assist.assistant import Assistant
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import AssistError
 from wiki_assist.evidence.picture import Upload
-from wiki_assist.reports.batch import review_record
-from wiki_assist.reports.records import captions_record, suggestion_record
+from wiki_assist.server import answers
 from wiki_assist.vision.decode import read_image_bytes
 
 Json = dict[str, Any]
@@ -38,14 +37,8 @@ def add_endpoints(assistant: Assistant) -> None:
     ) -> Json:
         """Captions for a file of the wiki, in its own section unless another is named."""
         with _explained():
-            opened, info = assistant.open(str(article)), assistant.file(str(file))
-            image = next((image for image in opened.images if image.file == info.name), info)
-            steering = _steering(require, forbid)
-            return captions_record(
-                assistant.caption(
-                    opened, image, str(section or "") or None, steering=steering, model=model
-                )
-            )
+            asked = (str(article), str(file), str(section or ""), str(model or ""))
+            return answers.caption(assistant, *asked, _steering(require, forbid))
 
     def caption_text(
         text: str,
@@ -62,24 +55,18 @@ def add_endpoints(assistant: Assistant) -> None:
             upload = (
                 Upload(read_image_bytes(path), path.name, str(description or "")) if path else None
             )
-            steering = _steering(require, forbid)
-            return captions_record(
-                assistant.caption_text(
-                    str(text), upload, title=str(title or ""), steering=steering, model=model
-                )
-            )
+            asked = (str(text), upload, str(title or ""), str(model or ""))
+            return answers.caption_text(assistant, *asked, _steering(require, forbid))
 
     def review(article: str, with_captions: bool = False) -> Json:
         """An article's images and their findings."""
         with _explained():
-            return review_record(assistant, assistant.open(str(article)), bool(with_captions))
+            return answers.review(assistant, str(article), bool(with_captions))
 
     def suggest(article: str, section: str = "", query: str = "") -> Json:
         """Images that the section could use."""
         with _explained():
-            opened = assistant.open(str(article))
-            found = assistant.suggest(opened, str(section or "") or None, words=str(query or ""))
-            return {"images": [suggestion_record(suggestion) for suggestion in found.good]}
+            return answers.suggest(assistant, str(article), str(section or ""), str(query or ""))
 
     for endpoint in (caption, caption_text, review, suggest):
         api(endpoint, api_name=endpoint.__name__, concurrency_limit=None)

@@ -1,5 +1,7 @@
 """The app's own logins, for a shared server. They have nothing to do with wiki accounts."""
 
+import base64
+import hmac
 from pathlib import Path
 
 from wiki_assist.errors import InputError
@@ -17,3 +19,14 @@ def read_logins(path: Path) -> list[tuple[str, str]]:
     if not logins:
         raise InputError(f"{path} has no logins. Give NAME:PASSWORD on each line.")
     return logins
+
+
+def is_valid_login(authorization: str, logins: list[tuple[str, str]]) -> bool:
+    """Tell whether an Authorization header holds one of the logins, as HTTP Basic in UTF-8."""
+    scheme, _, encoded = authorization.partition(" ")
+    try:
+        given = base64.b64decode(encoded.strip(), validate=True)
+    except ValueError:
+        return False
+    known = (f"{name}:{password}".encode() for name, password in logins)
+    return scheme.lower() == "basic" and any(hmac.compare_digest(given, one) for one in known)

@@ -1,71 +1,126 @@
 """Serves the page and the endpoints for programs, behind the fence and the logins."""
 
+import ipaddress
 import logging
 import os
+import socket
 import sys
+import threading
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Any
 
-from starlette.middleware import Middleware
+import anyio.to_thread
+import gradio as gr
+import uvicorn
+from fastapi import FastAPI, Request
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.errors import InputError
-from wiki_assist.server.fence import FencedBlocks, RouteFence
+from wiki_assist.server.fence import API_PATH, FencedBlocks, RouteFence, origin_of
 from wiki_assist.server.gradio_api import add_endpoints
-from wiki_assist.server.logins import read_logins
+from wiki_assist.server.json_api import json_api
+from wiki_assist.server.logins import is_valid_login, read_logins
+from wiki_assist.server.user_script import add_user_script
 from wiki_assist.ui.app import App, appearance
 from wiki_assist.vision.decode import MAX_BYTES
 
 _UPLOAD_SECONDS = 24 * 3600
-MAX_OPEN_TABS = 500
+_SPARE_THREADS = 64
+"""With these, a full queue can wait while others read and type."""
 
 log = logging.getLogger(__name__)
 
 
 class Server:
     def __init__(self, assistant: Assistant) -> None:
-        self._settings = assistant.settings
+        self._assistant = assistant
+        settings = self._settings = assistant.settings
+        self._logins = read_logins(Path(settings.logins)) if settings.logins else None
         # Gradio would also summarise its local timings with pandas after every single event.
         os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(sys.maxsize))
         self._blocks = FencedBlocks(
             title="wiki-assist", analytics_enabled=False, delete_cache=(3600, _UPLOAD_SECONDS)
         )
         with self._blocks:
-            self._app = App(assistant, self._blocks)
+            self._app = App(assistant)
             add_endpoints(assistant)
+        self._blocks.max_threads = settings.queue + _SPARE_THREADS
+        config = uvicorn.Config(self._routes(), log_level="warning", timeout_graceful_shutdown=1)
+        self._server = uvicorn.Server(config)
 
     def launch(self, host: str, port: int) -> str:
         """Start serving and loading the models, and return the page's address."""
-        settings = self._settings
-        logins = read_logins(Path(settings.logins)) if settings.logins else None
+        host = host.strip("[]")
         try:
-            _, url, _ = self._blocks.launch(
-                server_name=host,
-                server_port=port,
-                max_file_size=MAX_BYTES,
-                # Enough for a full queue to wait while others read and type.
-                max_threads=settings.queue + 64,
-                state_session_capacity=MAX_OPEN_TABS,
-                app_kwargs={"middleware": [Middleware(RouteFence)]},
-                auth=logins,
-                auth_message="This server's own login, never your wiki account's.",
-                root_path=settings.root_path or None,
-                enable_monitoring=False,
-                run_history=False,
-                mcp_server=False,
-                footer_links=[],
-                ssr_mode=False,
-                quiet=True,
-                prevent_thread_lock=True,
-                **appearance(),
-            )
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            listener = socket.create_server((host, port), family=family)
         except OSError as error:
             raise InputError(f"Cannot listen on {host}:{port}. Choose another --port.") from error
+        address = ipaddress.ip_address(listener.getsockname()[0])
+        is_proxied = self._settings.root_path or self._settings.logins
+        self._app.tabs.is_local = address.is_loopback and not is_proxied
+        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread.start()
+        while not self._server.started:
+            self._thread.join(0.01)
+            if not self._thread.is_alive():
+                raise InputError("The server did not start. The log above has the cause.")
         self._app.loading.start()
-        return str(url)
+        name = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
+        return f"http://{name}:{port}/"
 
     def close(self) -> None:
-        self._blocks.close()
+        self._blocks.close(verbose=False)
+        self._server.should_exit = True
+        self._thread.join()
+
+    def _routes(self) -> FastAPI:
+        @asynccontextmanager
+        async def with_threads(app: FastAPI) -> AsyncIterator[None]:
+            anyio.to_thread.current_default_thread_limiter().total_tokens = self._blocks.max_threads
+            yield
+
+        settings, origins = self._settings, _listed_origins(self._settings.origins)
+        app = FastAPI(lifespan=with_threads, openapi_url=None)
+        app.add_middleware(RouteFence, own_origin=origin_of(settings.root_path), origins=origins)
+        app.mount(API_PATH, json_api(self._assistant, self._app.loading, self._is_allowed, origins))
+        add_user_script(app, self._assistant)
+        gr.mount_gradio_app(
+            app,
+            self._blocks,
+            "/",
+            max_file_size=MAX_BYTES,
+            auth=self._logins,
+            auth_message="This server's own login, never your wiki account's.",
+            root_path=settings.root_path.rstrip("/") or None,
+            show_error=False,
+            enable_monitoring=False,
+            run_history=False,
+            mcp_server=False,
+            footer_links=[],
+            ssr_mode=False,
+            **appearance(),
+        )
+        self._page: Any = app.routes[-1]
+        return app
+
+    async def _is_allowed(self, request: Request) -> bool:
+        """Accept a login in the request itself, or the cookie of the page's login."""
+        if not self._logins or is_valid_login(
+            request.headers.get("authorization", ""), self._logins
+        ):
+            return True
+        return bool(await self._page.app.get_current_user(request))
+
+
+def _listed_origins(setting: str) -> list[str]:
+    listed = setting.replace(",", " ").split()
+    if unusable := [text for text in listed if not origin_of(text)]:
+        raise InputError(f"origins: {unusable[0]!r} is no origin, such as https://example.org.")
+    return [origin_of(text) for text in listed]
 
 
 def serve(assistant: Assistant, host: str, port: int) -> None:

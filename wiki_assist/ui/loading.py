@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from typing import Literal
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.errors import AssistError
@@ -15,6 +16,10 @@ class ModelLoading:
         self.error = ""
         self.done = False
         self._assistant = assistant
+
+    @property
+    def state(self) -> Literal["loading", "ready", "failed"]:
+        return "failed" if self.error else "ready" if self.done else "loading"
 
     def start(self) -> None:
         threading.Thread(target=self._load, daemon=True).start()

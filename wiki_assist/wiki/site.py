@@ -232,10 +232,10 @@ class Wiki:
 
         return [] if self.needs_contact else self._suggestions.get(start, fetch)
 
-    def search_articles(self, words: str) -> list[str]:
+    def search_articles(self, words: str, count: int = SEARCH_RESULTS) -> list[str]:
         """Find the titles of articles by their text."""
         replies = self.query(
-            list="search", srsearch=words[:300], srwhat="text", srlimit=SEARCH_RESULTS, srprop=""
+            list="search", srsearch=words[:300], srwhat="text", srlimit=count, srprop=""
         )
         return [hit["title"] for hit in next(replies).get("search", [])]
 

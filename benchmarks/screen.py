@@ -1,0 +1,54 @@
+"""Times, in Chromium, how long the panel takes to show an image that is selected."""
+
+import argparse
+import shutil
+import time
+from urllib.parse import urlencode
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from benchmarks.machine import cold_cache, cpu_name
+from wiki_assist import Assistant
+from wiki_assist.command import run_command
+from wiki_assist.server.serving import Server
+
+# From the click to the end of the first frame whose panel is about that image.
+SELECT = """async (number) => {
+  const item = document.querySelectorAll("#wa-images [data-action=select]")[number];
+  const shown = () => document.querySelector("#wa-subject h2").textContent.trim();
+  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  const [file, started] = [item.title, performance.now()];
+  item.click();
+  do await frame(); while (shown() !== file);
+  return performance.now() - started;
+}"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.screen", description=__doc__)
+    parser.add_argument("wiki", help="a wiki on loopback, such as that of tests/wiki-up.sh")
+    parser.add_argument("article", help="one with many images")
+    parser.add_argument("--pause", type=float, default=0.5, help="seconds between selections")
+    parser.add_argument("--port", type=int, default=7871)
+    arguments = parser.parse_args()
+    with cold_cache() as cache, sync_playwright() as playwright:
+        server = Server(Assistant(arguments.wiki, cache=cache))
+        url = server.launch("127.0.0.1", arguments.port)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1366, "height": 900})
+        page.goto(f"{url}?{urlencode({'article': arguments.article})}")
+        page.locator("#wa-app[data-models=ready] .wa-chosen").wait_for(timeout=600_000)
+        waits = []
+        for number in reversed(range(page.locator("#wa-images [data-action=select]").count())):
+            time.sleep(arguments.pause)
+            waits.append(page.evaluate(SELECT, number))
+        browser.close()
+        server.close()
+    median, high, worst = np.percentile(waits, [50, 95, 100])
+    print(f"{cpu_name()}\n{len(waits)} images, selected while the model drafts")
+    print(f"Median {median:.0f} ms, 95th percentile {high:.0f} ms, slowest {worst:.0f} ms")
+
+
+if __name__ == "__main__":
+    run_command(main)

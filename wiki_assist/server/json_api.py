@@ -1,0 +1,155 @@
+"""The JSON API, as an application to mount under /api/v1."""
+
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import HTMLResponse, JSONResponse
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from wiki_assist import errors
+from wiki_assist.assistant import Assistant
+from wiki_assist.evidence.picture import Upload
+from wiki_assist.reports.records import Record
+from wiki_assist.reports.rendering import templates
+from wiki_assist.server import answers, schemas
+from wiki_assist.ui.loading import ModelLoading
+from wiki_assist.version import __version__
+
+RETRY_SECONDS = 30
+STATUSES: dict[type[errors.AssistError], int] = {
+    errors.InputError: 400,
+    errors.NotFoundError: 404,
+    errors.BusyError: 429,
+    errors.WikiError: 502,
+    errors.AssistError: 503,
+}
+"""An error takes the status of the first class that it belongs to."""
+FAILURES = {
+    400: "An argument cannot be used.",
+    401: "The server has logins, and the request has no valid one (HTTP Basic).",
+    403: "The request comes from a page whose origin the server does not list.",
+    404: "The wiki has no such article, section or file.",
+    413: "The request is too large.",
+    422: "The body is not the JSON object that the route takes.",
+    429: "The queue is full. Retry-After says how many seconds to wait.",
+    502: "The wiki does not answer, or refuses.",
+    503: "A model or the index cannot be loaded.",
+}
+LoginCheck = Callable[[Request], Awaitable[bool]]
+
+
+def json_api(
+    assistant: Assistant, loading: ModelLoading, is_allowed: LoginCheck, origins: Collection[str]
+) -> FastAPI:
+    # FastAPI's own docs pages load their scripts from another host.
+    api = FastAPI(
+        title="wiki-assist",
+        version=__version__,
+        summary="Captions, image reviews and image search for a wiki's articles.",
+        docs_url=None,
+        redoc_url=None,
+        servers=[{"url": "."}],
+        root_path_in_servers=False,
+    )
+    _add_routes(api, assistant, loading)
+    _explain_errors(api)
+    api.add_middleware(_behind_login, is_allowed)
+    api.add_middleware(
+        CORSMiddleware,
+        allow_origins=list(origins),
+        allow_methods=["GET", "POST"],
+        allow_headers=["Authorization", "Content-Type"],
+        expose_headers=["Retry-After"],
+    )
+    return api
+
+
+def _behind_login(app: ASGIApp, is_allowed: LoginCheck) -> ASGIApp:
+    """Check the login before a body is read."""
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        answer = app
+        is_guarded = scope["type"] == "http" and not scope["path"].endswith("/health")
+        if is_guarded and not await is_allowed(Request(scope)):
+            challenge = {"WWW-Authenticate": 'Basic realm="wiki-assist", charset="UTF-8"'}
+            answer = _failure(401, "Log in with this server's own name and password.", challenge)
+        await answer(scope, receive, send)
+
+    return guarded
+
+
+def _add_routes(api: FastAPI, assistant: Assistant, loading: ModelLoading) -> None:
+    def post(path: str, answer: type[schemas.Answer]) -> Callable[[Any], Any]:
+        responses: dict[int | str, dict[str, Any]] = {200: {"model": answer}}
+        for status, meaning in FAILURES.items():
+            responses[status] = {"model": schemas.Failure, "description": meaning}
+        return api.post(path, response_model=None, responses=responses, operation_id=path[1:])
+
+    @post("/caption", schemas.Captions)
+    def caption(asked: schemas.CaptionAsked) -> Record:
+        """Write captions for a file of the wiki, in an article."""
+        place = (asked.article, asked.file, asked.section or "")
+        return answers.caption(assistant, *place, asked.model or "", asked.steering)
+
+    @post("/caption_text", schemas.Captions)
+    def caption_text(asked: schemas.CaptionTextAsked) -> Record:
+        """Write captions for a picture beside any text. No wiki is contacted."""
+        picture = (
+            None if asked.picture is None else Upload(asked.picture, "", asked.description or "")
+        )
+        return answers.caption_text(
+            assistant, asked.text, picture, asked.title or "", asked.model or "", asked.steering
+        )
+
+    @post("/review", schemas.Review)
+    def review(asked: schemas.ReviewAsked) -> Record:
+        """List an article's images with their findings."""
+        return answers.review(assistant, asked.article, asked.with_captions)
+
+    @post("/suggest", schemas.SuggestedImages)
+    def suggest(asked: schemas.SuggestAsked) -> Record:
+        """Find images that a section could use."""
+        return answers.suggest(assistant, asked.article, asked.section or "", asked.query or "")
+
+    @api.get("/health", operation_id="health")
+    async def health(response: Response) -> schemas.Health:
+        """Say whether the models are ready. It needs no login. If they failed, it is 503."""
+        response.status_code = 503 if loading.error else 200
+        return schemas.Health(status=loading.state, version=__version__)
+
+    @api.get("/docs", include_in_schema=False)
+    def docs() -> HTMLResponse:
+        page = templates.get_template("api_docs.html")
+        return HTMLResponse(page.render(api=api.openapi(), failures=FAILURES))
+
+
+def _explain_errors(api: FastAPI) -> None:
+    @api.exception_handler(errors.AssistError)
+    def refused(request: Request, error: errors.AssistError) -> Response:
+        status = next(status for kind, status in STATUSES.items() if isinstance(error, kind))
+        retry = {"Retry-After": str(RETRY_SECONDS)} if status == 429 else None
+        return _failure(status, str(error), retry)
+
+    @api.exception_handler(RequestValidationError)
+    def invalid(request: Request, error: RequestValidationError) -> Response:
+        problem = error.errors()[0]
+        if not (path := [part for part in problem["loc"][1:] if isinstance(part, str)]):
+            return _failure(422, "Send a JSON object, with Content-Type: application/json.")
+        return _failure(422, f"{'.'.join(path)}: {problem['msg']}.")
+
+    @api.exception_handler(HTTPException)
+    def unrouted(request: Request, error: HTTPException) -> Response:
+        return _failure(error.status_code, error.detail, error.headers)
+
+    @api.exception_handler(Exception)
+    def broken(request: Request, error: Exception) -> Response:
+        return _failure(500, "The server failed. Its log has the cause.")
+
+
+def _failure(status: int, cause: str, headers: Mapping[str, str] | None = None) -> Response:
+    # A cause may quote half of a surrogate pair, which JSON can carry and UTF-8 cannot.
+    return JSONResponse({"error": cause.encode(errors="replace").decode()}, status, headers)

@@ -1,0 +1,163 @@
+"""The JSON API's requests and answers, from which its OpenAPI description is made."""
+
+from pydantic import Base64Bytes, BaseModel, Field
+
+from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.steering import Steering
+
+
+class Asked(BaseModel, extra="forbid", use_attribute_docstrings=True):
+    pass
+
+
+class Steered(Asked):
+    model: str | None = None
+    """One of the server's models. By default, its first."""
+    require: list[str] | None = None
+    """Names that every caption must have."""
+    forbid: list[str] | None = None
+    """Names that no caption may have."""
+
+    @property
+    def steering(self) -> Steering:
+        return Steering(tuple(self.require or ()), tuple(self.forbid or ()))
+
+
+class AboutArticle(Asked):
+    article: str = Field(examples=["Ludlow Castle"])
+    """An article's title or link."""
+
+
+class CaptionAsked(Steered, AboutArticle):
+    file: str = Field(examples=["Ludlow Castle.jpg"])
+    """A file's name or link."""
+    section: str | None = None
+    """A heading. By default, the section where the article has the file."""
+
+
+class CaptionTextAsked(Steered):
+    text: str = Field(examples=["The mill on the Teme reopened in 2019."])
+    """The text that the picture stands beside."""
+    picture: Base64Bytes | None = None
+    """The picture's bytes, in Base64."""
+    title: str | None = None
+    """The text's headline."""
+    description: str | None = None
+    """Who or what is in the picture."""
+
+
+class ReviewAsked(AboutArticle):
+    with_captions: bool = False
+    """Whether to draft captions for every image too."""
+
+
+class SuggestAsked(AboutArticle):
+    section: str | None = None
+    """A heading. By default, the lead."""
+    query: str | None = None
+    """Search words, in place of the section's own."""
+
+
+class Answer(BaseModel, extra="allow", use_attribute_docstrings=True):
+    pass
+
+
+class Captions(Answer):
+    captions: list[Caption]
+    """Best first. Those with faults come last."""
+
+
+class Fix(Answer):
+    label: str
+    caption: str | None = None
+    """The caption's whole new wikitext, if it changes."""
+    alt: str | None = None
+    """The same for the alt text."""
+    options: dict[str, str]
+    """For each group of image options that changes, such as "size", its new option."""
+    remove: bool
+
+
+class Finding(Answer):
+    code: str
+    message: str
+    guideline: str
+    fix: Fix | None
+    """Null where mending it takes judgement."""
+
+
+class ReviewedImage(Answer):
+    file: str
+    kind: str
+    section: str | None
+    caption: str | None
+    alt: str | None
+    findings: list[Finding]
+    captions: list[Caption]
+    thumbnail: str | None
+    description: str | None
+    licence: str | None
+    author: str | None
+    source: str | None
+    non_free: bool | None
+    deletion: str | None
+    """The reason that its deletion notice gives."""
+    anchor: str
+    """Names the section in a link."""
+    error: str | None = None
+    """Why it has no captions, if they were asked for."""
+
+
+class SkippedFile(Answer):
+    file: str
+    reason: str
+
+
+class BareSection(Answer):
+    section: str | None
+    anchor: str
+    words: int
+
+
+class Review(Answer):
+    title: str
+    revision: int | None
+    url: str | None
+    images: list[ReviewedImage]
+    """Each image, with its findings."""
+    skipped: list[SkippedFile]
+    """The files that cannot be captioned."""
+    sections_without_images: list[BareSection]
+    no_image: bool
+    notice: str | None
+    """Which rules were left out, on a wiki that is not in English."""
+    counts: dict[str, int]
+
+
+class SuggestedImage(Answer):
+    image_name: str
+    score: float
+    reason: str
+    good: bool
+    duplicates: list[str]
+    licence: str | None
+    author: str | None
+    url: str
+
+
+class SuggestedImages(Answer):
+    images: list[SuggestedImage]
+    """The good matches, best first."""
+    notices: list[str] = []
+    """What the search could not do. Absent if it did everything."""
+
+
+class Health(Answer):
+    status: str
+    """One of "loading", "ready" and "failed", for the models."""
+    version: str
+
+
+class Failure(Answer):
+    error: str
+    """The cause, as a sentence."""

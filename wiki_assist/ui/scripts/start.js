@@ -1,0 +1,85 @@
+// Turns clicks, submitted forms and chosen files into actions.
+const localActions = {
+  "hand-off": () => handOff.start(),
+  "send-back": () => editBox.sendBack(),
+  dialog(button) {
+    openDialog(button.dataset.value);
+    connection.refresh();
+  },
+  close: (button) => button.closest("dialog").close(),
+  async copy(button) {
+    // Browsers offer no clipboard to a page that comes from another machine without HTTPS.
+    if (!navigator.clipboard) return prompt("Copy this:", button.dataset.value);
+    await navigator.clipboard.writeText(button.dataset.value);
+    button.textContent = "Copied";
+  },
+};
+
+function press(button, keepsFocus = false) {
+  const { action, value } = button.dataset;
+  if (action in localActions) return localActions[action](button);
+  if (button.form && button.type === "submit" && !button.form.reportValidity()) return;
+  if ("closes" in button.dataset) button.closest("dialog")?.close();
+  if (button.closest("#wa-open")) clearTimeout(onInput.pause);
+  const fields = button.form ? Object.fromEntries(new FormData(button.form)) : {};
+  form.holdTypingDuring(connection.send(action, value, keepsFocus ? { keep_focus: "1" } : fields));
+}
+
+function onClick(event) {
+  const button = event.target.closest("[data-action]:not(select, input)");
+  if (event.target.matches("dialog")) event.target.close();
+  if (!button) return;
+  event.preventDefault();
+  press(button);
+}
+
+async function onChange({ target }) {
+  const action = target.dataset.action;
+  if (!action) return;
+  if (target.type !== "file") return connection.send(action, target.value, { about: target.name });
+  const [file] = target.files;
+  if (!file) return;
+  // The server words the refusal, since it knows the limit.
+  const uploaded = await connection.upload(file).catch(() => null);
+  target.value = "";
+  connection.send(action, uploaded?.path ?? "", { name: file.name });
+}
+
+function onInput({ target }) {
+  if (form.fields.map(byId).includes(target)) form.store(target);
+  if (target.closest("#wa-text-form") && target.name) storage.attempt(() => sessionStorage.setItem(target.id, target.value));
+  if (target !== byId("box")) return;
+  clearTimeout(onInput.pause);
+  onInput.pause = setTimeout(() => connection.send("type-title", target.value), 200);
+}
+
+// A one-line box would join the lines of a pasted list.
+function onPaste(event) {
+  const titles = event.clipboardData.getData("text").trim();
+  if (event.target !== byId("box") || !titles.includes("\n")) return;
+  event.preventDefault();
+  connection.send("list-titles", "", { titles });
+}
+
+window.startWikiAssist = (server, upload) => {
+  Object.assign(connection, { server, upload });
+  const app = byId("app");
+  app.addEventListener("click", onClick);
+  app.addEventListener("submit", (event) => event.preventDefault());
+  app.addEventListener("change", onChange);
+  app.addEventListener("input", onInput);
+  app.addEventListener("paste", onPaste);
+  app.addEventListener("beforeinput", (event) => form.hold(event));
+  app.addEventListener("pointerover", (event) => passages.show(event));
+  app.addEventListener("focusin", (event) => passages.show(event));
+  document.addEventListener("keydown", onKey);
+  addEventListener("popstate", () => address.restore());
+  addEventListener("storage", () => document.hidden || connection.refresh());
+  addEventListener("focus", () => connection.isNew || connection.send("return"));
+  app.classList.toggle("wa-mac", isMac);
+  for (const field of byId("text-form").querySelectorAll("[name]")) {
+    storage.attempt(() => (field.value = sessionStorage.getItem(field.id) ?? ""));
+  }
+  editBox.greet();
+  address.restore();
+};
