@@ -48,9 +48,10 @@ def test_a_name_is_whole_and_has_its_type_or_none(text, section, expected):
     assert typed(text, gather_evidence(Context("A", "B", section, text))) == expected
 
 
-def test_an_unfamiliar_name_is_not_called_an_organisation():
+def test_a_doubtful_name_gets_no_wrong_type():
     evidence = gather_evidence(Context(section="In her ninth year Hatshepsut sent ships."))
     assert typed("Hatshepsut", evidence)["Hatshepsut"] in ("PERSON", "NAME")
+    assert typed("Devon", evidence) == {"Devon": "NAME"}
 
 
 def test_wikidata_and_the_articles_links_give_types_and_whole_names():

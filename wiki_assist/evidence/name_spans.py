@@ -7,7 +7,7 @@ import regex
 
 from wiki_assist.evidence.checked_words import COMMON_OPENERS, checked_words
 from wiki_assist.evidence.evidence import TELLING_KINDS, Evidence
-from wiki_assist.evidence.name_types import NAMED_AFTER, PLACE_WORDS
+from wiki_assist.evidence.name_types import NAMED_AFTER, PLACE_WORDS, names_in_caption
 from wiki_assist.evidence.passages import PassageKind
 from wiki_assist.models.recognizer import Recognizer, TaggedName
 from wiki_assist.text.lexicon import is_ordinary_word
@@ -92,7 +92,8 @@ def _named(
 ) -> Iterator[TaggedName]:
     """Leave out a first word that has a capital only because it comes first."""
     text, start = run[0].string, run[0].start()
-    is_tagged = any(name.start == 0 and name.end > run[0].end() for name in recognize(text))
+    tagged = names_in_caption(text, recognize)
+    is_tagged = any(name.start == 0 and name.end > run[0].end() for name in tagged)
     if _only_opens(run[0], evidence) and not (is_tagged or _opens_a_name(run[0], evidence)):
         if not (run := run[1:]):
             return

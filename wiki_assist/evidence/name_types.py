@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from dataclasses import replace
 
 import regex
 
@@ -15,7 +15,9 @@ UNKNOWN_TYPE = "NAME"
 _LEAST_SHARE = 0.6
 """How much of the recogniser's vote a type needs."""
 _DOUBT_OF_ORGANISATIONS = 20
-_SENTENCES_READ = 2
+_VOTE = 100
+_WEIGHT_OF_PROSE = 3
+_FRAME = "The picture shows "
 _SENTENCE_CHARACTERS = 300
 PLACE_WORDS = word_set(
     """Abbey Airport Avenue Basilica Bay Beach Bridge Building Camp Canal Canyon Castle Cathedral
@@ -33,15 +35,19 @@ NAMED_AFTER = regex.compile(
 
 
 def type_of(text: str, span: TaggedName, evidence: Evidence, recognize: Recognizer) -> str:
-    """Ask Wikidata, then the name's own words, then the recogniser on each use of the name."""
+    """Ask Wikidata, then the name's own words, then the recogniser, here and in a source."""
     name = text[span.start : span.end]
     if (known := evidence.knows_name(name)) not in ("", UNKNOWN_TYPE):
         return known
     if NAMED_AFTER.match(name) or _is_used_after_such_a_word(name, evidence):
         return UNKNOWN_TYPE
-    votes = _votes(text, span.start, span.end, recognize)
-    for sentence, start in islice(_uses(name, evidence), _SENTENCES_READ):
-        votes.update(_votes(sentence, start, start + len(name), recognize))
+    votes = _votes(text, span.start, span.end, names_in_caption(text, recognize))
+    if text == name and " " not in name:  # "Devon" alone could be anything
+        votes[UNKNOWN_TYPE] += _VOTE
+    if use := next(_uses(name, evidence), None):
+        sentence, start = use
+        in_prose = _votes(sentence, start, start + len(name), recognize(sentence))
+        votes.update({label: _WEIGHT_OF_PROSE * vote for label, vote in in_prose.items()})
     label, weight = max(votes.items(), key=lambda vote: vote[1], default=(UNKNOWN_TYPE, 0))
     is_clear = weight >= _LEAST_SHARE * votes.total()
     head = name.partition(" of ")[0].split()[-1]
@@ -52,18 +58,25 @@ def type_of(text: str, span: TaggedName, evidence: Evidence, recognize: Recogniz
     return label if is_clear else UNKNOWN_TYPE
 
 
-def _votes(text: str, start: int, end: int, recognize: Recognizer) -> Counter[str]:
-    """Share one vote of 100 among the name's words."""
+def names_in_caption(text: str, recognize: Recognizer) -> list[TaggedName]:
+    """Tag a caption inside a sentence. Alone, the recogniser reads it as a sports headline."""
+    shift = len(_FRAME)
+    names = recognize(f"{_FRAME}{text.rstrip('.')}.")
+    return [replace(name, start=name.start - shift, end=name.end - shift) for name in names]
+
+
+def _votes(text: str, start: int, end: int, tagged: list[TaggedName]) -> Counter[str]:
+    """Share one vote among the name's words."""
     words = [word for word in WORD.finditer(text, start, end) if word[0].istitle()]
     words = words or list(WORD.finditer(text, start, end))
-    tagged, votes = recognize(text), Counter[str]()
+    votes = Counter[str]()
     for word in words:
         own = (name for name in tagged if name.start <= word.start() < name.end)
         name = next(own, TaggedName(start, end, UNKNOWN_TYPE, 0.5))
         # The recogniser calls a name that it does not know an organisation's.
         trust = name.certainty ** (_DOUBT_OF_ORGANISATIONS if name.label == "ORG" else 1)
-        votes[name.label] += round(100 * trust / len(words))
-        votes[UNKNOWN_TYPE] += round(100 * (name.certainty - trust) / len(words))
+        votes[name.label] += round(_VOTE * trust / len(words))
+        votes[UNKNOWN_TYPE] += round(_VOTE * (name.certainty - trust) / len(words))
     return votes
 
 
