@@ -16,7 +16,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
-TEST_PROGRAMS = {"chromium": "chromium", "java": "default-jre-headless", "curl": "curl"}
+PIP = [PYTHON, "-m", "pip", "--quiet"]
+TEST_PROGRAMS = {
+    "chromium": "chromium",
+    "java": "default-jre-headless",
+    "curl": "curl",
+    "/usr/sbin/nginx": "nginx-light",
+}
+CPU_TORCH_VERSION = "2.13.0"
 
 
 def install(extras: str) -> None:
@@ -28,10 +35,26 @@ def install(extras: str) -> None:
     print("Installing into .venv; the first time takes a few minutes.", file=sys.stderr)
     if not succeeds(PYTHON, "-m", "pip", "--version"):
         venv.create(VENV, with_pip=True)
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
-    if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
+    if sys.platform == "linux" and not any(map(shutil.which, ("nvidia-smi", "rocm-smi"))):
+        choose_torch(for_development=bool(extras))
+    if subprocess.call([*PIP, "install", "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("error: pip could not install wiki-assist; its message is above.")
     stamp.write_text(digest)
+
+
+def choose_torch(for_development: bool) -> None:
+    """Take PyTorch's CPU build where one can be had. Linux's default has 5 GB of CUDA."""
+    installed = [path.name for path in VENV.glob("lib/*/site-packages/torch-*.dist-info")]
+    if for_development:
+        # The tests need torchvision, whose default build does not import beside the CPU one.
+        if any("+cpu" in name for name in installed):
+            succeeds(*PIP, "uninstall", "--yes", "torch")
+    elif not installed and not succeeds(*PIP, "install", f"torch=={CPU_TORCH_VERSION}+cpu"):
+        # pip's own sources have none. uv knows where PyTorch publishes them.
+        uv = [PYTHON, "-m", "uv", "pip", "install", "--torch-backend=cpu"]
+        if succeeds(*PIP, "install", "uv"):
+            succeeds(*uv, f"torch=={CPU_TORCH_VERSION}")
+            succeeds(*PIP, "uninstall", "--yes", "uv")
 
 
 def install_test_programs() -> None:
