@@ -43,8 +43,25 @@ def test_an_interrupted_or_damaged_conversion_is_made_again(tmp_path, converter)
     with pytest.raises(KeyboardInterrupt):
         store.converted("t5pp", "model", tmp_path)
     assert not list(tmp_path.rglob("graph"))
-    (store.converted("t5pp", "model", tmp_path) / "graph").write_text("wh0le")
+    graph = store.converted("t5pp", "model", tmp_path) / "graph"
+    graph.write_text("wh0le")
+    os.utime(graph, (0, 0))  # a file system's clock may not have moved since the conversion
     assert (store.converted("t5pp", "model", tmp_path) / "graph").read_text() == "whole"
+
+
+def test_a_start_reads_a_graph_only_if_its_time_has_changed(tmp_path, converter, monkeypatch):
+    folder, read = store.converted("t5pp", "model", tmp_path), []
+    checksum = store._checksum
+    monkeypatch.setattr(store, "_checksum", lambda path: read.append(path) or checksum(path))
+    assert (store.is_whole(folder), read) == (True, [])
+    os.utime(folder / "graph", (0, 0))
+    assert (store.is_whole(folder), read) == (True, [folder / "graph"])
+
+
+def test_the_converter_ends_when_its_parents_pipe_closes(tmp_path):
+    command = [sys.executable, "-m", "wiki_assist.models.export", "t5pp", "none", tmp_path, ""]
+    done = subprocess.run(command, input=b"", capture_output=True)
+    assert (done.returncode, done.stdout) == (1, b"")  # had it gone on, it would name the model
 
 
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])

@@ -9,6 +9,7 @@ import pytest
 import torch
 
 from tests.pictures import lighthouse
+from wiki_assist import Captioner, CaptionRequest
 from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.manifest import Manifest, shipped_models
@@ -29,6 +30,26 @@ def test_the_default_engine_scores_a_padded_batch_as_pytorch_does(captioner):
     batch = Batch.of(prompts, images, captioner.manifest.feature_dimensions)
     expected = -model(batch, torch.tensor([target, target])).numpy()
     state, steps = engine.encode(prompts, images), pairwise([engine.start_token, *target])
+    found = [engine.step(state, [0, 1], [last] * 2)[:, token] for last, token in steps]
+    assert np.transpose(found) == pytest.approx(expected, abs=0.5)
+
+
+def test_the_rule_model_scores_alike_on_both_engines():
+    rules = Captioner("rules", "cpu")
+    requests = [
+        CaptionRequest(Context("Mill", description="A mill")),
+        CaptionRequest(
+            Context("Hoe", "", "Plymouth has a tower."), embedding=rules.embed(lighthouse())
+        ),
+    ]
+    inputs = [rules.reader.read(request) for request in requests]
+    prompts, features = [i.prompt.token_ids for i in inputs], [i.features for i in inputs]
+    target = rules.reader.prompter.target("A tall mill")
+    batch = Batch.of(prompts, features, rules.manifest.feature_dimensions)
+    expected = -rules.model(batch, torch.tensor([target, target])).numpy()
+    engine = rules.engine
+    assert isinstance(engine, OnnxEngine)
+    state, steps = engine.encode(prompts, features), pairwise([engine.start_token, *target])
     found = [engine.step(state, [0, 1], [last] * 2)[:, token] for last, token in steps]
     assert np.transpose(found) == pytest.approx(expected, abs=0.5)
 

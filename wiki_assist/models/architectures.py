@@ -24,5 +24,7 @@ class Architecture:
 
 ARCHITECTURES = {
     "t5pp": Architecture("wiki_assist.models.pytorch.t5pp:T5PlusPlus", converts=True),
-    "rules": Architecture("wiki_assist.models.pytorch.rule_bart:RuleBart", reads_rule=True),
+    "rules": Architecture(
+        "wiki_assist.models.pytorch.rule_bart:RuleBart", converts=True, reads_rule=True
+    ),
 }

@@ -1,8 +1,7 @@
-"""Exports a model's graphs. It runs as a process of its own, which takes its memory with it."""
+"""Exports a model's graphs."""
 
 import io
 import json
-import sys
 import warnings
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -16,39 +15,63 @@ from PIL import Image
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoImageProcessor, AutoModel, AutoTokenizer, TokenizersBackend
 
-from wiki_assist.command import run_command
 from wiki_assist.errors import ModelError
+from wiki_assist.models.export.bart_graphs import RulePromptGraph, RuleStepGraph
 from wiki_assist.models.export.quantize import quantize
 from wiki_assist.models.export.t5_graphs import PromptGraph, StepGraph
 from wiki_assist.models.onnx.encoder import PREPARATION_FILE, OnnxEncoder, Preparation
 from wiki_assist.models.pytorch.classifier import TorchClassifier
 from wiki_assist.models.pytorch.hub import pretrained
+from wiki_assist.models.pytorch.rule_bart import RuleBart
 from wiki_assist.models.pytorch.t5pp import T5PlusPlus
 from wiki_assist.models.tokenizer import Tokenizer
 
 SAME_ENCODER_COSINE = 0.99
+Sample = tuple[Tensor, tuple[int, ...]]
+"""An input of a graph, and those of its axes that vary."""
 
 
 def convert_t5(source: str, out: Path, revision: str) -> None:
     model = T5PlusPlus.load(Path(source))
-    model.tokenizer.write(out)
     config = model.t5.config
-    count = 2 * config.num_decoder_layers
-    np.save(out / "tokens.npy", model.t5.get_input_embeddings().weight.numpy())
-    facts = {"start": config.decoder_start_token_id, "end": config.eos_token_id}
-    (out / "tokens.json").write_text(json.dumps(facts), "utf-8")
+    _write_tokens(model, model.t5.get_input_embeddings(), [config.decoder_start_token_id], out)
     image = torch.zeros(1, model.manifest.image_dimensions)
     _export(model.projector, [(image, ())], out / "projector.onnx", int8=False)
     _export(PromptGraph(model.t5), [(torch.zeros(1, 5, config.d_model), (1,))], out / "prompt.onnx")
-    inputs: list[tuple[Tensor, tuple[int, ...]]] = [
-        (torch.zeros(2, 3, config.d_model), (0, 1)),
+    inputs = _step_inputs(config.d_model, config.num_decoder_layers, config.num_heads, config.d_kv)
+    _export(StepGraph(model.t5), inputs, out / "step.onnx")
+
+
+def convert_rule_bart(source: str, out: Path, revision: str) -> None:
+    model = RuleBart.load(Path(source))
+    config = model.seq2seq.config
+    width, heads = config.d_model, config.decoder_attention_heads
+    _write_tokens(model, model.seq2seq.get_input_embeddings(), model.lead_in, out)
+    text, features = torch.zeros(1, 5, width), torch.ones(1, model.manifest.feature_dimensions)
+    _export(RulePromptGraph(model), [(text, (1,)), (features, ())], out / "prompt.onnx")
+    inputs = _step_inputs(width, config.decoder_layers, heads, width // heads)
+    _export(RuleStepGraph(model), inputs, out / "step.onnx")
+
+
+def _write_tokens(model: Any, embeddings: Any, lead_in: list[int], out: Path) -> None:
+    """Save the tokenizer, each token's embedding, and the tokens that begin and end an output."""
+    model.tokenizer.write(out)
+    np.save(out / "tokens.npy", embeddings(torch.arange(embeddings.num_embeddings)).numpy())
+    facts = {"lead_in": lead_in, "end": model.seq2seq.config.eos_token_id}
+    (out / "tokens.json").write_text(json.dumps(facts), "utf-8")
+
+
+def _step_inputs(width: int, layers: int, heads: int, head_width: int) -> list[Sample]:
+    """Make the inputs of one step for two prompts with three beams each."""
+    inputs: list[Sample] = [
+        (torch.zeros(2, 3, width), (0, 1)),
         (torch.arange(6), (0,)),
         (torch.zeros(2, 1, 1, 5), (0, 3)),
     ]
     for rows, length in ((2, 5), (6, 4)):
-        shape = (rows, config.num_heads, length, config.d_kv)
-        inputs += [(torch.zeros(shape), (0, 2)) for _ in range(count)]
-    _export(StepGraph(model.t5), inputs, out / "step.onnx")
+        shape = (rows, heads, length, head_width)
+        inputs += [(torch.zeros(shape), (0, 2)) for _ in range(2 * layers)]
+    return inputs
 
 
 class _Tower(nn.Module):
@@ -106,11 +129,11 @@ def convert_classifier(name: str, out: Path, revision: str) -> None:
 
 def _export(
     module: nn.Module,
-    inputs: Sequence[tuple[Tensor, tuple[int, ...]]],
+    inputs: Sequence[Sample],
     path: Path,
     int8: bool = True,
 ) -> None:
-    """Save a module as a graph. Each input is a sample, and those of its axes that vary."""
+    """Save a module as a graph."""
     names = [f"input{index}" for index in range(len(inputs))]
     axes = {n: {a: f"{n}_{a}" for a in free} for n, (_, free) in zip(names, inputs, strict=True)}
     buffer: Any = io.BytesIO()
@@ -132,14 +155,15 @@ def _export(
     onnx.save(graph, path)
 
 
-CONVERTERS = {"t5pp": convert_t5, "encoder": convert_encoder, "classifier": convert_classifier}
+CONVERTERS = {
+    "t5pp": convert_t5,
+    "rules": convert_rule_bart,
+    "encoder": convert_encoder,
+    "classifier": convert_classifier,
+}
 
 
-def main() -> None:
-    kind, source, out, revision = sys.argv[1:]
+def convert(kind: str, source: str, out: Path, revision: str) -> None:
+    """Write the graphs of one model into `out`."""
     with torch.no_grad():
-        CONVERTERS[kind](source, Path(out), revision)
-
-
-if __name__ == "__main__":
-    run_command(main)
+        CONVERTERS[kind](source, out, revision)

@@ -35,7 +35,7 @@ class _Stack(nn.Module):
         return states.reshape(states.shape[0], -1, self.heads, self.width).transpose(1, 2)
 
 
-def _attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
     return ((queries @ keys.transpose(2, 3) + bias).softmax(-1) @ values).transpose(1, 2).flatten(2)
 
 
@@ -57,7 +57,7 @@ class PromptGraph(_Stack):
         for block in self.stack.block:
             own, normed = block.layer[0].SelfAttention, block.layer[0].layer_norm(hidden)
             q, k, v = (self.by_head(part(normed)) for part in (own.q, own.k, own.v))
-            hidden = _feed_forward(block.layer[1], hidden + own.o(_attend(q, k, v, bias)))
+            hidden = _feed_forward(block.layer[1], hidden + own.o(attend(q, k, v, bias)))
         hidden = self.stack.final_layer_norm(hidden)
         readers: Any = self.readers
         return tuple(self.by_head(part(hidden)) for r in readers for part in (r.k, r.v))
@@ -87,11 +87,11 @@ class StepGraph(_Stack):
             keys = torch.cat([written[2 * index].index_select(0, parents), k], 2)
             values = torch.cat([written[2 * index + 1].index_select(0, parents), v], 2)
             grown += [keys, values]
-            attended = _attend(q, keys, values, bias).reshape(hidden.shape[0], hidden.shape[1], -1)
+            attended = attend(q, keys, values, bias).reshape(hidden.shape[0], hidden.shape[1], -1)
             hidden = hidden + own.o(attended)
             cross, normed = block.layer[1].EncDecAttention, block.layer[1].layer_norm(hidden)
             q = self.by_head(cross.q(normed))
-            hidden = hidden + cross.o(_attend(q, read[2 * index], read[2 * index + 1], padding))
+            hidden = hidden + cross.o(attend(q, read[2 * index], read[2 * index + 1], padding))
             hidden = _feed_forward(block.layer[2], hidden)
         logits = self.head(self.stack.final_layer_norm(hidden) * self.scale)
         return logits.log_softmax(-1), *grown

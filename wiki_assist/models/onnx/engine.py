@@ -1,4 +1,4 @@
-"""T5++ as int8 graphs on ONNX Runtime: the CPU's default engine."""
+"""The caption models as int8 graphs on ONNX Runtime: the CPU's default engine."""
 
 import json
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from wiki_assist.models.interfaces import Vector
-from wiki_assist.models.onnx.runtime import Graph
+from wiki_assist.models.onnx.runtime import load_graphs
 
 
 @dataclass
@@ -25,27 +25,28 @@ class _State:
 class OnnxEngine:
     def __init__(self, folder: Path) -> None:
         facts = json.loads((folder / "tokens.json").read_text("utf-8"))
-        self.start_token: int = facts["start"]
+        self._lead_in: list[int] = facts["lead_in"]
+        self.start_token = self._lead_in[-1]
         self.end_token: int = facts["end"]
         self._tokens = np.load(folder / "tokens.npy", mmap_mode="r")
-        self._project, self._read, self._step = (
-            Graph(folder / f"{name}.onnx") for name in ("projector", "prompt", "step")
-        )
+        self._graphs = load_graphs(folder)
 
     def encode(self, prompts: Sequence[list[int]], images: Sequence[Vector | None]) -> _State:
         """Read the prompts one at a time, which wastes nothing on padding."""
-        inputs = [self._embed(p, image) for p, image in zip(prompts, images, strict=True)]
-        rows, longest = len(inputs), max(hidden.shape[1] for hidden in inputs)
+        outputs = [self._read(p, image) for p, image in zip(prompts, images, strict=True)]
+        rows, longest = len(outputs), max(parts[0].shape[2] for parts in outputs)
         padding = np.full((rows, 1, 1, longest), -np.inf, np.float32)
         read: list[Vector] = []
-        for row, hidden in enumerate(inputs):
-            parts = self._read(hidden)
+        for row, parts in enumerate(outputs):
             _, heads, length, width = parts[0].shape
             read = read or [np.zeros((rows, heads, longest, width), np.float32) for _ in parts]
             padding[row, ..., :length] = 0
             for whole, part in zip(read, parts, strict=True):
                 whole[row, :, :length] = part[0]
-        return _State(padding, read, [whole[:, :, :0] for whole in read], list(range(rows)))
+        state = _State(padding, read, [whole[:, :, :0] for whole in read], list(range(rows)))
+        for token in self._lead_in[:-1]:
+            self.step(state, list(range(rows)), [token] * rows)
+        return state
 
     def step(self, state: _State, parents: list[int], tokens: list[int]) -> Vector:
         old_slots = [state.slots[parent] for parent in parents]
@@ -59,12 +60,17 @@ class OnnxEngine:
         state.slots = np.unique(grid, return_index=True)[1].tolist()
         hidden = np.asarray(self._tokens[np.array(tokens)[grid]])
         sources = np.array(old_slots, np.int64)[grid.ravel()]
-        scores, *state.written = self._step(
+        scores, *state.written = self._graphs["step"](
             hidden, sources, state.padding, *state.read, *state.written
         )
         scores = scores.reshape(grid.size, -1)
         return scores if state.slots == list(range(grid.size)) else scores[state.slots]
 
-    def _embed(self, prompt: list[int], image: Vector | None) -> Vector:
+    def _read(self, prompt: list[int], features: Vector | None) -> list[Vector]:
+        """T5 reads the picture as further tokens. The rule-driven model always takes features."""
         text = np.asarray(self._tokens[prompt])[None]
-        return text if image is None else np.concatenate([self._project(image[None])[0], text], 1)
+        if features is None:
+            return self._graphs["prompt"](text)
+        if projector := self._graphs.get("projector"):
+            return self._graphs["prompt"](np.concatenate([projector(features[None])[0], text], 1))
+        return self._graphs["prompt"](text, features[None])

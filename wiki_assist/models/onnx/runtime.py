@@ -2,6 +2,7 @@
 
 import os
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,13 @@ class Graph:
     def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[Any]]:
         with _CORES:
             return list(self._session.run(None, dict(zip(self._names, inputs, strict=True))))
+
+
+def load_graphs(folder: Path) -> dict[str, Graph]:
+    """Load a folder's graphs side by side, each under its file's stem."""
+    paths = list(folder.glob("*.onnx"))
+    with ThreadPoolExecutor() as pool:
+        return dict(zip((path.stem for path in paths), pool.map(Graph, paths), strict=True))
 
 
 def _threads() -> int:

@@ -5,17 +5,17 @@ import json
 import logging
 import os
 import shutil
-import subprocess
 import sys
 import zlib
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 from filelock import FileLock
 
 from wiki_assist.errors import ModelError
 from wiki_assist.models.revisions import revision_of
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 KEPT_CONVERSIONS = 8
 _CONTENTS = "contents.json"
 
@@ -51,8 +51,8 @@ def converted(kind: str, source: str, cache: Path, revision: str = "") -> Path:
 def is_whole(folder: Path) -> bool:
     try:
         contents = json.loads((folder / _CONTENTS).read_text("utf-8"))
-        return all(_checksum(folder / n) == c for n, c in contents.items())
-    except (OSError, ValueError, AttributeError):
+        return all(_is_unchanged(folder / name, *facts) for name, facts in contents.items())
+    except (OSError, ValueError, AttributeError, TypeError):
         return False
 
 
@@ -66,27 +66,34 @@ def _convert(kind: str, source: str, folder: Path, revision: str) -> None:
     try:
         partial.mkdir()
         run_converter(kind, source, partial, revision)
-        contents = {path.name: _checksum(path) for path in partial.iterdir()}
+        contents = {path.name: (_stamp(path), _checksum(path)) for path in partial.iterdir()}
         (partial / _CONTENTS).write_text(json.dumps(contents), "utf-8")
         partial.rename(folder)
+        megabytes = sum(size for (size, _), _ in contents.values()) / 1e6
+        log.info("Converted %s: %.0f MB in %s.", Path(source).name, megabytes, folder.parent)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
 
 
 def run_converter(kind: str, source: str, out: Path, revision: str) -> None:
-    command = [
-        sys.executable,
-        "-m",
-        "wiki_assist.models.export.convert",
-        kind,
-        source,
-        str(out),
-        revision,
-    ]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    if done.returncode:
-        cause = done.stderr.strip().rpartition("\n")[2].removeprefix("error: ")
-        raise ModelError(cause or f"The conversion stopped with status {done.returncode}.")
+    """Convert in another process. It stops when its standard input closes."""
+    command = [sys.executable, "-m", "wiki_assist.models.export", kind, source, str(out), revision]
+    with Popen(command, stdin=PIPE, stdout=PIPE, encoding="utf-8", errors="replace") as converter:
+        said = converter.stdout.read() if converter.stdout else ""
+        status = converter.wait()
+    if status:
+        cause = said.strip().rpartition("\n")[2]
+        raise ModelError(cause or f"The conversion stopped with status {status}.")
+
+
+def _is_unchanged(path: Path, stamp: list[int], checksum: int) -> bool:
+    """Read a file only if it was written or copied since the conversion."""
+    return _stamp(path) == stamp or _checksum(path) == checksum
+
+
+def _stamp(path: Path) -> list[int]:
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns]
 
 
 def _checksum(path: Path) -> int:

@@ -49,16 +49,22 @@ class RuleBart(CaptionModel):
         return TorchEngine(self, device, self.lead_in)
 
     def encode(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        text = self.seq2seq.model.encoder.embed_tokens(batch.token_ids)
+        return self.encode_embedded(text, batch.token_mask, batch.images)
+
+    def encode_embedded(
+        self, text: Tensor, text_mask: Tensor, features: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """Run the encoder (equation 8). An absent rule or image moves no text's position."""
         encoder = self.seq2seq.model.encoder
-        text = encoder.embed_tokens(batch.token_ids) + encoder.embed_positions(batch.token_ids)
-        image, rule = batch.images.to(text.dtype).chunk(2, dim=1)
+        text = text + encoder.embed_positions(text)
+        image, rule = features.to(text.dtype).chunk(2, dim=1)
         seen = self.projector(image).to(text.dtype)
         rule_input = _Extra(
             self.rule_linear(rule)[:, None].to(text.dtype), rule.any(1, keepdim=True)
         )
         image_mask = image.any(1, keepdim=True).expand(-1, seen.shape[1])
-        mask = torch.cat([rule_input.mask, image_mask, batch.token_mask.bool()], 1)
+        mask = torch.cat([rule_input.mask, image_mask, text_mask.bool()], 1)
         hidden = encoder.layernorm_embedding(torch.cat([rule_input.states, seen, text], 1))
         for index, layer in enumerate(encoder.layers):
             injected = rule_input if index in self.rule_layers else None
@@ -79,7 +85,7 @@ class RuleBart(CaptionModel):
 
 def _layer(layer: Any, hidden: Tensor, mask: Tensor, prefix: Tensor, rule: _Extra | None) -> Tensor:
     """Run one layer (equations 9 to 12). The rule has no residual, so it is only attended to."""
-    attention, rows = layer.self_attn, len(hidden)
+    attention, rows = layer.self_attn, hidden.shape[0]
     source = torch.cat([rule.states, hidden], 1) if rule else hidden
     mask = torch.cat(
         [mask.new_ones(rows, prefix.shape[1]), *([rule.mask] if rule else []), mask], 1
@@ -89,7 +95,7 @@ def _layer(layer: Any, hidden: Tensor, mask: Tensor, prefix: Tensor, rule: _Extr
         for own, project in zip(prefix, (attention.k_proj, attention.v_proj), strict=True)
     )
     q, k, v = (
-        states.unflatten(2, (attention.num_heads, -1)).transpose(1, 2)
+        states.reshape(rows, -1, attention.num_heads, attention.head_dim).transpose(1, 2)
         for states in (attention.q_proj(hidden), keys, values)
     )
     attended = nn.functional.scaled_dot_product_attention(q, k, v, mask[:, None, None])
