@@ -3,6 +3,7 @@
 import argparse
 import time
 from collections.abc import Callable, Sequence
+from itertools import cycle, islice
 from pathlib import Path
 
 import torch
@@ -10,7 +11,7 @@ from transformers import AutoImageProcessor, AutoModel
 
 from benchmarks.machine import NO_WIKI, cold_cache, cpu_name
 from wiki_assist import Assistant
-from wiki_assist.captions.captioner import BEAMS, MAX_TOKENS, Captioner
+from wiki_assist.captions.captioner import Captioner
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
@@ -21,10 +22,11 @@ from wiki_assist.rows import Row, read_rows
 from wiki_assist.vision.decode import decode_image
 
 SINGLES, ARTICLE = 12, 30
+BASELINE_BEAMS, BASELINE_TOKENS_IN, BASELINE_TOKENS_OUT = 4, 160, 14
 
 
 class Baseline:
-    """The same merged weights in fp32, with one `generate` for each image. It ranks nothing."""
+    """The same merged weights in fp32, with one `generate` of a fixed size for each image."""
 
     def __init__(self, captioner: Captioner) -> None:
         self._reader, name = captioner.reader, captioner.manifest.encoder
@@ -40,14 +42,15 @@ class Baseline:
         read = self._reader.read(
             CaptionRequest(row.context, embedding=(image / image.norm()).numpy())
         )
-        batch = Batch.of([read.prompt.token_ids], [read.features], len(image))
+        prompt = list(islice(cycle(read.prompt.token_ids), BASELINE_TOKENS_IN))
+        batch = Batch.of([prompt], [read.features], len(image))
         embeddings, mask = self._model.embed(batch)
         found = self._model.t5.generate(
             inputs_embeds=embeddings,
             attention_mask=mask,
-            num_beams=BEAMS,
-            num_return_sequences=BEAMS,
-            max_new_tokens=MAX_TOKENS,
+            num_beams=BASELINE_BEAMS,
+            min_new_tokens=BASELINE_TOKENS_OUT,
+            max_new_tokens=BASELINE_TOKENS_OUT,
         )
         return list(map(self._model.tokenizer.decode, found.tolist()))
 

@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import json
+import random
 import re
 import shutil
 import socket
@@ -29,9 +30,10 @@ COMMAND = [sys.executable, "-m", "wiki_assist"]
 _marks = itertools.count(1000)
 
 
-def user(url: str, rows: list[Row], until: float) -> list[tuple[float, str]]:
+def user(url: str, rows: list[Row], until: float, every: float) -> list[tuple[float, str]]:
     """Each request's wait and outcome. Its description has a number that no other's has."""
     client, results = Client(url, verbose=False, analytics_enabled=False), []
+    time.sleep(random.uniform(0, every))
     while (started := time.monotonic()) < until:
         row = rows[(mark := next(_marks)) % len(rows)]
         title, picture = row.context.page_title, handle_file(row.image_path or "")
@@ -42,6 +44,7 @@ def user(url: str, rows: list[Row], until: float) -> list[tuple[float, str]]:
         except Exception as error:
             outcome = f"error: {error}"
         results.append((time.monotonic() - started, outcome))
+        time.sleep(max(0, min(started + every, until) - time.monotonic()))
     return results
 
 
@@ -53,10 +56,12 @@ def _outcome(own: str, captions: list[dict[str, Any]]) -> str:
     return "right" if marks == {own} else f"{kind} for {own}: {texts}"
 
 
-def load(url: str, server: psutil.Process, rows: list[Row], users: int, seconds: float) -> None:
+def load(
+    url: str, server: psutil.Process, rows: list[Row], users: int, seconds: float, every: float
+) -> None:
     started, memory = time.monotonic(), []
     with ThreadPoolExecutor(users) as pool:
-        jobs = [pool.submit(user, url, rows, started + seconds) for _ in range(users)]
+        jobs = [pool.submit(user, url, rows, started + seconds, every) for _ in range(users)]
         while wait(jobs, 0.5).not_done:
             memory.append(server.memory_info().rss / 2**20)
     waits, outcomes = zip(*(result for job in jobs for result in job.result()), strict=True)
@@ -81,6 +86,7 @@ def main() -> None:
     parser.add_argument("rows", type=Path, help="rows with pixels")
     parser.add_argument("--users", type=int, default=20)
     parser.add_argument("--seconds", type=float, default=300)
+    parser.add_argument("--every", type=float, default=0, help="seconds between a user's requests")
     parser.add_argument("--port", type=int, default=7871)
     arguments = parser.parse_args()
     rows = [row for row in read_rows(arguments.rows) if isinstance(row, Row) and row.image_path]
@@ -99,7 +105,7 @@ def main() -> None:
             url = f"http://127.0.0.1:{arguments.port}"
             browser.close()
             if arguments.seconds:
-                load(url, server, rows, arguments.users, arguments.seconds)
+                load(url, server, rows, arguments.users, arguments.seconds, arguments.every)
         finally:
             server.kill()
 

@@ -22,17 +22,18 @@ from training.trainer import row_losses
 from training.wit import part_of
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.captioner import MAX_TOKENS, Captioner
+from wiki_assist.captions.checks.fault import Fault
 from wiki_assist.captions.ranking.confidence import CLOSE_FROM_CIDER
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
 from wiki_assist.evidence.description import clean_description
-from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.evidence.file_name import file_name_words
 from wiki_assist.models.interfaces import Vector
 from wiki_assist.models.manifest import DEFAULT_MODEL
 from wiki_assist.rows import read_records
 from wiki_assist.text.sentences import first_sentence
+from wiki_assist.text.words import words_of
 
 Proposals = list[list[tuple[str, str]]]
 """For each row, the author and text of each caption, best first."""
@@ -64,20 +65,30 @@ def model_systems(proposals: Proposals) -> dict[str, list[str]]:
 def score_table(
     rows: Sequence[CaptionedRow], systems: dict[str, list[str]], with_meteor: bool = False
 ) -> str:
-    """Markdown. "Untraced" is the share of captions with a name or number not in their row."""
-    sources, references = (
-        [gather_evidence(row.context) for row in rows],
-        [row.caption for row in rows],
-    )
+    """Score each system's captions against the editors', as a Markdown table."""
+    references = [row.caption for row in rows]
     table = {name: score(references, captions) for name, captions in systems.items()}
-    for name, captions in systems.items():
-        untraced = [bool(s.unsupported(c)) for s, c in zip(sources, captions, strict=True)]
-        table[name]["Untraced %"] = 100 * float(np.mean(untraced))
     if with_meteor:
         values = meteor([(references, captions) for captions in systems.values()])
         for name, value in zip(systems, values, strict=True):
             table[name]["METEOR"] = value
     return markdown_table(table)
+
+
+def offer_report(rows: Sequence[CaptionedRow], found: Sequence[list[Caption]]) -> str:
+    """Tell how often a caption passes the checks, and how much a second one adds."""
+    described = [own for row, own in zip(rows, found, strict=True) if row.context.description]
+    pairs = [[set(words_of(c.text)) for c in own[:2]] for own in found if len(own) > 1]
+    shares = {
+        "Rows with a description whose first caption has no fault": [
+            bool(own) and not own[0].faults for own in described
+        ],
+        "Rows with a second caption": [len(own) > 1 for own in found],
+        "Second captions with 70% of their words in the first": [
+            len(first & second) >= 0.7 * len(second) for first, second in pairs
+        ],
+    }
+    return markdown_table({name: {"%": 100 * float(np.mean(s))} for name, s in shares.items() if s})
 
 
 def confidence_report(
@@ -157,10 +168,13 @@ def _saved_captions(path: Path, count: int) -> list[list[Caption]]:
     lines: list[Any] = list(read_records(path))
     if len(lines) != count or not all(isinstance(line, dict) for line in lines):
         raise InputError(f"{path} must have one JSON line for each of the {count} rows.")
-    return [
-        [Caption(c["text"], c["author"], 0, confidence=c.get("confidence")) for c in captions]
-        for captions in (line.get("captions", []) for line in lines)
-    ]
+    return [[_saved_caption(saved) for saved in line.get("captions", [])] for line in lines]
+
+
+def _saved_caption(saved: dict[str, Any]) -> Caption:
+    faults = tuple(Fault(**fault) for fault in saved.get("faults", ()))
+    confidence = saved.get("confidence")
+    return Caption(saved["text"], saved["author"], 0, confidence=confidence, faults=faults)
 
 
 def main() -> None:
@@ -198,6 +212,7 @@ def main() -> None:
     first = systems["First caption"]
     print(score_table(rows, copy_baselines(rows) | systems, arguments.meteor))
     print(f"\n{markdown_table(subset_figures(rows, first))}")
+    print(f"\n{offer_report(rows, found)}")
     if any(confidences := [(c[0].confidence or 0.0) if c else 0.0 for c in found]):
         print(f"\n{confidence_report(rows, first, confidences)}")
 

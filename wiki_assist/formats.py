@@ -27,13 +27,13 @@ def read_record(
     """Read a versioned JSON file as a dataclass, and name the first key that does not fit."""
     from pydantic import TypeAdapter, ValidationError  # slow to import, and `--help` needs none
 
+    from wiki_assist.validation import first_problem
+
     try:
         content = dict(json.loads(path.read_text("utf-8-sig")))
         check_version(content.get("format_version"), newest, path, error_type)
         return TypeAdapter(record_type).validate_python(content)
     except ValidationError as error:
-        first = error.errors()[0]
-        key = ".".join(map(str, first["loc"]))
-        raise error_type(f"Could not read {path}: {key}: {first['msg']}.") from error
+        raise error_type(f"Could not read {path}: {first_problem(error)}.") from error
     except (OSError, ValueError, TypeError) as error:
         raise error_type(f"Could not read {path}: {error}") from error
