@@ -1,5 +1,6 @@
 """A stand-in for Wikimedia's gateway and media servers, in front of the loopback wikis."""
 
+import json
 import math
 import re
 import threading
@@ -34,6 +35,8 @@ class Gateway:
         self.log = []
         self.fault = lambda site, text: None
         """May give a status, headers and a body, to be sent in place of the wiki's reply."""
+        self.amend = None
+        """May change the `query` of each reply of the API."""
         self._clock = clock
         self._counts = Counter()
         self._lock = threading.Lock()
@@ -96,6 +99,10 @@ class Gateway:
             body = response.read()
         for link, replacement in self._links.items() if site != "media" else ():
             body = body.replace(link.encode(), replacement.encode())
+        if self.amend and site != "media":
+            reply = json.loads(body)
+            self.amend(reply.get("query", {}))
+            body = json.dumps(reply).encode()
         return response.status, {"Content-Type": response.getheader("Content-Type")}, body
 
     def _server(self, site):

@@ -7,6 +7,7 @@ import struct
 import subprocess
 import tempfile
 import zlib
+from functools import cached_property
 from pathlib import Path
 
 import mwclient
@@ -93,6 +94,16 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def _client(url):
+    return mwclient.Site(
+        url.removeprefix("http://"),
+        scheme="http",
+        max_retries=0,
+        force_login=False,
+        connection_options={"timeout": 300},  # a busy machine is slow to save a long page
+    )
+
+
 class Lab:
     def __init__(self):
         port, commons_port = free_port(), free_port()
@@ -121,11 +132,16 @@ class Lab:
                     f"{{{{Information|{page}}}}}{{{{Cc-zero}}}}{category}"
                 )
             self.script("files", folder)
-        self.site = mwclient.Site(self.url.removeprefix("http://"), scheme="http", max_retries=0)
-        commons = self.commons_url.removeprefix("http://")
-        self.commons = mwclient.Site(commons, scheme="http", max_retries=0, force_login=False)
+        self.site = _client(self.url)
+        self.commons = _client(self.commons_url)
         self.site.login("Editor", PASSWORD)
         self.save("Eddystone Lighthouse", LIGHTHOUSE)
+
+    @cached_property
+    def admin(self):
+        site = _client(self.url)
+        site.login("Admin", PASSWORD)
+        return site
 
     def save(self, title, wikitext):
         """As the account Editor."""

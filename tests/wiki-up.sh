@@ -8,6 +8,7 @@
 # Needs root only if PHP is missing. The settings, stand-ins and first pages are in mediawiki/.
 # Each `up` reads these: MWLAB_LANGUAGE=de sets the article wiki's language. MWLAB_EXTMETA=0 and
 # MWLAB_WIKIBASE=0 turn a stand-in off, and MWLAB_SHARED_FILES=0 cuts the wiki off from the commons.
+# MWLAB_CACHE=1 makes them much quicker for a benchmark, but slow to see a file's changes.
 set -euo pipefail
 LAB=${MWLAB:-${TMPDIR:-/tmp}/wiki-assist-lab}
 declare -A PORT=([wiki]=${WIKI_PORT:-8801} [commons]=${COMMONS_PORT:-8802})
@@ -64,6 +65,7 @@ start() {
 	'site' => '$site', 'folder' => '$LAB', 'language' => '${MWLAB_LANGUAGE:-en}',
 	'wiki' => 'http://127.0.0.1:${PORT[wiki]}', 'commons' => 'http://127.0.0.1:${PORT[commons]}',
 	'extmetadata' => ${MWLAB_EXTMETA:-1}, 'wikibase' => ${MWLAB_WIKIBASE:-1}, 'shared_files' => ${MWLAB_SHARED_FILES:-1},
+	'cache' => ${MWLAB_CACHE:-0},
 ];
 require '$SOURCE/settings.php';
 PHP

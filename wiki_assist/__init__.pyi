@@ -36,12 +36,15 @@ from .rows import Row as Row
 from .rows import read_rows as read_rows
 from .search.finder import Suggestion as Suggestion
 from .search.finder import Suggestions as Suggestions
+from .search.service import Proposal as Proposal
 from .settings import Settings as Settings
 from .text.context import Context as Context
 from .version import __version__ as __version__
 from .wiki.article import Article as Article
+from .wiki.entities import Item as Item
 from .wiki.file_info import FileInfo as FileInfo
 from .wiki.handoff import HandOff as HandOff
+from .wiki.usage import FileUse as FileUse
 from .wikitext.page import Page as Page
 from .wikitext.sections import Section as Section
 from .wikitext.slots import ImageSlot as ImageSlot

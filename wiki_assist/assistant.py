@@ -23,7 +23,7 @@ from wiki_assist.review.peoples_words import peoples_words
 from wiki_assist.review.reviews import ImageReview, review_article
 from wiki_assist.rows import Row
 from wiki_assist.search.finder import Suggestions
-from wiki_assist.search.service import ImageSearch
+from wiki_assist.search.service import ImageSearch, Proposal, sections_wanting_images
 from wiki_assist.settings import Settings, load_settings, store_setting
 from wiki_assist.text.context import Context
 from wiki_assist.vision.decode import read_image_bytes
@@ -281,13 +281,30 @@ class Assistant:
         like: AnyImage | str | None = None,
         count: int = 6,
         taken: Collection[str] = (),
+        rejected: Collection[str] = (),
     ) -> Suggestions:
-        """Find images for a section, for some `words`, or `like` a picture, other than `taken`."""
+        """Find images for a section, for some `words`, or `like` a picture.
+
+        The files that a pending edit has `taken`, and those that were `rejected`, are left out.
+        """
         there = self.at(article)
         if isinstance(like, ImageSlot | str):
             like = there.file(like if isinstance(like, str) else like.file)
         place = article.section(article.opened_at if section is None else section)
-        return there.search.for_section(article, place, words.strip(), like, count, taken)
+        return there.search.for_section(article, place, words.strip(), like, count, taken, rejected)
+
+    def suggest_set(
+        self,
+        article: Article,
+        *,
+        limit: int | None = None,
+        taken: Collection[str] = (),
+        rejected: Collection[str] = (),
+        report: Callable[[str], None] = log.debug,
+    ) -> list[Proposal]:
+        """Propose an image for each section that wants one, or for the first `limit` of them."""
+        sections = sections_wanting_images(article)[:limit]
+        return self.at(article).search.for_article(article, sections, taken, rejected, report)
 
     def plan(self, article: Article, file: FileInfo, place: Section | ImageSlot) -> Plan:
         """Work out how a file would go into a section, or in an image's place."""

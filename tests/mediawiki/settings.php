@@ -19,7 +19,7 @@ $wgUseInstantCommons = $wgPingback = $wgEnableEmail = false;
 $wgAllowCopyUploads = $wgAllowExternalImages = $wgEnableScaryTranscluding = false;
 
 // A test sees its own edits at once.
-$wgMainCacheType = $wgParserCacheType = CACHE_NONE;
+$wgMainCacheType = $wgParserCacheType = $lab['cache'] ? CACHE_DB : CACHE_NONE;
 $wgSessionCacheType = CACHE_DB;
 
 $wgEnableUploads = true;

@@ -157,3 +157,11 @@ def test_a_disk_that_fills_leaves_a_whole_index_or_none(tmp_path):
     assert (done.returncode, b"refused" in done.stdout) == (0, True)
     for folder in tmp_path.iterdir():
         assert ImageIndex(folder, "an encoder", create=True).add(entries(0, 1)) == 1
+
+
+def test_a_small_index_is_searched_without_faiss(index, monkeypatch):
+    monkeypatch.setitem(sys.modules, "faiss", None)
+    for start in (0, 100):
+        index.add(entries(start, start + 100))
+        index.compact()
+        assert nearest(index, start + 50) == [f"{start + 50}.jpg"]

@@ -7,7 +7,7 @@ import pytest
 
 from wiki_assist.search.eligibility import objection
 from wiki_assist.search.entry import Entry
-from wiki_assist.search.look_alikes import named_topic
+from wiki_assist.search.look_alikes import named_topic, page_texts
 from wiki_assist.search.query import Query
 from wiki_assist.search.ranking import Match, fold_duplicates
 from wiki_assist.wiki.file_info import FileInfo
@@ -60,7 +60,7 @@ PLACE = ("Ludlow, Shropshire", "A town.\n== More ==\n{{Coord|52|N|2|W|display=ti
 )
 def test_a_file_must_name_a_person_species_or_place(article, page, named):
     subject = named_topic(article[0], Page(article[1]))
-    assert subject.is_named_by(replace(FREE, **page)) == named
+    assert subject.is_named_in(page_texts(replace(FREE, **page), with_categories=True)) == named
 
 
 def test_a_topic_is_no_named_subject():

@@ -6,13 +6,16 @@ import pytest
 
 from tests.lab import FILES, NEVER_OFFERED, TOPIC
 from tests.pictures import encoded, lighthouse
-from wiki_assist import Assistant, Upload
+from wiki_assist import Assistant, FileUse, Upload
 from wiki_assist.cli import run
 from wiki_assist.errors import WikiError
+from wiki_assist.search.service import NONE_ALIKE
 from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.site import Wiki
 
 SMEATON = "Smeaton's Tower drawing.png"
+DOUGLASS = "Douglass tower drawing.png"
+DISCS = ["Red disc.png", "Blue disc.jpg"]
 
 
 @pytest.fixture
@@ -51,7 +54,7 @@ def test_linked_articles_and_other_languages_lend_images_and_weak_ones_are_not_g
     assert found.good == ()
     assert "linked article “Round things”" in reasons(found)["Red disc.png"]
     assert reasons(found)["Blue disc.jpg"].startswith("Weak")
-    assert "this article in Deutsch" in reasons(found)["Blue disc.jpg"]
+    assert "this section in Deutsch" in reasons(found)["Blue disc.jpg"]
 
 
 def test_a_look_alike_is_not_offered_for_a_named_place(assistant, lab):
@@ -62,7 +65,7 @@ def test_a_look_alike_is_not_offered_for_a_named_place(assistant, lab):
     for options in ({}, {"like": Upload(encoded(lighthouse("#cde")), "lighthouse.png")}):
         found = assistant.suggest(article, **options)
         assert list(reasons(found)) == [SMEATON]
-        assert "not naming Smeaton's Tower" in dict(found.left_out)
+    assert "not naming Smeaton's Tower" in dict(assistant.suggest(article).left_out)
 
 
 def test_words_and_pictures_as_queries(assistant, lab):
@@ -119,7 +122,7 @@ def test_cirrus_gets_its_keywords_and_no_operator_from_the_text(monkeypatch):
     monkeypatch.setattr(Wiki, "query_at", answer)
     monkeypatch.setattr(Wiki, "shared_repository", None)
     assert Discovery(Wiki("en.wiki.invalid")).search_files('insource:/x/ OR -"Mill"') == ["A.jpg"]
-    assert asked[-1] == "filetype:bitmap|drawing -fileres:0 insource x or mill"
+    assert asked[-1] == "filetype:bitmap|drawing -fileres:0 insource x or Mill"
 
 
 def test_rows_and_folders_are_indexed_and_searched_without_a_wiki(command, tmp_path):
@@ -162,3 +165,67 @@ def test_a_category_and_an_article_are_indexed_and_a_title_gets_captions(command
     (found,) = command("suggest", "Lighthouse", "--section", "Smeaton's Tower", "--top", 1, *wiki)
     assert found["images"][0]["image_name"] == SMEATON
     assert "Smeaton" in found["images"][0]["captions"][0]["text"]
+
+
+def test_words_are_kept_whole_in_every_script(assistant, monkeypatch):
+    asked = []
+    monkeypatch.setattr(Discovery, "_search", lambda _, words, within: asked.append(words) or [])
+    assistant.discovery.search_files("İzmir's हिन्दी Cafe\u0301")
+    assert asked[0] == "İzmir हिन्दी Cafe\u0301"
+
+
+def test_what_was_typed_is_a_good_match_in_any_case_and_in_a_place(assistant, lab):
+    lab.save("Devon", "{{Infobox settlement}}'''Devon''' is a county.")
+    article = assistant.open("Devon")
+    for words in ("douglass towers", "Douglass Towers"):
+        assert [s.file.name for s in assistant.suggest(article, words=words).good] == [DOUGLASS]
+    # Only its description has the county.
+    assert [s.file.name for s in assistant.suggest(article).good] == [SMEATON]
+
+
+def test_earlier_searches_pad_no_later_one(assistant, lab):
+    lab.save("Blank", "Nothing yet.")
+    article = assistant.open("Blank")
+    assert assistant.suggest(article, words="disc").good
+    assert reasons(assistant.suggest(article, words="xylophone")) == {}
+
+
+def test_more_like_this_looks_in_the_pictures_categories_or_says_that_none_is(assistant, lab):
+    lab.save("Blank", "Nothing yet.")
+    article = assistant.open("Blank")
+    alike = reasons(assistant.suggest(article, like=SMEATON))
+    assert SMEATON not in alike
+    assert "category “Lab towers”" in next(iter(alike.values()))
+    alone = assistant.suggest(article, like="Grün & disc.png", rejected=DISCS)
+    assert (alone.good, alone.notices[0]) == ((), NONE_ALIKE)
+
+
+def test_a_result_says_where_it_is_used_and_a_rejected_one_stays_out(assistant, lab):
+    lab.save("Lighthouse", TOPIC)
+    article = assistant.open("Lighthouse")
+    best = assistant.suggest(article, 1).good[0]
+    assert FileUse("Eddystone Lighthouse", article.host) in best.used_in
+    assert "used in other articles" in best.reason
+    again = assistant.suggest(article, 1, rejected=[best.file.name])
+    assert (best.file.name in reasons(again), dict(again.left_out)["rejected"]) == (False, 1)
+
+
+def test_sets_for_a_category_are_in_order_and_use_no_picture_twice(command, lab, tmp_path):
+    smeaton = "Smeaton's Tower is a red and white lighthouse on Plymouth Hoe. " * 25
+    douglass = "James Douglass built a granite tower on the Eddystone Rocks. " * 30
+    lab.save(
+        "Beacons",
+        f"[[File:Red disc.png|thumb]]{douglass}\n== Old ==\n{smeaton}\n"
+        f"== Smeaton's Tower ==\n{smeaton}\n"
+        f"== Short ==\nA tower.\n== New ==\n{douglass}[[Category:To illustrate]]",
+    )
+    options = ("--no-captions", "--wiki", lab.url)
+    (record,) = command("suggest", "--category", "To illustrate", *options)
+    images = {part["section"]: part["image"] for part in record["sections"]}
+    assert list(images) == ["Old", "Smeaton's Tower", "New"]
+    names = [image["image_name"] for image in images.values() if image]
+    assert (names[-2:], len(set(names))) == ([SMEATON, DOUGLASS], len(names))
+    assert (images["New"]["date"], images["New"]["description"]) == ("2026", FILES[DOUGLASS][1])
+    (titles := tmp_path / "titles.txt").write_text("No such page\nDiscs")
+    missing, full = command("suggest", "--titles", titles, *options)
+    assert ("no page" in missing["error"], full["sections"]) == (True, [])

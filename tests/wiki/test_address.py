@@ -1,7 +1,14 @@
 import pytest
 
 from wiki_assist.errors import InputError
-from wiki_assist.wiki.address import WikiAddress, article_reference, file_reference
+from wiki_assist.wiki.address import (
+    PageReference,
+    WikiAddress,
+    article_reference,
+    file_reference,
+    is_wikimedia,
+    page_reference,
+)
 
 HOST = "en.wikipedia.org"
 
@@ -66,3 +73,35 @@ def test_what_is_no_title(text, cause):
 )
 def test_file_references(text):
     assert file_reference(text).removeprefix("File:") == "Grün mill.jpg"
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("/?curid=12#Uses", PageReference(fragment="Uses", page_id=12)),
+        ("/w/index.php?title=Mill&oldid=34", PageReference(revision_id=34)),
+        ("/w/index.php?diff=35&oldid=34", PageReference(revision_id=35)),
+        ("/w/index.php?diff=prev&oldid=34", PageReference(revision_id=34)),
+        ("/wiki/Special:PermanentLink/34", PageReference(revision_id=34)),
+        ("/zh-cn/%E7%A3%A8%E5%9D%8A", PageReference("磨坊")),
+        ("/w/index.php?title=Mill&curid=x", PageReference("Mill")),
+    ],
+)
+def test_links_by_number_and_in_a_variant(path, expected):
+    assert page_reference(f"https://{HOST}{path}", HOST) == expected
+
+
+@pytest.mark.parametrize(
+    ("host", "expected"),
+    [
+        ("zh-min-nan.wikipedia.org", True),
+        ("www.wikidata.org", True),
+        ("upload.wikimedia.org", True),
+        ("en.wikipedia.org.invalid", False),
+        ("en.wikipedia.org:8443", False),
+        ("en.wikipedia.org@other.invalid", False),
+        ("en.notwikipedia.org", False),
+    ],
+)
+def test_which_hosts_are_wikimedias(host, expected):
+    assert is_wikimedia(host) == expected

@@ -1,7 +1,9 @@
 """A wiki that misbehaves, played by a server on loopback."""
 
+import gzip
 import json
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -29,7 +31,11 @@ class Scripted(BaseHTTPRequestHandler):
         for name, value in ({"Content-Length": len(body)} | headers).items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body.encode())
+        with suppress(OSError):  # the client may have given up
+            if "X-Drip" not in headers:
+                self.wfile.write(body if isinstance(body, bytes) else body.encode())
+            while "X-Drip" in headers and not self.server.released.wait(0.02):
+                self.wfile.write(b" ")
 
     def log_message(self, *arguments):
         pass
@@ -85,7 +91,50 @@ def test_each_fault_gives_one_message_after_few_tries(server, monkeypatch, reply
     assert len(server.seen) == requests
 
 
-def test_a_dead_wiki():
+def test_a_reply_that_drips_ends_at_the_deadline_and_frees_the_turn(server, monkeypatch):
+    server.replies = [(200, {"Content-Length": 10**6, "X-Drip": "yes"}, ""), TITLES]
+    with monkeypatch.context() as patch:
+        patch.setattr(exchange, "DEADLINE_SECONDS", 0.3)
+        with pytest.raises(WikiError, match="too long"):
+            server.assistant.open("Mill")
+    assert server.assistant.wiki.suggest_titles("Mi") == ["Mill"]
+
+
+@pytest.mark.parametrize("is_packed", [False, True])
+def test_a_huge_reply_is_refused(server, is_packed):
+    body = b" " * (exchange.MAX_REPLY_BYTES + 2**17)
+    packed = (200, {"Content-Encoding": "gzip"}, gzip.compress(body, 1))
+    server.replies = [packed if is_packed else (200, {}, body)]
+    with pytest.raises(WikiError, match="over 20 MB"):
+        server.assistant.open("Mill")
+    assert len(server.seen) == 1
+
+
+def test_a_continuation_cannot_choose_the_action(server):
+    position = {"continue": {"cmcontinue": "A", "action": "edit", "text": "x"}}
+    server.replies = [(200, {}, json.dumps(position)), TITLES]
+    list(server.assistant.wiki.query(list="categorymembers"))
+    asked = server.seen[1].path
+    assert ("cmcontinue=A" in asked, "action=query" in asked, "text=" in asked) == (1, 1, 0)
+
+
+def test_hidden_characters_leave_all_text_but_the_wikitext(server):
+    description = {"value": "A\0 &#x202e;mill\u202e\ud800"}
+    info = {"extmetadata": {"ImageDescription": description}, "thumburl": "javascript:x"}
+    wikitext = "[[File:A.jpg|thumb]]\u202e"
+    revision = {"revid": 1, "slots": {"main": {"contentmodel": "wikitext", "content": wikitext}}}
+    replies = [
+        {"pages": [{"title": "Mi\u202ell", "revisions": [revision]}]},
+        {"general": {"articlepath": "/wiki/$1", "case": "first-letter"}},
+        {"pages": [{"title": "File:A.jpg", "imageinfo": [info]}]},
+    ]
+    server.replies = [(200, {}, json.dumps({"query": reply})) for reply in replies]
+    article = server.assistant.open("Mill")
+    assert (article.title, article.page.wikitext) == ("Mill", wikitext)
+    assert (article.files["A.jpg"].description, article.files["A.jpg"].thumb_url) == ("A mill", "")
+
+
+def test_a_dead_wiki(clock):
     with pytest.raises(WikiError, match="Could not reach"):
         Assistant(f"127.0.0.1:{free_port()}").open("Mill")
 

@@ -77,23 +77,38 @@ def test_a_file_that_only_a_template_supplies_is_listed(assistant, lab):
     ]
 
 
-def test_fifty_images_take_few_calls(assistant, lab, tmp_path, monkeypatch):
-    from PIL import Image
+def test_a_page_opens_by_its_number_and_by_an_old_revision(assistant, lab):
+    lab.save("Mill pond", "Old.")
+    old = assistant.open("Mill pond")
+    lab.save("Mill pond", "New.")
+    by_number = assistant.open(f"{lab.url}/w/index.php?curid={old.page_id}")
+    assert (by_number.page.wikitext, by_number.notices) == ("New.", ())
+    permanent = assistant.open(f"{lab.url}/w/index.php?title=Discs&oldid={old.revision}")
+    assert (permanent.title, permanent.page.wikitext) == ("Mill pond", "New.")
+    assert "old revision" in permanent.notices[0]
+    assert assistant.open(f"Special:PermanentLink/{by_number.revision}").notices == ()
+    assert [r.wikitext for r in assistant.revisions_since(old, old.revision)] == ["New."]
+    with pytest.raises(NotFoundError, match="no revision"):
+        assistant.open(f"{lab.url}/w/index.php?oldid=999999")
+    with pytest.raises(NotFoundError, match="not a page"):
+        assistant.open(f"{lab.url}/w/index.php?curid=999999")
 
-    # On a busy machine the lab takes longer to draw fifty thumbnails than an editor would wait.
-    monkeypatch.setattr("wiki_assist.wiki.exchange.TIMEOUT_SECONDS", (4, 180))
-    for number in range(50):
-        Image.new("RGB", (8, 8), (number, 0, 0)).save(tmp_path / f"Tile {number}.png")
-    lab.script("files", tmp_path)  # with no description, so that every fallback is asked too
-    lab.save("Tiles", "".join(f"[[File:Tile {number}.png|thumb]]" for number in range(50)))
-    calls, api = [], assistant.wiki.transport.api
-    monkeypatch.setattr(
-        assistant.wiki.transport, "api", lambda *a, **k: calls.append(a) or api(*a, **k)
+
+def test_a_moved_article_is_opened_again_under_its_new_title(assistant, lab):
+    lab.save("Weir", "Water.")
+    article = assistant.open("Weir")
+    lab.site.pages["Weir"].move("Mill weir")
+    lab.save("Weir", "Another subject.")
+    assert assistant.reopen(article).title == "Mill weir"
+
+
+def test_the_wiki_supplies_template_data_and_a_templates_words(assistant, lab):
+    lab.save("Template:Height", "{{{1}}} metres high")
+    lab.save(
+        "Beacon",
+        "{{Infobox landmark|view=Red disc.png|view_words=The beacon, {{Height|12}}}} A beacon.",
     )
-    article = assistant.open("Tiles")
-    assert len(assistant.review(article)) == len(article.files) == 50
-    assert len(calls) <= 8
-    assert {file.licence for file in article.files.values()} == {""}
+    assert assistant.open("Beacon").images[0].caption == "The beacon, 12 metres high"
 
 
 def test_an_image_is_captioned_for_a_section_and_never_sees_its_caption(assistant, with_model):

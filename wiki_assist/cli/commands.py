@@ -13,6 +13,7 @@ from wiki_assist.errors import InputError
 from wiki_assist.evidence.picture import Upload
 from wiki_assist.reports.app_links import with_app_links
 from wiki_assist.reports.batch import BatchRun, read_titles, review_record
+from wiki_assist.reports.image_sets import set_record, set_records
 from wiki_assist.reports.records import Record, captions_record, matches_record, suggestion_record
 from wiki_assist.reports.totals import Totals
 from wiki_assist.reports.writers import WRITERS, write_json
@@ -79,6 +80,8 @@ def suggest(assistant: Assistant, arguments: argparse.Namespace) -> int:
         results = assistant.search.for_rows(read_rows(arguments.rows), arguments.top)
         return _write_rows(map(matches_record, results), arguments.rows)
     assistant.search.index(create=True)  # the app would go on without it; a script should know
+    if arguments.set or arguments.titles or arguments.category:
+        return _suggest_sets(assistant, arguments)
     opened = assistant.open(arguments.title or "")
     section = opened.section(opened.opened_at if arguments.section is None else arguments.section)
     like = arguments.like
@@ -103,6 +106,27 @@ def suggest(assistant: Assistant, arguments: argparse.Namespace) -> int:
     }
     write_json([record], sys.stdout)
     return 0
+
+
+def _suggest_sets(assistant: Assistant, arguments: argparse.Namespace) -> int:
+    if arguments.section is not None or arguments.query or arguments.like:
+        raise InputError("A set is for a whole article. Leave out --section, --query and --like.")
+    with_captions = not arguments.no_captions
+    if not (arguments.titles or arguments.category):
+        opened = assistant.open(arguments.title or "")
+        write_json([set_record(assistant, opened, with_captions)], sys.stdout)
+        return 0
+    titles, failures = _listed_titles(assistant, arguments), 0
+    for record in set_records(assistant, titles, with_captions):
+        write_json([record], sys.stdout)
+        failures += "error" in record
+    return int(failures == len(titles))
+
+
+def _listed_titles(assistant: Assistant, arguments: argparse.Namespace) -> list[str]:
+    if arguments.titles:
+        return read_titles(arguments.titles)
+    return assistant.wiki.category_articles(arguments.category)
 
 
 def index_add(assistant: Assistant, arguments: argparse.Namespace) -> int:
@@ -161,10 +185,7 @@ def article(assistant: Assistant, arguments: argparse.Namespace) -> int:
 
 
 def _many_articles(assistant: Assistant, arguments: argparse.Namespace, with_captions: bool) -> int:
-    if arguments.titles:
-        titles = read_titles(arguments.titles)
-    else:
-        titles = assistant.wiki.category_articles(arguments.category)
+    titles = _listed_titles(assistant, arguments)
     own_progress = (
         arguments.output and not arguments.progress and Path(f"{arguments.output}.progress")
     )

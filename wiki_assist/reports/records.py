@@ -31,7 +31,16 @@ def matches_record(result: list[Match] | AssistError) -> Record:
 def suggestion_record(suggestion: Suggestion) -> Record:
     file = suggestion.file
     page = {"licence": file.licence or None, "author": file.author or None, "url": file.page_url}
-    return _found(file.name, suggestion) | page
+    uses = suggestion.used_in
+    return {
+        **_found(file.name, suggestion),
+        **page,
+        "description": file.description or None,
+        "date": file.date or None,
+        "width": file.width,
+        "height": file.height,
+        "used_in": None if uses is None else [asdict(use) for use in uses],
+    }
 
 
 def _found(name: str, found: Match | Suggestion) -> Record:

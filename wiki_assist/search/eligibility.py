@@ -22,7 +22,7 @@ _ICON_NAME = re.compile(
 )
 # "Icons" alone would also catch painted ones.
 _ICON_CATEGORY = re.compile(
-    r"(?i)\b(?:SVG|PNG|computer|interface|stub)\b[^|]*\bicons\b|\bpictograms"
+    r"(?i)\b(?:SVG|PNG|computer|interface|stub)\b[^|]{0,200}\bicons\b|\bpictograms"
 )
 
 

@@ -1,84 +1,117 @@
-"""Finds files on the wiki itself: by file search, in linked articles and in other languages."""
+"""Gathers files from the wiki: by search, through Wikidata, and from related articles."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from wiki_assist.errors import InputError, WikiError
+from wiki_assist.errors import InputError
+from wiki_assist.search.found import FoundFiles, Source
 from wiki_assist.search.query import Query
+from wiki_assist.search.questions import Question, ask
+from wiki_assist.search.same_section import same_section
+from wiki_assist.search.word_matches import WordMatcher
 from wiki_assist.wiki.article import Article
-from wiki_assist.wiki.discovery import Discovery
+from wiki_assist.wiki.discovery import Discovery, LinkedPage
+from wiki_assist.wiki.entities import Item
+from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wiki.files import Files
 from wiki_assist.wikitext.dialect import Dialect
-from wiki_assist.wikitext.links import linked_titles
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.sections import Section
 
-SEARCHES = 4
 LINKED_ARTICLES = 15
 PER_LANGUAGE = 20
 
 
-@dataclass
-class FoundFiles:
-    """File names, each with where it was first found. A search that fails leaves a notice."""
+@dataclass(frozen=True)
+class Budget:
+    """How much one search may ask of the wiki."""
 
-    origins: dict[str, str] = field(default_factory=dict)
-    notices: list[str] = field(default_factory=list)
-
-    def gather(self, what: str, find: Callable[[], Iterable[tuple[str, str]]]) -> None:
-        try:
-            for name, origin in find():
-                self.origins.setdefault(name, origin)
-        except WikiError as error:
-            self.notices.append(f"{what} are left out: {error}")
+    searches: int
+    subjects: int
+    """Items or categories whose files are listed."""
+    languages: int
+    file_pages: int
 
 
-def search_terms(query: Query) -> list[str]:
-    title = re.sub(r" \(.*\)$", "", query.title)
-    names = [p for p in query.phrases if p[0].isupper() and p not in f"{title} {query.heading}"]
-    words = [f"{title} {phrase}" for phrase in query.phrases if phrase[0].islower()]
-    terms = [f"{title} {query.heading}", title, *names[:1], *words[:1], *names[1:]]
-    return list(dict.fromkeys(filter(None, map(str.strip, terms))))
+RATIONED = Budget(searches=3, subjects=0, languages=1, file_pages=50)
+FULL = Budget(searches=20, subjects=3, languages=100, file_pages=100)
 
 
 class LiveSearch:
-    def __init__(self, discovery: Discovery, languages: int) -> None:
+    def __init__(self, discovery: Discovery, files: Files, languages: int) -> None:
         self._discovery = discovery
+        self._files = files
         self._languages = languages
 
-    def by_words(self, terms: list[str], found: FoundFiles) -> None:
-        found.gather(
-            "Search results",
-            lambda: (
-                (name, f"Found by searching for “{term}”")
-                for term in terms[: 2 if self._discovery.is_rationed else SEARCHES]
-                for name in self._discovery.search_files(term)
-            ),
-        )
+    @property
+    def budget(self) -> Budget:
+        return RATIONED if self._discovery.is_rationed else FULL
 
-    def around(self, article: Article, section: Section, found: FoundFiles) -> None:
-        found.gather("Other languages' images", lambda: self._in_other_languages(article))
-        found.gather("Linked articles' images", lambda: self._in_linked(article, section))
+    def by_words(self, questions: Sequence[Question], found: FoundFiles) -> None:
+        with found.trying("Search results"):
+            for words, names in ask(questions, self._discovery.search_files, self.budget.searches):
+                found.add(Source(f"Found by searching for “{words}”"), names)
+
+    def around(self, article: Article, section: Section, query: Query, found: FoundFiles) -> None:
+        """Gather what other languages, linked articles and Wikidata have for a section."""
+        with found.trying("Other languages' images"):
+            self._in_other_languages(article, section, found)
+        linked: list[LinkedPage] = []
+        with found.trying("Linked articles' images"):
+            titles = [name.link for name in query.names if name.link][:LINKED_ARTICLES]
+            linked = list(self._discovery.linked_pages(titles).values())
+        items = [article.item] if article.item else []
+        if self.budget.subjects:
+            items += self._files.structured.items(page.item_id for page in linked).values()
+        for item in items:
+            is_chosen = item == article.item and not section.index
+            reason = f"Wikidata's image of “{item.label or item.id}”"
+            found.add(Source(reason, item.label, is_chosen), [item.image])
+        for page in linked:
+            names = [image.file for image in _parsed(page.lead, article.page.dialect).images]
+            found.add(Source(f"Leads the linked article “{page.title}”", page.title), names[:1])
+        with found.trying("Commons' categories"):
+            for item in items[: self.budget.subjects]:
+                self._depicting(item, found)
+                self._in_category(item.commons_category, query, found, item.label)
         if self._discovery.is_rationed:
             found.notices.append(
-                "Without --contact, Wikimedia allows 10 requests a minute, so the search was short."
+                "Wikimedia allows 10 requests a minute without a contact, so the search was short."
             )
 
-    def _in_other_languages(self, article: Article) -> Iterable[tuple[str, str]]:
-        count = min(self._languages, 1) if self._discovery.is_rationed else self._languages
+    def alike(self, file: FileInfo, query: Query, found: FoundFiles) -> None:
+        """Gather the files that depict the same things as `file`, or share its categories."""
+        subjects = max(1, self.budget.subjects)
+        with found.trying("The picture's categories"):
+            for item in file.depicts[:subjects]:
+                self._depicting(item, found)
+            for category in self._discovery.subject_categories(file)[:subjects]:
+                self._in_category(category, query, found)
+
+    def _depicting(self, item: Item, found: FoundFiles) -> None:
+        source = Source(f"Commons says that it depicts “{item.label}”", item.label)
+        found.add(source, self._discovery.files_depicting(item.id))
+
+    def _in_category(self, name: str, query: Query, found: FoundFiles, shows: str = "") -> None:
+        """Add a category's files, those whose names share most with the query first."""
+        files = self._discovery.category_sample(name) if name else []
+        matcher = WordMatcher(query)
+        ranked = sorted(files, key=lambda file: -matcher.overlap(file))
+        found.add(Source(f"In the Commons category “{name}”", shows), ranked)
+
+    def _in_other_languages(self, article: Article, section: Section, found: FoundFiles) -> None:
+        count = min(self._languages, self.budget.languages)
         for language, wikitext, dialect in self._discovery.translations(article.title, count):
-            for name in _images(wikitext, dialect)[:PER_LANGUAGE]:
-                yield name, f"Used in this article in {language}"
-
-    def _in_linked(self, article: Article, section: Section) -> Iterable[tuple[str, str]]:
-        titles = linked_titles(article.page, section)[:LINKED_ARTICLES]
-        for title, lead in self._discovery.leads(titles).items():
-            for name in _images(lead, article.page.dialect)[:2]:
-                yield name, f"Leads the linked article “{title}”"
+            page = _parsed(wikitext, dialect)
+            if twin := same_section(article.page, section, page):
+                names = [image.file for image in page.images if image.section == twin.index]
+                found.add(Source(f"Used in this section in {language}", is_chosen=True), names[:2])
+            names = [image.file for image in page.images[:PER_LANGUAGE]]
+            found.add(Source(f"Used in this article in {language}"), names)
 
 
-def _images(wikitext: str, dialect: Dialect) -> list[str]:
+def _parsed(wikitext: str, dialect: Dialect) -> Page:
     with suppress(InputError):
-        return [image.file for image in Page(wikitext, dialect).images]
-    return []
+        return Page(wikitext, dialect)
+    return Page("")

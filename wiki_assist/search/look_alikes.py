@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.search.section_names import without_qualifier
 from wiki_assist.text.words import plain_words
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.page import Page
@@ -24,7 +26,7 @@ _SIGNS = {
     r"\{\{\s*infobox [\w ]*\b(?:settlement|place|city|town|country|state|islands?|mountain|river|"
     r"lake|water|building|church|castle|bridge|lighthouse|station|park|site|nrhp)\b",
 }
-_LIFE_DATES = re.compile(r"\([^()]*?(?:\bborn\b|\d{1,2} \w+ \d{4} ?[–-]|\w+ \d\d?, \d{4} ?[–-])")
+_LIFE_DATES = re.compile(r"\([^()]*?(?:\bborn\b|\d{1,2} \w+ \d{4} ?[–-]|\b\w+ \d\d?, \d{4} ?[–-])")
 _BOLD = re.compile(r"'''+(.+?)'''+")
 _SCIENTIFIC_NAME = re.compile(r"\(''+([A-Z][a-z]+ [a-z]+)''+\)")
 _FILLERS = frozenset(["the", "of", "de", "s", "sir", "jr"])
@@ -35,15 +37,7 @@ class NamedTopic:
     kind: str
     names: tuple[str, ...]
 
-    def or_else(self, words: str) -> "NamedTopic":
-        """Also accept files with the name that the editor searched for, if `words` is a name."""
-        is_name = any(word[:1].isupper() for word in words.split())
-        return NamedTopic(self.kind, (*self.names, words)) if is_name else self
-
-    def is_named_by(self, file: FileInfo) -> bool:
-        """Tell whether the file page names the topic. Being the file's author does not count."""
-        categories = [c for c in file.categories.split("|") if not re.search(r"\bby\b", c)]
-        texts = [file_name_words(file.name), file.title, file.description, *categories]
+    def is_named_in(self, texts: Iterable[str]) -> bool:
         pages = [f" {' '.join(_words(text))} " for text in texts]
         return any(re.search(p, page) for p in self._patterns() for page in pages)
 
@@ -54,11 +48,25 @@ class NamedTopic:
                 yield rf" {words[0]} \w {words[1]} | {words[1]} {words[0]} "
 
 
+def page_texts(file: FileInfo, with_categories: bool = False) -> list[str]:
+    """List what a file's page says that it shows. Being the file's author does not count."""
+    categories = [name for name in file.categories.split("|") if not re.search(r"\bby\b", name)]
+    description = clean_description(file.description).text
+    texts = [file_name_words(file.name), file.title, description]
+    return texts + categories if with_categories else texts
+
+
+def has_all_words(text: str, wanted: str) -> bool:
+    """Tell whether a text has each of some words, in any order, case and number."""
+    stems = {word.removesuffix("s") for word in _words(wanted)}
+    return bool(stems) and stems <= {word.removesuffix("s") for word in _words(text)}
+
+
 def named_topic(title: str, page: Page) -> NamedTopic | None:
     """Find the person, species or place that the article is about, with its names."""
     lead = page.wikitext[: page.sections[0].end]
     categories = "".join(
-        re.findall(r"\[\[[^\[\]]*:[^\[\]]*\]\]|\{\{[Cc]oord[^}]*title", page.wikitext)
+        re.findall(r"\[\[[^\[\]:]*:[^\[\]]*\]\]|\{\{[Cc]oord[^{}]*title", page.wikitext)
     )
     signs = f"{lead}{categories}".replace("Infobox_", "Infobox ")
     kind = next((k for k, sign in _SIGNS.items() if re.search(sign, signs, re.I)), "")
@@ -66,7 +74,7 @@ def named_topic(title: str, page: Page) -> NamedTopic | None:
         kind = "person"
     if not kind:
         return None
-    names = [re.sub(r" \(.*\)$|, .*", "", title)]
+    names = [without_qualifier(title)]
     bold = [plain_text(name) for name in _BOLD.findall(lead)[:4]]
     names += [name for name in bold if len(_words(name)) > 1]
     if kind == "species":

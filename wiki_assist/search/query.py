@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from wiki_assist.search.section_names import Name, section_names
 from wiki_assist.text.key_phrases import COMMON, key_phrases
 from wiki_assist.text.rarity import rarity
 from wiki_assist.text.words import plain_words
@@ -15,6 +16,7 @@ class Query:
     title: str = ""
     heading: str = ""
     body: str = ""
+    links: tuple[str, ...] = ()
 
     @classmethod
     def of_text(cls, text: str) -> "Query":
@@ -28,6 +30,10 @@ class Query:
     def phrases(self) -> list[str]:
         """The whole section's names and words, the most telling first."""
         return key_phrases(self.body)
+
+    @cached_property
+    def names(self) -> list[Name]:
+        return section_names(self.body, self.links)
 
     @property
     def views(self) -> list[str]:

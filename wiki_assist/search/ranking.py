@@ -1,6 +1,6 @@
 """Orders candidates, folds near-duplicates, and says why each is there."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from wiki_assist.evidence.description import clean_description
@@ -11,10 +11,23 @@ from wiki_assist.search.query import Query
 from wiki_assist.search.scoring import Scorer, read_scorer
 from wiki_assist.search.word_matches import WordMatcher
 from wiki_assist.vision.embedder import Embedder
+from wiki_assist.wiki.file_info import FileInfo
 
 DUPLICATE_COSINE = 0.96
 ALIKE_COSINE = 0.75
+CHOSEN_POINTS = 3.0
+"""For a picture that other editors chose for the same section. It is set by hand, not fitted."""
 _CLEAR_PIXELS = 2.5  # spreads above the mean
+
+
+@dataclass(frozen=True)
+class Clues:
+    """What a live search knows of a file, and an index does not."""
+
+    shows: tuple[str, ...] = ()
+    is_chosen: bool = False
+    answers: str = ""
+    """The very thing that was asked for, if the file names it. That makes it a good match."""
 
 
 @dataclass(frozen=True)
@@ -51,48 +64,65 @@ class Ranking:
             return centred
         return self._views
 
-    def word_score(self, name: str, description: str, cosine: float = 0.0) -> float:
-        return self._scorer.word_score(self._matcher.features(name, description), cosine)
+    def promise(self, file: FileInfo, clues: Clues) -> float:
+        """Score a file without its pixels, to choose which ones are worth a download."""
+        return self._word_score(file.name, file.description, clues, 0.0)
 
-    def best(self, entries: Sequence[Entry], count: int) -> list[Match]:
+    def best(
+        self, entries: Sequence[Entry], count: int, clues: Mapping[str, Clues] | None = None
+    ) -> list[Match]:
+        """Give the best distinct pictures, the good ones first. `clues` are by name."""
         if not entries:
             return []
         if self._like is None:
             pixels = self._scorer.pixels(self._encoder, self._views, entries)
-            cosines = pixels[:, 0].tolist()
-            words = [
-                self.word_score(e.name, e.description, c)
-                for e, c in zip(entries, cosines, strict=True)
+            matches = [
+                self._by_query(entry, row, (clues or {}).get(entry.name, Clues()))
+                for entry, row in zip(entries, pixels, strict=True)
             ]
-            scores = (pixels @ self._scorer.pixel_weights + words).tolist()
         else:
-            scores = cosines = [float(entry.vector @ self._like) for entry in entries]
-        order = sorted(range(len(entries)), key=lambda index: -scores[index])
-        return fold_duplicates(
-            (self._match(entries[i], scores[i], cosines[i]) for i in order), count
-        )
+            matches = [_by_likeness(entry, self._like) for entry in entries]
+        return fold_duplicates(sorted(matches, key=lambda m: (not m.good, -m.score)), count)
 
-    def _match(self, entry: Entry, score: float, cosine: float) -> Match:
-        score = round(score, 3)
-        if self._like is not None:
-            good = score >= ALIKE_COSINE
-            reasons = [f"the pictures are {'much' if good else 'little'} alike ({score:.0%})"]
-        else:
-            good = score >= self._scorer.good_from
-            reasons = self._word_reasons(entry)
-            if cosine >= _CLEAR_PIXELS * self._scorer.cosine_spread:
-                reasons.append("the picture fits the text")
-        reason = "; ".join(reasons) or "the picture fits the text a little"
-        return Match(
-            entry, score, good, reason[0].upper() + reason[1:] if good else f"Weak: {reason}"
-        )
+    def _word_score(self, name: str, description: str, clues: Clues, cosine: float) -> float:
+        rows = self._matcher.features(name, description, *clues.shows)
+        return self._scorer.word_score(rows, cosine) + CHOSEN_POINTS * clues.is_chosen
 
-    def _word_reasons(self, entry: Entry) -> list[str]:
-        named = self._matcher.shared_words(file_name_words(entry.name))[:3]
-        described = self._matcher.shared_words(clean_description(entry.description).text)
-        described = [word for word in described if word not in named][:3]
-        found = (("name", named), ("description", described))
-        return [f"its {where} has “{'”, “'.join(words)}”" for where, words in found if words]
+    def _by_query(self, entry: Entry, pixels: Vector, clues: Clues) -> Match:
+        cosine = float(pixels[0])
+        score = float(pixels @ self._scorer.pixel_weights)
+        score += self._word_score(entry.name, entry.description, clues, cosine)
+        reasons = [f"its page names “{clues.answers}”"] if clues.answers else []
+        reasons = self._word_reasons(entry, clues) or reasons
+        if cosine >= _CLEAR_PIXELS * self._scorer.cosine_spread:
+            reasons.append("the picture fits the text")
+        is_good = bool(clues.answers) or score >= self._scorer.good_from
+        return _match(entry, score, is_good, "; ".join(reasons) or "the picture fits a little")
+
+    def _word_reasons(self, entry: Entry, clues: Clues) -> list[str]:
+        texts = {
+            "its name has": file_name_words(entry.name),
+            "its description has": clean_description(entry.description).text,
+            "it is said to show": " ".join(clues.shows),
+        }
+        reasons, told = [], set()
+        for opening, text in texts.items():
+            if words := [w for w in self._matcher.shared_words(text) if w not in told][:3]:
+                reasons.append(f"{opening} “{'”, “'.join(words)}”")
+                told.update(words)
+        return reasons
+
+
+def _by_likeness(entry: Entry, like: Vector) -> Match:
+    cosine = float(entry.vector @ like)
+    is_good = cosine >= ALIKE_COSINE
+    reason = f"the pictures are {'much' if is_good else 'little'} alike ({cosine:.0%})"
+    return _match(entry, cosine, is_good, reason)
+
+
+def _match(entry: Entry, score: float, is_good: bool, reason: str) -> Match:
+    reason = reason[0].upper() + reason[1:] if is_good else f"Weak: {reason}"
+    return Match(entry, round(score, 3), is_good, reason)
 
 
 def fold_duplicates(matches: Iterable[Match], count: int) -> list[Match]:

@@ -10,6 +10,7 @@ from uuid import uuid4
 
 import numpy as np
 from filelock import FileLock
+from numpy.typing import NDArray
 
 from wiki_assist.errors import SearchIndexError
 from wiki_assist.models.interfaces import Vector
@@ -47,21 +48,16 @@ class VectorSearch:
         self._lock = threading.Lock()
         self._mapped: dict[Segment, Any] = {}
         self._state: object = None
-        self._exact: Any = None
-        self._exact_ids: list[int] = []
+        self._newest: list[tuple[NDArray[np.int64], Vector]] = []
 
     def nearest(self, queries: Vector, count: int) -> list[int]:
         """Find the ids of about the `count` nearest to each query. Some may be removed ones."""
-        import faiss
-
         with self._lock:
             self._refresh()
-            options = faiss.SearchParametersIVF()
-            options.nprobe = self.probes
-            found = [s.search(queries, count, params=options) for s in self._mapped.values()]
-            if self._exact_ids:
-                scores, places = self._exact.search(queries, min(count, len(self._exact_ids)))
-                found.append((scores, np.array([[self._exact_ids[p] for p in r] for r in places])))
+            found = [_search(part, queries, count, self.probes) for part in self._mapped.values()]
+            # In NumPy, so that a small index never loads faiss.
+            for ids, vectors in self._newest:
+                found.append((queries @ vectors.T, np.tile(ids, (len(queries), 1))))
         if not found:
             return []
         scores, ids = (np.concatenate(parts, 1) for parts in zip(*found, strict=True))
@@ -77,12 +73,18 @@ class VectorSearch:
                 if list_segments(self._catalog) == segments:
                     raise
                 return self._refresh()  # a build replaced the segment just now
-            self._state, self._exact, self._exact_ids = state, None, []
-        known = self._exact_ids[-1:] or [segment.last_id for segment in segments[-1:]] or [0]
-        for ids, vectors in self._catalog.vectors(known[0]):
-            self._exact = self._exact or _exact_index(vectors.shape[1])
-            self._exact.add(vectors)
-            self._exact_ids += ids.tolist()
+            self._state, self._newest = state, []
+        last_ids = [segment.last_id for segment in segments]
+        last_ids += [int(ids[-1]) for ids, _ in self._newest]
+        self._newest += self._catalog.vectors(max(last_ids, default=0))
+
+
+def _search(segment: Any, queries: Vector, count: int, probes: int) -> Any:
+    import faiss
+
+    options = faiss.SearchParametersIVF()
+    options.nprobe = probes
+    return segment.search(queries, count, params=options)
 
 
 def compact(catalog: Catalog, afresh: bool = False) -> None:

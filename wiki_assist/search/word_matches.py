@@ -32,10 +32,13 @@ def _stem(word: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _image_terms(name: str, description: str) -> list[_Terms]:
-    described = plain_words(clean_description(description).text)[:_DESCRIPTION_WORDS]
-    named = plain_words(file_name_words(name))
-    return [_Terms(named), *([_Terms(described)] if described else [])]
+def _name_terms(name: str) -> _Terms:
+    return _Terms(plain_words(file_name_words(name)))
+
+
+@lru_cache(maxsize=4096)
+def _description_terms(description: str) -> _Terms:
+    return _Terms(plain_words(clean_description(description).text)[:_DESCRIPTION_WORDS])
 
 
 class WordMatcher:
@@ -50,9 +53,15 @@ class WordMatcher:
         self._all_grams = {*self._title.grams, *self._heading.grams, *self._body.grams}
         self._all_words = {*self._title.words, *self._heading.words, *self._body.words}
 
-    def features(self, name: str, description: str) -> list[list[float]]:
-        """Compute a row of features for the name, and one for any description."""
-        return [self._row(terms) for terms in _image_terms(name, description)]
+    def features(self, name: str, *descriptions: str) -> list[list[float]]:
+        """Compute a row of features for the name, and one for each description that has words."""
+        described = (terms for terms in map(_description_terms, descriptions) if terms.counts)
+        return [self._row(terms) for terms in (_name_terms(name), *described)]
+
+    def overlap(self, name: str) -> float:
+        """Sum the rarities of the words that a file's name shares with the query."""
+        words = _name_terms(name).words
+        return sum(weight for word, weight in words.items() if word in self._all_words)
 
     def shared_words(self, text: str) -> list[str]:
         """List the words of `text` that the query has too, the rarest first."""

@@ -2,28 +2,108 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 from wiki_assist.errors import InputError, NotFoundError
+from wiki_assist.text.words import WORD
 from wiki_assist.wiki.address import WikiAddress, article_reference
-from wiki_assist.wiki.site import WIKITEXT, Wiki
-from wiki_assist.wiki.titles import FILE_NAMESPACE, bare_name
+from wiki_assist.wiki.cache import AnswerCache
+from wiki_assist.wiki.entities import DEPICTS, ITEM_ID
+from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wiki.site import WIKITEXT, Wiki, item_id_of, namespace_names, wikitext_of
+from wiki_assist.wiki.titles import FILE_NAMESPACE, bare_name, final_titles
 from wiki_assist.wikitext.dialect import ENGLISH, Dialect
 
 HITS = 20
+CATEGORY_SAMPLE = 200
+_MAX_WORDS, _MAX_CHARACTERS = 12, 200
+_PICTURES_ONLY = "filetype:bitmap|drawing -fileres:0"
+_OPERATORS = ("AND", "OR", "NOT", "NEAR")
 # The editions with the most pictures come first.
 _LANGUAGES = ("en", "de", "fr", "es", "it", "ru", "ja", "pl", "nl", "pt", "zh", "sv", "uk")
-_WIKITEXT: dict[str, str | int] = {"prop": "revisions", **WIKITEXT}
+
+Translation = tuple[str, str, Dialect]
+
+
+@dataclass(frozen=True)
+class LinkedPage:
+    title: str
+    lead: str
+    item_id: str
 
 
 class Discovery:
+    """Answers are kept for a few minutes, since an article's sections ask much the same."""
+
     def __init__(self, wiki: Wiki) -> None:
         self._wiki = wiki
+        self._lists: AnswerCache[list[str]] = AnswerCache(1000)
+        self._linked: AnswerCache[LinkedPage] = AnswerCache(500)
+        self._translations: AnswerCache[list[Translation]] = AnswerCache(20)
 
     @property
     def is_rationed(self) -> bool:
         return self._wiki.transport.is_rationed
+
+    def search_files(self, text: str) -> list[str]:
+        """Find files by words. No character of `text` reaches the search as an operator."""
+        found = WORD.findall(re.sub(r"['’]s\b", "", text))[:_MAX_WORDS]
+        # Other words keep their case: in lower case, "İ" is two characters.
+        words = " ".join(w.lower() if w in _OPERATORS else w for w in found)[:_MAX_CHARACTERS]
+        if not words:
+            return []
+        if self._has_cirrus:
+            return self._search(f"{_PICTURES_ONLY} {words}")
+        return list(dict.fromkeys(self._search(words, "title") + self._search(words, "text")))
+
+    def files_depicting(self, item_id: str) -> list[str]:
+        """Find the files whose structured data says that they show an item."""
+        if not (ITEM_ID.fullmatch(item_id) and self._has_cirrus):
+            return []
+        return self._search(f"{_PICTURES_ONLY} haswbstatement:{DEPICTS}={item_id}")
+
+    def category_files(self, category: str) -> list[str]:
+        """List a category's files, from the file repository or else from the wiki itself."""
+        name = re.sub(r"(?i)^category:", "", article_reference(category, self._repository.host)[0])
+        for address in dict.fromkeys([self._repository, self._wiki.address]):
+            replies = self._wiki.query_at(address, **_members(name, "max"))
+            if names := [file for reply in replies for file in _names(reply, "categorymembers")]:
+                return names
+        raise NotFoundError(f"The category “{name}” has no files.")
+
+    def category_sample(self, name: str) -> list[str]:
+        """List the first files of one of the file repository's categories, in one request."""
+        wanted = _members(name, CATEGORY_SAMPLE)
+        return self._list(self._repository, "categorymembers", wanted)
+
+    def subject_categories(self, file: FileInfo) -> list[str]:
+        """List a file's categories without the hidden ones, which are about licences and upkeep."""
+        address = self._repository if file.shared else self._wiki.address
+        reply = self._query(
+            address, titles=f"File:{file.name}", prop="categories", clshow="!hidden"
+        )
+        return [name for page in reply.get("pages", []) for name in _names(page, "categories")]
+
+    def linked_pages(self, titles: Sequence[str]) -> dict[str, LinkedPage]:
+        """Fetch the lead and the item of those pages that exist, by the titles that link them."""
+        pages = self._linked.get_many(titles, self._fetch_linked)
+        return {title: page for title, page in pages.items() if page.lead}
+
+    def leads(self, titles: Sequence[str]) -> dict[str, str]:
+        """Fetch the wikitext of each page's lead."""
+        return {page.title: page.lead for page in self.linked_pages(titles).values()}
+
+    def translations(self, title: str, count: int) -> Iterator[Translation]:
+        """Give the language, wikitext and dialect of an article in up to `count` other editions."""
+        if count:
+            fetch = partial(self._fetch_translations, title, count)
+            yield from self._translations.get(f"{count} {title}", fetch)
+
+    def template_parameters(self, template: str) -> dict[str, dict[str, Any]]:
+        """Fetch a template's TemplateData, in its own order. It is empty where there is none."""
+        return self._wiki.templates.parameters([template]).get(template, {})
 
     @property
     def _repository(self) -> WikiAddress:
@@ -32,63 +112,58 @@ class Discovery:
     @cached_property
     def _has_cirrus(self) -> bool:
         reply = self._query(self._repository, meta="siteinfo", siprop="extensions")
-        return any(
-            extension.get("name") == "CirrusSearch" for extension in reply.get("extensions", [])
+        return any(part.get("name") == "CirrusSearch" for part in reply.get("extensions", []))
+
+    def _search(self, search: str, within: str = "text") -> list[str]:
+        wanted = {"list": "search", "srsearch": search, "srwhat": within, "srprop": ""}
+        limits = {"srnamespace": FILE_NAMESPACE, "srlimit": HITS}
+        return self._list(self._repository, "search", {**wanted, **limits})
+
+    def _list(self, address: WikiAddress, key: str, wanted: dict[str, str | int]) -> list[str]:
+        return self._lists.get(str(wanted), lambda: _names(self._query(address, **wanted), key))
+
+    def _fetch_linked(self, titles: Sequence[str]) -> dict[str, LinkedPage]:
+        reply = self._query(
+            self._wiki.address,
+            titles="|".join(titles),
+            redirects=1,
+            prop="revisions|pageprops",
+            ppprop="wikibase_item",
+            rvsection=0,
+            **WIKITEXT,
         )
+        pages = {
+            page["title"]: LinkedPage(page["title"], wikitext_of(page), item_id_of(page))
+            for page in reply.get("pages", [])
+            if page.get("revisions") and "title" in page
+        }
+        final = final_titles(titles, reply)
+        return {title: pages.get(final[title], LinkedPage(title, "", "")) for title in titles}
 
-    def search_files(self, text: str) -> list[str]:
-        """`text` is only words: no character of it reaches the search as an operator."""
-        if not (words := " ".join(re.findall(r"\w+", text.lower())[:12])[:200]):
-            return []
-        if self._has_cirrus:
-            searches = [{"srsearch": f"filetype:bitmap|drawing -fileres:0 {words}"}]
-        else:
-            searches = [{"srsearch": words, "srwhat": what} for what in ("title", "text")]
-        options = {"list": "search", "srnamespace": FILE_NAMESPACE, "srlimit": HITS, "srprop": ""}
-        replies = (self._query(self._repository, **options, **search) for search in searches)
-        return [bare_name(hit["title"]) for reply in replies for hit in reply.get("search", [])]
-
-    def category_files(self, category: str) -> list[str]:
-        """From the file repository, else from the wiki itself."""
-        name = re.sub(r"(?i)^category:", "", article_reference(category, self._repository.host)[0])
-        for address in dict.fromkeys([self._repository, self._wiki.address]):
-            replies = self._wiki.query_at(
-                address,
-                list="categorymembers",
-                cmtitle=f"Category:{name}",
-                cmtype="file",
-                cmlimit="max",
-            )
-            if names := [
-                bare_name(p["title"]) for r in replies for p in r.get("categorymembers", [])
-            ]:
-                return names
-        raise NotFoundError(f"The category “{name}” has no files.")
-
-    def leads(self, titles: Sequence[str]) -> dict[str, str]:
-        options = {"titles": "|".join(titles), "redirects": 1, "rvsection": 0, **_WIKITEXT}
-        return _wikitexts(self._query(self._wiki.address, **options)) if titles else {}
-
-    def translations(self, title: str, count: int) -> Iterator[tuple[str, str, Dialect]]:
-        """The language, wikitext and dialect of the article in up to `count` other editions."""
-        options: dict[str, Any] = {"prop": "langlinks", "llprop": "url|langname", "lllimit": "max"}
-        reply = self._query(self._wiki.address, titles=title, **options) if count else {}
+    def _fetch_translations(self, title: str, count: int) -> list[Translation]:
+        reply = self._query(
+            self._wiki.address, titles=title, prop="langlinks", llprop="url|langname", lllimit="max"
+        )
         links = [link for page in reply.get("pages", []) for link in page.get("langlinks", [])]
         links.sort(key=lambda link: (*_LANGUAGES, link["lang"]).index(link["lang"]))
         editions = [(link, address) for link in links if (address := self._edition(link))]
-        for link, address in editions[:count]:
-            self._wiki.transport.hosts.add(address.host)
-            wanted = {"meta": "siteinfo", "siprop": "namespaces|namespacealiases", **_WIKITEXT}
-            reply = self._query(address, titles=link["title"], redirects=1, **wanted)
-            names = [
-                a["alias"] for a in reply.get("namespacealiases", []) if a["id"] == FILE_NAMESPACE
-            ]
-            names.append(
-                reply.get("namespaces", {}).get(str(FILE_NAMESPACE), {}).get("name", "File")
-            )
-            for wikitext in _wikitexts(reply).values():
-                dialect = Dialect((*ENGLISH.file_namespaces, *names))
-                yield link.get("langname") or link["lang"], wikitext, dialect
+        return [found for edition in editions[:count] for found in self._translated(*edition)]
+
+    def _translated(self, link: dict[str, str], address: WikiAddress) -> Iterator[Translation]:
+        self._wiki.transport.hosts.add(address.host)
+        reply = self._query(
+            address,
+            titles=link["title"],
+            redirects=1,
+            prop="revisions",
+            meta="siteinfo",
+            siprop="namespaces|namespacealiases",
+            **WIKITEXT,
+        )
+        dialect = Dialect((*ENGLISH.file_namespaces, *namespace_names(reply, FILE_NAMESPACE)))
+        for page in reply.get("pages", []):
+            if page.get("revisions"):
+                yield link.get("langname") or link["lang"], wikitext_of(page), dialect
 
     def _edition(self, link: dict[str, str]) -> WikiAddress | None:
         """A language link can name any site. Only `LANGUAGE.` plus this wiki's domain is asked."""
@@ -98,23 +173,19 @@ class Discovery:
         except InputError:
             return None
         domain = re.fullmatch(r"[a-z-]+(\.[a-z][\w-]*\.[a-z]+)", own.host)
-        sibling = domain and re.fullmatch(rf"[a-z-]+{re.escape(domain[1])}", host)
-        known = sibling or host == self._repository.host
-        return (
-            WikiAddress(own.scheme, host, own.script_path) if known and host != own.host else None
-        )
+        is_sibling = domain and re.fullmatch(rf"[a-z-]+{re.escape(domain[1])}", host)
+        if host != own.host and (is_sibling or host == self._repository.host):
+            return WikiAddress(own.scheme, host, own.script_path)
+        return None
 
-    def template_parameters(self, template: str) -> dict[str, dict[str, Any]]:
-        """Fetch a template's TemplateData, in its own order. It is empty where there is none."""
-        return self._wiki.templates.parameters([template]).get(template, {})
-
-    def _query(self, address: WikiAddress, **parameters: Any) -> dict[str, Any]:
+    def _query(self, address: WikiAddress, **parameters: str | int) -> dict[str, Any]:
         return next(self._wiki.query_at(address, **parameters))
 
 
-def _wikitexts(reply: dict[str, Any]) -> dict[str, str]:
-    return {
-        page["title"]: page["revisions"][0]["slots"]["main"].get("content", "")
-        for page in reply.get("pages", [])
-        if page.get("revisions")
-    }
+def _members(category: str, limit: str | int) -> dict[str, str | int]:
+    title = f"Category:{category}"
+    return {"list": "categorymembers", "cmtitle": title, "cmtype": "file", "cmlimit": limit}
+
+
+def _names(reply: dict[str, Any], key: str) -> list[str]:
+    return [bare_name(page["title"]) for page in reply.get(key, [])]

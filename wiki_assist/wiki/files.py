@@ -3,16 +3,16 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import get_args
 
+from wiki_assist.wiki.address import is_wikimedia
 from wiki_assist.wiki.cache import AnswerCache
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.file_pages import fetch_file_pages
 from wiki_assist.wiki.site import Wiki
 from wiki_assist.wiki.structured import StructuredData
-from wiki_assist.wiki.titles import bare_name, file_titles
-
-USES_PER_CALL = 500
-USAGE_ROUNDS = 4
+from wiki_assist.wiki.titles import bare_name
+from wiki_assist.wiki.usage import FileUse, Scope, fetch_uses
 
 
 class Files:
@@ -21,7 +21,7 @@ class Files:
         self.structured = StructuredData(wiki)
         self._wiki = wiki
         self._pages: AnswerCache[FileInfo] = AnswerCache(5000)
-        self._uses: AnswerCache[list[str]] = AnswerCache(1000)
+        self._uses = {scope: AnswerCache[list[FileUse]](1000) for scope in get_args(Scope)}
         self._thumbnails: AnswerCache[bytes] = AnswerCache(64 * 2**20, len)
 
     def info(self, names: Iterable[str]) -> dict[str, FileInfo]:
@@ -47,25 +47,14 @@ class Files:
         return None
 
     def usage(self, names: Sequence[str]) -> dict[str, list[str]]:
-        """Fetch some of the articles that show each file, if there are requests to spare."""
-        with self._wiki.optional():
-            return self._uses.get_many(names, self._fetch_usage)
+        """Fetch some of this wiki's articles that show each file, if requests can be spared."""
+        uses = self._uses_in("fileusage", names)
+        return {name: [use.title for use in found] for name, found in uses.items()}
 
-    def _fetch_usage(self, names: Sequence[str]) -> dict[str, list[str]]:
-        """One much-used file can fill a reply, so the files without a row are asked for again."""
-        uses: dict[str, list[str]] = {name: [] for name in names}
-        for _ in range(USAGE_ROUNDS):
-            reply = self._wiki.transport.api(
-                self._wiki.address,
-                "query",
-                titles=file_titles([name for name in names if not uses[name]]),
-                prop="fileusage",
-                funamespace=0,
-                fulimit=USES_PER_CALL,
-            )
-            for page in reply.get("query", {}).get("pages", []):
-                name = bare_name(page.get("title", ""))
-                uses[name] = [use["title"] for use in page.get("fileusage", [])]
-            if "continue" not in reply or all(uses.values()):
-                break
-        return uses
+    def usage_anywhere(self, names: Sequence[str]) -> dict[str, list[FileUse]]:
+        """Fetch uses as `usage` does. On Wikimedia, those of its other wikis are included."""
+        return self._uses_in("globalusage" if is_wikimedia(self.host) else "fileusage", names)
+
+    def _uses_in(self, scope: Scope, names: Sequence[str]) -> dict[str, list[FileUse]]:
+        with self._wiki.optional():
+            return self._uses[scope].get_many(names, partial(fetch_uses, self._wiki, scope))

@@ -79,6 +79,10 @@ class _LanguageLink(_Titled):
     langname: str = ""
 
 
+class _GlobalUse(_Titled):
+    wiki: str = ""
+
+
 class _Page(_Shape):
     title: str = ""
     pageid: int = 0
@@ -87,7 +91,8 @@ class _Page(_Shape):
     images: list[_Titled] = []
     links: list[_Titled] = []
     fileusage: list[_Titled] = []
-    globalusage: list[dict[str, str]] = []
+    globalusage: list[_GlobalUse] = []
+    categories: list[_Titled] = []
     langlinks: list[_LanguageLink] = []
     protection: list[_Protection] = []
     pageprops: Table[str] = {}

@@ -54,7 +54,8 @@ class StructuredData:
 
     def known_item(self, item_id: str) -> Item | None:
         """Give an item that was fetched lately, and ask for none."""
-        return self._items.known([item_id]).get(item_id)
+        item = self._items.known([item_id]).get(item_id)
+        return item if item and item.label else None
 
     def added_to(
         self, files: Mapping[str, FileInfo], other_items: Iterable[str] = ()

@@ -51,16 +51,15 @@ class Transport:
         self._address = address
         self._session = requests.Session()
         self._session.max_redirects = MAX_REDIRECTS
-        adapter = _PoliteAdapter(self.hosts, self.pacer)
+        self._adapter = _PoliteAdapter(self.hosts, self.pacer)
         for scheme in ("http://", "https://"):
-            self._session.mount(scheme, adapter)
+            self._session.mount(scheme, self._adapter)
         self.identify(contact)
 
     def identify(self, contact: str) -> None:
         """Send this contact from now on."""
-        agent = user_agent(contact, self._address)
-        self._session.headers["User-Agent"] = agent
-        self.is_identified = identifies_someone(agent)
+        self._adapter.agent = user_agent(contact, self._address)
+        self.is_identified = identifies_someone(self._adapter.agent)
         self.pacer.allow(IDENTIFIED_REQUESTS if self.is_identified else UNIDENTIFIED_REQUESTS)
 
     @property
@@ -110,6 +109,7 @@ class _PoliteAdapter(HTTPAdapter):
 
     def __init__(self, hosts: set[str], pacer: Pacer) -> None:
         super().__init__()
+        self.agent = ""
         self._hosts = hosts
         self._pacer = pacer
         # Wikimedia asks for one API request at a time, and two downloads at most.
@@ -127,6 +127,7 @@ class _PoliteAdapter(HTTPAdapter):
         retry = RETRY
         while True:
             self._pacer.wait_for_turn(host, is_counted=is_api and is_wikimedia(host))
+            request.headers["User-Agent"] = self.agent  # a contact may have come during the wait
             try:
                 with self._api_turn if is_api else self._download_turn:
                     response = exchange.whole_reply(attempt)
