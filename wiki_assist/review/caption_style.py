@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import regex
+
 from wiki_assist.review import caption_fixes
 from wiki_assist.review.findings import Finding, Fix
 from wiki_assist.text.fragments import has_sentence, is_fragment
@@ -17,6 +19,7 @@ from wiki_assist.wikitext.slots import MAX_FIELD_CHARACTERS, PICTURE_EXTENSIONS,
 SUCCINCT_WORDS = 25
 # The guideline says "about", so advice starts a little above it.
 TOO_MANY_WORDS = 30
+TOO_MANY_WORDS_IN_A_KEY = 70
 
 _FILE_NAME = re.compile(
     rf"(?i)[\w)]\.(?:{PICTURE_EXTENSIONS})$|"
@@ -34,15 +37,21 @@ _IMAGE_OF = re.compile(
     r"this (?:image|picture|photo|photograph) (?:shows|depicts) (?!how|that|wh)"
 )
 _NAMES_THE_MAKING = re.compile(r"\b(?:by|taken|from the|published|painted|drawn)\b")
+_NAME_OR_ASIDE = regex.compile(
+    r"\((?:[^()\s]+ ){0,4}[^()\s]+\)|"
+    r"\b[\p{Lu}\d][\w'’–-]{0,30}(?: (?:of |the )?[\p{Lu}\d][\w'’–-]{0,30}){1,4}"
+)
 _LIST_MARKUP = re.compile(r"(?i)\{\{ *(?:legend|colou?r ?box|font ?colou?r)|<br|\n *[*#:]|\{\|")
 _KEY_WORDS = re.compile(
     r"(?i)\bclockwise\b|(?:from|to) (?:top )?(?:left|right)| = |"
     r"\b(?:diagram|schematic|(?:flow ?)?chart|graph|plot|animation|cladogram|arrows?|axis|"
-    r"represents?|denotes?|indicates?|symboli[sz]es?|shaded|dashed|dotted)\b"
+    r"represents?|denotes?|indicates?|symboli[sz]es?|shaded|dashed|dotted|"
+    r"translation|inscription|note (?:the|how)|graphic|cross[- ]section)\b"
 )
+_OPENS_A_KEY = re.compile(r"(?i)(?:clockwise|from top|left to right)[^:.]{0,30}:")
 # Two different marks of one kind make a key.
 _KEY_MARKS = (
-    re.compile(r"(?i)\b(?:left|top|right|bottom)\b"),
+    re.compile(r"(?i)\b(?:left|top|right|bottom|upper|lower|above|below|foreground|background)\b"),
     re.compile(r"\b[12][.):]|\[[12]\]|\([abAB]\)"),
     re.compile(r"(?i)\b(?:red|blue|green|yellow|orange|purple|pink|gr[ae]y)\b"),
 )
@@ -113,7 +122,11 @@ def _final_stop(caption: _Caption) -> Iterator[Finding]:
             new = caption_fixes.without_stop(caption.wikitext, caption.dialect)
             advice = "This reads as a fragment, which takes no final full stop."
             yield Finding.of("full-stop", advice, Fix.caption("Drop the full stop", new))
-    elif _ends_open(text) and not caption.is_list and has_sentence(text):
+    elif (
+        _ends_open(text)
+        and not (caption.is_list or _OPENS_A_KEY.match(text))
+        and has_sentence(text)
+    ):
         new = caption_fixes.with_stop(caption.wikitext, caption.dialect)
         advice = "This has a full sentence, so it takes a final full stop."
         yield Finding.of("missing-stop", advice, Fix.caption("Add the full stop", new))
@@ -157,15 +170,18 @@ def _lower_case(caption: _Caption) -> Iterator[Finding]:
 
 def _length(caption: _Caption) -> Iterator[Finding]:
     count = len(caption.text.split())
-    if count > TOO_MANY_WORDS and not (caption.is_shared or _is_key(caption)):
+    # A long name or a translation in brackets cannot be put more briefly.
+    spare = len(_NAME_OR_ASIDE.sub("X", caption.text).split())
+    limit = TOO_MANY_WORDS_IN_A_KEY if _is_key(caption) else TOO_MANY_WORDS
+    if spare > limit and not (caption.is_shared or caption.is_list):
         advice = f"{count} words. Consider {SUCCINCT_WORDS} or so, with the rest in the text."
         yield Finding.of("too-long", advice)
 
 
 def _is_key(caption: _Caption) -> bool:
-    """A key to a map, a diagram or a group needs its length."""
+    """Tell a key to a map, a diagram or a group, which needs its length."""
     has_marks = any(len(set(marks.findall(caption.text))) > 1 for marks in _KEY_MARKS)
-    return has_marks or caption.is_list or bool(_KEY_WORDS.search(caption.text))
+    return has_marks or caption.text.count(":") > 2 or bool(_KEY_WORDS.search(caption.text))
 
 
 _CHECKS = (_credit, _final_stop, _bold, _image_of, _lower_case, _length)
