@@ -20,6 +20,7 @@ def test_the_reading_cases(case):
     [
         "number\ttitle\tpageid\tnamespace\n1\tSão_Paulo\t3\t\n2\tLudlow,_Vermont\t5\t\n",
         '"number","title","namespace"\n"1","São_Paulo",""\n"2","Ludlow,_Vermont",""',
+        "```csv\nsep=;\nOur backlog;\n\nTitle;Size\nSão Paulo;5\nLudlow, Vermont;6\n```",
         "Note;Title\nsoon;São Paulo\n;Ludlow, Vermont",
         'page_title\nSão_Paulo\n"Ludlow,_Vermont"',
         '{"n":"result","a":{"query":"x"},"*":[{"n":"combination","a":{"type":"subset","*":['

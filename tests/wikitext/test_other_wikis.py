@@ -20,6 +20,7 @@ def captioned(wikitext, **dialect):
         ("fr", "blason=A.jpg|légende blason=Old|légende=Other"),
         ("es", "imagen=A.jpg|pie de imagen=Old"),
         ("ja", "画像=A.jpg|画像の説明=Old"),
+        ("ja", "県章=[[File:A.jpg|80px]]|県章の説明=Old|説明=Other"),
         ("en", "map=A.jpg|map_notes=Old|notes=Other"),
         ("en", "image_1=A.jpg|image_title_1=Old|title=Other"),
     ],

@@ -9,6 +9,10 @@ from typing import Any
 from wiki_assist.errors import InputError
 
 _TITLE_COLUMNS = ("title", "page_title", "page title", "article", "page", "titel", "titre")
+_HEADER_WITHIN = 2000
+_LATER_HEADER = re.compile(
+    r'(?im)^(?:(?:[^\n]*[,;\t])?"?(?:page[_ ])?title"?[,;\t]|[^\n]*[,;\t]"?(?:page[_ ])?title"?$)'
+)
 _LINK = re.compile(r"\[\[:?([^\[\]|\n]+)(?:\|[^\[\]\n]*)?\]\]")
 _ARTICLE_TEMPLATE = re.compile(r"(?i)\{\{(?:la|article|pagelinks|article links)\|([^{}|\n]+)")
 _HEADING = re.compile(r"=.*=")
@@ -21,10 +25,10 @@ def parse_titles(text: str) -> list[str]:
     The text has one a line, or is a wiki list or table with notes, or a table or JSON as PetScan,
     Quarry, PagePile and spreadsheets export them.
     """
-    text = text.replace("\ufeff", "").strip()
+    text = re.sub(r"(?m)^```\w*$", "", text.replace("\ufeff", "")).strip()
     titles = _from_json(text)
     if titles is None:
-        titles = _from_table(text)
+        titles = _from_table(_from_its_header(text))
     if titles is None:
         titles = _from_lines(text)
     return list(dict.fromkeys(filter(None, map(_tidied, titles))))
@@ -54,6 +58,12 @@ def _titles_in(value: Any, is_page: bool = True) -> list[str]:
         return [_in_namespace(title, str(value.get("nstext", "")))]
     lists = ((key, item) for key, item in value.items() if isinstance(item, list | dict))
     return [title for key, item in lists for title in _titles_in(item, key in ("pages", "titles"))]
+
+
+def _from_its_header(text: str) -> str:
+    """Drop any heading, notes or `sep=` line that a spreadsheet has above a table."""
+    header = _LATER_HEADER.search(text, 0, _HEADER_WITHIN)
+    return text[header.start() :] if header else text
 
 
 def _from_table(text: str) -> list[str] | None:

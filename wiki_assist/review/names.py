@@ -53,7 +53,7 @@ class ArticleNames:
     def offers(self, image: ImageSlot) -> Iterator[Finding]:
         """Offer the links and italics that the article gives the same names."""
         wikitext = self._page.source(image.caption_field)
-        targets = link_targets(self._page)
+        targets = self._targets
         own = _own_words(wikitext)
         linked = {self._title, *link_targets(Page(wikitext, self._page.dialect)).values()}
         for span in _names_in(own, targets):
@@ -82,6 +82,10 @@ class ArticleNames:
             if differ_inside and is_one_letter_off(name, usual):
                 return usual
         return None
+
+    @cached_property
+    def _targets(self) -> dict[str, str]:
+        return link_targets(self._page)
 
     @cached_property
     def _written(self) -> Counter[str]:

@@ -56,13 +56,15 @@ class Name:
     @classmethod
     @lru_cache(maxsize=4096)
     def of(cls, name: str) -> "Name":
+        name = name.replace("の説明", " の説明")
         spaced = _COMPOUND.sub(r"\1 ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200]).lower())
         written = re.findall(r"\d+[a-z]?(?![a-z])|\d+|[^\W\d_]+", spaced)
         words = [english for word in written if (english := _IN_ENGLISH.get(word, word))]
         number = "".join(word for word in words if word[0].isdigit())
         role = next((_ROLES[word] for word in words if word in _ROLES), None)
         named = {_SYNONYMS.get(w, w) for w in words if not w[0].isdigit() and w not in _ROLES}
-        if not role and named & _NOTES and named & _PICTURES:
+        # In Japanese, any picture's field with "の説明" after it is its caption.
+        if not role and named & _NOTES and (named & _PICTURES or name.endswith("の説明")):
             named -= _NOTES
             return cls(frozenset(named - _GENERIC), number, "caption", frozenset(named), False)
         return cls(frozenset(named - _GENERIC), number, role, frozenset(named))
