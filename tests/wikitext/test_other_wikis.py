@@ -57,3 +57,8 @@ def test_an_unknown_template_shows_the_wikis_own_words(assistant, lab):
     wikitext = "[[File:Red disc.png|thumb|Aboard {{vessel|Heron}}]]"
     assert assistant.read(wikitext).images[0].caption == "Aboard Heron"
     assert assistant.read(wikitext, ask_wiki=True).images[0].caption == "Aboard the barque Heron"
+
+
+def test_no_direction_override_or_nul_reaches_a_caption():
+    (image,) = Page("[[File:A.jpg|thumb|The \u202emi&#x202e;ll\x00]]").images
+    assert image.caption == "The mill"

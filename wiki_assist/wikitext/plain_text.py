@@ -129,7 +129,7 @@ def _render(visible: str, guess: bool = False) -> str:
     # The separator stops a caption that opens with "*" or "=" from being a list or a heading.
     opening = "\n" if visible.startswith("{|") else _SEPARATOR
     code = mwparserfromhell.parse(opening + visible, skip_style_tags=True)
-    return re.sub("[\u200e\u200f\xad\x00\x7f]", "", _words(code, guess))
+    return re.sub("[\u200e\u200f\u202a-\u202e\u2066-\u2069\xad\x00\x7f]", "", _words(code, guess))
 
 
 def _words(code: Wikicode | None, guess: bool) -> str:
