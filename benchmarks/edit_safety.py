@@ -103,7 +103,8 @@ def rendered_files(wiki: Wiki, wikitext: str) -> set[str]:
 def keeps_files(page: Page, result: Resolution, before: set[str], after: set[str]) -> bool:
     staying = {image.file for image in result.edited.images.values()}
     staying |= {skipped.file for skipped in result.edited.page.skipped}
-    removed = {use.file for use in (*page.images, *page.skipped)} - staying
+    written = {image.file for image in page.images} | {item.file for item in page.skipped}
+    removed = written - staying
     return before - removed <= after <= before and not after & removed
 
 

@@ -59,7 +59,8 @@ def finding_record(finding: Finding) -> Record:
     fix = finding.fix
     if not (fix and fix.is_mechanical):
         return {**record, "fix": None}
-    changes = {**dict(fix.texts), "options": dict(fix.options), "remove": fix.remove}
+    changes: Record = {"options": dict(fix.options), "remove": fix.remove}
+    changes.update(fix.texts)
     return {**record, "fix": {"label": fix.label, **changes}}
 
 
