@@ -69,11 +69,13 @@ def combined(page: Page, edits: dict[str, PendingEdit]) -> Iterator[tuple[str, R
     yield from ((name, edit.resolve(page)) for name, edit in together.items() if edit.all)
 
 
-def outside(page: Page, images: list[ImageSlot]) -> str:
+def outside(page: Page, images: list[ImageSlot], keep_shared: bool) -> str:
     """Give the wikitext without these images' own markup and fields."""
     spans: list[Span | None] = []
     for image in images:
-        spans += [image.whole, image.caption_field, image.alt_field]
+        is_shared = image.caption_field and image.caption_field.shared
+        caption = None if is_shared and keep_shared else image.caption_field
+        spans += [image.whole, caption, image.alt_field]
     pieces, position = [], 0
     for span in sorted(filter(None, spans), key=lambda span: span.start):
         pieces.append(page.wikitext[position : max(position, span.start)])
@@ -85,7 +87,8 @@ def keeps_other_bytes(name: str, page: Page, result: Resolution) -> bool:
     changed = [image for _, image in result.applied]
     changed += filter(None, (change.image_in(page) for change in result.arranged))
     kept = [now for image in changed if (now := result.edited.images.get(image.index))]
-    texts = [outside(page, changed), outside(result.edited.page, kept)]
+    keep_shared = not result.applied
+    texts = [outside(page, changed, keep_shared), outside(result.edited.page, kept, keep_shared)]
     if any("moves to its next use" in loss for own in result.losses.values() for loss in own):
         texts = [_REFERENCE.sub("<ref>", text) for text in texts]
     if name == "move" or len(kept) < len(changed):  # an image takes the blanks of its line along
@@ -104,8 +107,10 @@ def keeps_files(page: Page, result: Resolution, before: set[str], after: set[str
     staying = {image.file for image in result.edited.images.values()}
     staying |= {skipped.file for skipped in result.edited.page.skipped}
     written = {image.file for image in page.images} | {item.file for item in page.skipped}
-    removed = written - staying
-    return before - removed <= after <= before and not after & removed
+    # A file's other use may be in a template, which the wiki lacks.
+    may_go = {change.file for change in result.arranged if change.name == "remove"}
+    gone = written - staying
+    return before - gone - may_go <= after <= before and not after & gone
 
 
 def main() -> None:

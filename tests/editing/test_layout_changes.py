@@ -69,6 +69,14 @@ def test_what_does_not_fit_is_refused(method, arguments):
         getattr(PendingEdit(), method)(PAGE, *arguments)
 
 
+def test_the_last_image_of_a_group_is_not_removed_from_its_frame():
+    page = Page("{{Multiple image|image1=A.jpg|image2=B.jpg|footer=Both}}")
+    pending = PendingEdit().remove(page, page.images[0])
+    assert pending.resolve(page).wikitext == page.wikitext.replace("A.jpg", "")
+    with pytest.raises(InputError, match="empty frame"):
+        pending.remove(page, page.images[1])
+
+
 def test_someone_elses_change_is_a_conflict():
     theirs = Page(WIKITEXT.replace("300px", "200px"))
     for pending in (PendingEdit().set_size(PAGE, A, 1.5), PendingEdit().remove(PAGE, A)):

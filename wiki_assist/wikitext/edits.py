@@ -10,7 +10,7 @@ from wiki_assist.wikitext.losses import dropped_markup
 from wiki_assist.wikitext.options import OptionGroup, option_splices
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.placement import name_span, thumb_position
-from wiki_assist.wikitext.removal import can_move, cut, removal_splices
+from wiki_assist.wikitext.removal import can_move, cut, refuse_empty_frames, removal_splices
 from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import (
     FIELD_NAMES,
@@ -102,6 +102,7 @@ def edit_page(page: Page, edits: Iterable[Edit]) -> EditedPage:
     edits = list(edits)
     if not edits:
         return EditedPage(page, dict(enumerate(page.images)))
+    refuse_empty_frames(page, {edit.image.index for edit in edits if isinstance(edit, Removal)})
     values = {
         (field_of(edit), edit.name): (edit.image, written_value(page, edit))
         for edit in edits

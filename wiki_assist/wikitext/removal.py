@@ -1,11 +1,14 @@
 """Cuts an image out of a page, and leaves its lines and paragraphs as they read."""
 
 import re
+from bisect import bisect_left
 
 from wiki_assist.errors import InputError
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.slots import FIELD_NAMES, ImageSlot
 from wiki_assist.wikitext.splices import Splice
+from wiki_assist.wikitext.template_pairing import MULTIPLE_IMAGES
+from wiki_assist.wikitext.template_parameters import TemplateCall
 
 _REST_OF_LINE = re.compile(r"[ \t]*(\r?\n)?")
 _PROSE = re.compile(r"""[\w'"(]|\[\[(?![^\[\]|:\n]{1,30}:)""")
@@ -27,6 +30,18 @@ def removal_splices(page: Page, image: ImageSlot) -> list[Splice]:
         if outside and not field.shared and page.source(field):
             splices.append(Splice(field.start, field.end))
     return splices
+
+
+def refuse_empty_frames(page: Page, removed: set[int]) -> None:
+    """Refuse to take the last image from `{{Multiple image}}`, whose frame would stay behind."""
+    positions = [image.position for image in page.images]
+    for node in page.markup.walk() if removed else ():
+        inside = range(bisect_left(positions, node.start), bisect_left(positions, node.end))
+        is_emptied = node.kind == "template" and inside and removed.issuperset(inside)
+        if is_emptied and TemplateCall(page.markup, node).name in MULTIPLE_IMAGES:
+            raise InputError(
+                "That would leave an empty frame. Remove the whole template on the wiki."
+            )
 
 
 def cut(page: Page, image: ImageSlot) -> Splice:
