@@ -15,7 +15,7 @@ from wiki_assist.text.sentences import ends_in_abbreviation
 from wiki_assist.text.words import MONTH, WORD, YEAR, word_set
 
 _DATE = regex.compile(
-    rf"(?<!\p{{Lu}}\p{{Ll}}+ (?=April|May|June|August)(?!\w+,? \d))\b"
+    rf"\b(?<!\p{{Lu}}\p{{Ll}}{{1,30}} (?=April|May|June|August)(?!\w{{1,9}},? \d))"
     rf"(?:\d\d?(?:[–-]\d\d?)? )?{MONTH}(?: \d\d?\b)?(?:,? {YEAR.pattern})?(?! \p{{Lu}})\b|"
     rf"\bc?{YEAR.pattern}(?:s|[–-]\d{{2,4}})?\b"
 )

@@ -13,7 +13,7 @@ from wiki_assist.text.words import WORD
 TABLE = Path(__file__).with_name("lexicon.bin")
 """The checksums of the words that prose writes in lower case, four bytes each."""
 _ROMAN_NUMERAL = regex.compile(r"[IVX]{2,}")
-_SENTENCE_START = regex.compile(r"(?:^|[.!?] )\W*\p{Ll}")
+_SENTENCE_START = regex.compile(r"(?:^|[.!?] )\W{0,5}\p{Ll}")
 _LONGEST_ACRONYM = 3
 
 
