@@ -32,6 +32,7 @@ $wgExtensionDirectory = "$IP/extensions-core"; // $IP/extensions is a dangling l
 wfLoadExtensions( [ 'ParserFunctions', 'Cite', 'TemplateData', 'WikiEditor' ] );
 wfLoadSkin( 'Vector' );
 $wgDefaultSkin = 'vector';
+$wgAllowUserJs = true;
 
 if ( $wgDBname === 'wiki' ) {
 	$wgLanguageCode = $lab['language'];

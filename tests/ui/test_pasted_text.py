@@ -28,7 +28,8 @@ def test_a_pasted_texts_caption_is_steered_and_copied(page, serve):
     button(page, "Start over").click()
 
     page.get_by_label("Model").select_option("Model: rule-driven")
-    page.get_by_role("form", name="The rule").get_by_role("textbox").nth(1).fill("Ada Byron")
+    roles = page.get_by_role("form", name="The rule").get_by_role("textbox")
+    roles.nth(1).fill("Ada Byron", timeout=600_000)  # the model may have to be downloaded
     button(page, "Follow this rule").click()
     expect(page.locator(".wa-required")).to_contain_text("Ada Byron")
     expect(first).to_contain_text("Ada Byron")

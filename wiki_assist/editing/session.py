@@ -86,7 +86,11 @@ class EditSession:
 
     def find(self, key: str) -> ImageSlot | NewImage | None:
         file = key.partition("|")[0]
-        return next((t for t in self.targets if t.file == file and self.key_of(t) == key), None)
+        placed = self.resolution.placed
+        replaced = [new.old_image(self.article.page) for new in placed if new.replaces]
+        own = (image for image in self.article.images if image.file == file)
+        found: list[ImageSlot | NewImage] = [*placed, *(i for i in own if i not in replaced)]
+        return next((target for target in found if self.key_of(target) == key), None)
 
     def section_of(self, target: ImageSlot | NewImage) -> int:
         """Give the section where the edit leaves an image."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from wiki_assist.editing.new_images import NewImage
+from wiki_assist.editing.planning import sections_without_images
 from wiki_assist.editing.reviewing import review_edit
 from wiki_assist.editing.session import EditSession
 from wiki_assist.errors import InputError
@@ -55,6 +56,7 @@ class SessionReview:
         self._files = files
         self._reviewed: tuple[object, int] | None = None
         self._reviews: Mapping[ImageSlot | NewImage, ImageReview] = {}
+        self._bare: tuple[object, list[int]] | None = None
 
     @property
     def reviews(self) -> Mapping[ImageSlot | NewImage, ImageReview]:
@@ -63,6 +65,19 @@ class SessionReview:
             self._reviews = review_edit(self._session.article, resolution, self._files)
             self._reviewed = (resolution, len(self._files))
         return self._reviews
+
+    @property
+    def bare_sections(self) -> list[int]:
+        """The long sections that the edit leaves without an image, and a bare article's lead."""
+        session = self._session
+        resolution = session.resolution
+        # Texts alone hardly move an image, and laying out a long page is slow.
+        layout = (session.article.page, resolution.placed, resolution.arranged)
+        if not self._bare or self._bare[0] != layout:
+            page, files = resolution.edited.page, {**(session.article.files or {}), **self._files}
+            bare = [section.index for section, _ in sections_without_images(page, files)]
+            self._bare = (layout, bare if page.images else sorted({0, *bare}))
+        return self._bare[1]
 
     def statuses(self) -> list[ImageStatus]:
         """Describe each image, in the article's order."""

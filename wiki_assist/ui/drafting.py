@@ -37,10 +37,13 @@ class Drafting:
 
     def __call__(self, job: Job[Drafts]) -> Drafts:
         assistant, model = self.assistant, self.model
+        job.progress = lambda: "Loading the model. Its first use downloads it…"
+        captioner = assistant.captioner_named(model)
+        job.progress = str
         request = assistant.request(
             self.article, self.image, self.section, self.steering, model, self.words
         )
-        rule = assistant.captioner_named(model).reader.rule(request)
+        rule = captioner.reader.rule(request)
         ruled = replace(request, steering=replace(self.steering, rule=rule))
         ticket = assistant.submit(ruled, model)
         job.progress = lambda: f"You are number {n} in the queue" if (n := ticket.place) > 1 else ""

@@ -1,5 +1,6 @@
 """Answers the browser: does what was pressed, and sends back what has changed on the screen."""
 
+import logging
 import threading
 from typing import Any
 
@@ -22,6 +23,8 @@ POLL_SECONDS = 1.0
 _UNASKED = ("refresh", "return", "type-title")
 """The browser sends these by itself, so they leave the last message standing."""
 _TRIES = 4
+
+log = logging.getLogger(__name__)
 
 
 class Message(BaseModel):
@@ -60,6 +63,9 @@ class Tabs:
                 _act(tab, message)
             except AssistError as error:
                 tab.say("error", str(error))
+            except Exception as error:  # else the page would say that the app does not answer
+                log.exception("The action %r failed", message.action)
+                tab.say("error", f"Something went wrong: {error}.")
             if message.fields.get("keep_focus"):
                 tab.orders.pop("focus", None)
             reply = _reply(tab, tab.orders.get("dialog", message.dialog))

@@ -5,7 +5,6 @@ from dataclasses import replace
 from wiki_assist.editing.attribution import Origin
 from wiki_assist.editing.new_images import NewImage
 from wiki_assist.editing.pending import PendingEdit
-from wiki_assist.editing.planning import sections_without_images
 from wiki_assist.editing.session_review import FILTERS, ImageStatus
 from wiki_assist.ui.article_html import cleaned
 from wiki_assist.ui.desk import Desk
@@ -19,8 +18,7 @@ def draw_list(screen: Screen, tab: Tab, statuses: list[ImageStatus]) -> None:
     shown = [s for s in statuses if s.passes(tab.filter) or s.key == desk.key or s.is_changed]
     rows: list[tuple[int, ImageStatus | None]] = [(desk.section_of(s.target), s) for s in shown]
     if tab.filter != "alt":
-        bare = [s.index for s, _ in sections_without_images(desk.session.resolution.edited.page)]
-        rows += [(section, None) for section in bare or ([] if statuses else [0])]
+        rows += [(section, None) for section in desk.review.bare_sections]
     rows.sort(key=lambda row: row[0])
     screen.draw("images", "images.list", desk, rows, counts, tab.filter)
 
