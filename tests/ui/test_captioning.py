@@ -61,7 +61,10 @@ def test_an_article_of_a_worklist_takes_three_keys_up_to_the_wikis_diff(page, ap
     )
     field(page, "From pasted titles").fill("* [[No such light]]\n* [[Backlog D]] – needs a caption")
     button(page, "List the titles").click()
-    expect(button(page, "Worklist: 2 of 2")).to_be_visible()
+    button(page, "Worklist: 2 of 2").click()
+    field(page, "From a search").fill("dovetailed")
+    button(page, "List the results").click()
+    expect_selected(page, SMEATON)
 
 
 def test_nothing_typed_is_lost_and_nothing_is_left_out(page, lab, title, captioner, monkeypatch):

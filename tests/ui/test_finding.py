@@ -123,3 +123,22 @@ def test_uploads_are_advised_on_and_one_that_commons_has_replaces_an_image(page,
     page.keyboard.press("Enter")
     expect(page.locator("#wa-bottom")).to_contain_text("1 warning")
     assert hand_off(page).locator("#wpTextbox1").input_value() == box.format(DOUGLASS, "The tower")
+
+
+def test_a_set_for_the_whole_article_is_chosen_one_by_one(page, app, lab):
+    sentences = {
+        "Smeaton's Tower": "Smeaton's Tower is a red and white lighthouse on Plymouth Hoe. ",
+        "Douglass's tower": "James Douglass built a granite tower on the Eddystone Rocks. ",
+    }
+    sections = (f"== {heading} ==\n{text * 30}\n" for heading, text in sentences.items())
+    lab.save("Eddystone towers", "Four towers have stood here.\n" + "".join(sections))
+    page.goto(f"{app}?article=Eddystone towers")
+    button(page, "Propose a set of images").click()
+    proposed = page.locator("#wa-set").get_by_role("article", name=SMEATON)
+    expect(proposed).to_have_count(1)
+    button(proposed, "Choose").click()
+    expect_selected(page, SMEATON)
+    page.keyboard.press("Enter")
+    expect(page.locator("#wa-findings")).to_contain_text(f"Add {SMEATON} to “Smeaton's Tower”")
+    button(page, "Propose a set of images").click()
+    expect(proposed).to_contain_text("In your edit")

@@ -69,14 +69,14 @@ def test_each_side_checks_the_other_and_a_stopped_app_is_explained(page, app, la
     expect(page.locator(".mw-notification")).to_contain_text("start it with the command")
 
     # The script's own window, now at another origin than the one that it trusts.
-    page.evaluate(f"void (opened.location = '{app}?page=edit-box')")
+    page.evaluate(f"void (opened.location = '{app}?mode=edit-box')")
     expect(popup.value.get_by_role("alert")).to_contain_text("does not answer")
 
     # A page that is not the wiki's, and that answers as the script would.
     page.goto(app.replace("127.0.0.1", "localhost") + "user-script")
     answer = "{wikiAssist: 1, type: 'text', title: 'Mill', text: 'Words'}"
-    page.evaluate(f"onmessage = (event) => event.source.postMessage({answer}, '*')")
+    page.evaluate(f"void (onmessage = (event) => event.source.postMessage({answer}, '*'))")
     with page.expect_popup() as stranger:
-        page.evaluate(f"void open('{app}?page=edit-box')")
+        page.evaluate(f"void open('{app}?mode=edit-box')")
     expect(stranger.value.get_by_role("alert")).to_contain_text("localhost")
     expect(stranger.value.locator("#wa-panes")).to_be_hidden()

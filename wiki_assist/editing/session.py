@@ -243,8 +243,8 @@ class EditSession:
         """The files that the editor does not want in this article."""
         return self.store.notes.rejected
 
-    def reject(self, file: str) -> None:
-        self.store.note(rejected=[*self.rejected, file])
+    def reject(self, files: Iterable[str]) -> None:
+        self.store.note(rejected=list(dict.fromkeys([*self.rejected, *files])))
 
     def forget_rejections(self) -> None:
         self.store.note(rejected=[])
@@ -364,8 +364,9 @@ class EditSession:
         if isinstance(target, ImageSlot):
             change = self._change_to(target, name)
             return change.origin if change else None
-        placed = self.placed(target)
-        return placed and (placed.origin if name == "caption" else placed.alt_origin)
+        if not (placed := self.placed(target)):
+            return None
+        return placed.origin if name == "caption" else placed.alt_origin
 
     def _change_to(self, image: ImageSlot, name: FieldName) -> Change | None:
         """Find the change that sets a field. One that is in conflict sets nothing."""

@@ -134,6 +134,11 @@ class Review(Answer):
     counts: dict[str, int]
 
 
+class FileUse(Answer):
+    title: str
+    host: str
+
+
 class SuggestedImage(Answer):
     image_name: str
     score: float
@@ -143,6 +148,12 @@ class SuggestedImage(Answer):
     licence: str | None
     author: str | None
     url: str
+    description: str | None
+    date: str | None
+    width: int
+    height: int
+    used_in: list[FileUse] | None
+    """Some of the other articles that show it. Null where the wiki could not be asked."""
 
 
 class SuggestedImages(Answer):

@@ -6,10 +6,10 @@ mw.loader.using(["mediawiki.util", "jquery.textSelection"]).then(function () {
   const title = mw.config.get("wgPageName");
   const articleUrl = location.origin + mw.util.getUrl(title);
   const boxText = () => $("#wpTextbox1").textSelection("getContents");
-  let appWindow, timer;
+  let appWindow, timer, warning;
 
   function say(text, type) {
-    mw.notify(text, { tag: "wiki-assist", title: "wiki-assist", type: type, autoHide: type === "success" });
+    return mw.notify(text, { tag: "wiki-assist", title: "wiki-assist", type: type, autoHide: type === "success" });
   }
 
   function tell(message) {
@@ -22,7 +22,7 @@ mw.loader.using(["mediawiki.util", "jquery.textSelection"]).then(function () {
     clearTimeout(timer);
     if (!appWindow) return say("Allow this site to open a new tab, then try again.", "warn");
     timer = setTimeout(function () {
-      say("The app has not answered at " + app.href + ". If it is not running, start it with the " +
+      warning = say("The app has not answered at " + app.href + ". If it is not running, start it with the " +
         "command wiki-assist, or with python run.py in its folder, and try again.", "warn");
     }, patienceMilliseconds);
   }
@@ -40,8 +40,10 @@ mw.loader.using(["mediawiki.util", "jquery.textSelection"]).then(function () {
   }
 
   window.addEventListener("message", function (event) {
-    if (event.origin !== app.origin || event.source !== appWindow || !event.data.wikiAssist) return;
+    if (event.origin !== app.origin || event.source !== appWindow || !(event.data && event.data.wikiAssist)) return;
     clearTimeout(timer);
+    if (warning) warning.then((shown) => shown.close());
+    warning = null;
     if (event.data.type === "ask" && $("#wpTextbox1").length) tell({ type: "text", title: title, text: boxText() });
     if (event.data.type === "change") putInBox(event.data);
   });
@@ -55,7 +57,7 @@ mw.loader.using(["mediawiki.util", "jquery.textSelection"]).then(function () {
   }
 
   if (mw.config.get("wgPageContentModel") !== "wikitext" || mw.config.get("wgNamespaceNumber") < 0) return;
-  const sendBox = () => openApp({ page: "edit-box" });
+  const sendBox = () => openApp({ mode: "edit-box" });
   if ($("#wpTextbox1").length) addLink(sendBox);
   else if (mw.config.get("wgArticleId")) addLink(() => openApp({ article: articleUrl }));
   mw.hook("ve.wikitextInteractive").add(() => addLink(sendBox));

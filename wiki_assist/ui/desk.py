@@ -9,6 +9,7 @@ from wiki_assist.editing.session_review import SessionReview
 from wiki_assist.errors import InputError
 from wiki_assist.evidence.picture import AnyImage, Upload
 from wiki_assist.search.finder import Suggestions
+from wiki_assist.search.service import Proposal
 from wiki_assist.ui.jobs import Job
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
@@ -48,6 +49,8 @@ class Desk:
         self.key = ""
         """Names the selected image. It is empty while the panel shows the search."""
         self.search: Search | None = None
+        self.proposals: Job[list[Proposal]] | None = None
+        """The set of images for the whole article, once it has been asked for."""
         self.plan: Plan | None = None
         """For the file that the editor chose last. It joins the edit only when accepted."""
         self.own_picture: OwnPicture | None = None

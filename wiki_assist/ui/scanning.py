@@ -51,7 +51,8 @@ def _findings(assistant: Assistant, title: str, job: object) -> list[tuple[Findi
 def _candidate(assistant: Assistant, title: str, job: object) -> str | None:
     """Name a good image for the lead. A search that was cut short proves nothing."""
     with assistant.wiki.optional():
-        found = assistant.suggest(assistant.open(title), count=1)
-    if found.good:
-        return found.good[0].file.name
-    return None if found.notices else ""
+        proposals = assistant.suggest_set(assistant.open(title), limit=1)
+    for proposal in proposals:
+        if proposal.suggestion:
+            return proposal.suggestion.file.name
+    return None if any(proposal.notices for proposal in proposals) else ""

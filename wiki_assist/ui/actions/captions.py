@@ -21,12 +21,10 @@ def take(tab: Tab, press: Press) -> None:
     if not draft:
         raise InputError("The suggestions have just changed. Choose again.")
     tab.desk.session.take(tab.desk.target, draft)
-    tab.orders["focus"] = "caption"
 
 
 def take_alt_text(tab: Tab, press: Press) -> None:
     tab.desk.session.type(tab.desk.target, alt=literal(press.value))
-    tab.orders["focus"] = "alt"
 
 
 def correct_origin(tab: Tab, press: Press) -> None:

@@ -106,11 +106,11 @@ def open_title(tab: Tab, assistant: Assistant, asked: str, place: Press | None =
 
 def go(tab: Tab, place: Press) -> None:
     """Show what the address names."""
-    tab.task, tab.shows_text_page = None, place["page"] == "text"
+    tab.task, tab.shows_text_page = None, place["mode"] == "text"
     tab.filter = place["show"] if place["show"] in FILTERS else "all"
     if tab.shows_text_page:
         return
-    if place["page"] == "edit-box":
+    if place["mode"] == "edit-box":
         work = partial(read_edit_box, tab.home, place)
         tab.begin("Reading the edit box", work, lambda fetched: show(tab, fetched, place))
     elif not place["article"]:
@@ -124,7 +124,7 @@ def go(tab: Tab, place: Press) -> None:
 def place_of(tab: Tab) -> dict[str, str]:
     """Give the fields of the address that `go` reads."""
     if tab.shows_text_page:
-        return {"page": "text"}
+        return {"mode": "text"}
     if not (desk := tab.opened):
         return {}
     is_new = desk.plan and desk.selected and desk.is_considered(desk.selected)
@@ -136,7 +136,7 @@ def place_of(tab: Tab) -> dict[str, str]:
         "show": "" if tab.filter == "all" else tab.filter,
     }
     if desk.edit_box_origin:
-        place |= {"page": "edit-box", "article": ""}
+        place |= {"mode": "edit-box", "article": ""}
     place["add"] = "1" if is_new or not place["image"] else ""
     return {name: value for name, value in place.items() if value}
 

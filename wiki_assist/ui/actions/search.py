@@ -7,25 +7,64 @@ from dataclasses import replace
 from wiki_assist.editing.planning import Plan
 from wiki_assist.errors import InputError, WikiError
 from wiki_assist.evidence.picture import Upload
+from wiki_assist.search.finder import Suggestion, Suggestions
+from wiki_assist.search.service import Proposal
 from wiki_assist.ui.actions.images import select
 from wiki_assist.ui.desk import OwnPicture, Search
+from wiki_assist.ui.jobs import Job
 from wiki_assist.ui.tab import Press, Tab
 from wiki_assist.ui.uploads import read_own_picture
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.slots import PICTURE_EXTENSIONS, ImageSlot
 
+SECTIONS_IN_A_SET = 12
 _FILE_ENDINGS = tuple(f".{extension}" for extension in PICTURE_EXTENSIONS.split("|"))
 
 
 def start(tab: Tab, search: Search) -> None:
     """Begin a search. The results of the last one go at once."""
     desk, assistant, article = tab.desk, tab.assistant, tab.desk.article
-    taken = [*(new.file for new in desk.session.pending.images), *desk.session.rejected]
+    taken, rejected = [new.file for new in desk.session.pending.images], desk.session.rejected
     section, words, like = search.section, search.words, search.like
     search.job = tab.jobs.start(
-        lambda _: assistant.suggest(article, section, words=words, like=like, taken=taken)
+        lambda _: assistant.suggest(
+            article, section, words=words, like=like, taken=taken, rejected=rejected
+        )
     )
     desk.key, desk.search = "", search
+
+
+def propose_set(tab: Tab, press: Press) -> None:
+    """Show the set for the whole article. Search for it the first time, or if a value is given."""
+    desk, assistant, session = tab.desk, tab.assistant, tab.desk.session
+    taken, rejected = [new.file for new in session.pending.images], session.rejected
+    # With the edit in place, so that a section which it illustrates is left out.
+    article = replace(desk.article, page=session.resolution.edited.page)
+
+    def propose(job: Job[list[Proposal]]) -> list[Proposal]:
+        def report(step: str) -> None:
+            job.progress = lambda: f"{step}…"
+
+        return assistant.suggest_set(
+            article, limit=SECTIONS_IN_A_SET, taken=taken, rejected=rejected, report=report
+        )
+
+    if not desk.proposals or (press.value and desk.proposals.done):
+        desk.proposals = tab.jobs.start(propose)
+    tab.orders["dialog"] = "set"
+
+
+def choose_proposed(tab: Tab, press: Press) -> None:
+    """Open the form for a section's proposed image, or else its search."""
+    desk = tab.desk
+    proposals = (desk.proposals and desk.proposals.value) or []
+    proposal = proposals[press.number(len(proposals))]
+    search = Search(desk.article.section(proposal.section.label).index)
+    if suggestion := proposal.suggestion:
+        desk.search = search
+        _choose(tab, lambda: suggestion.file)
+    else:
+        start(tab, search)
 
 
 def find(tab: Tab, press: Press) -> None:
@@ -42,7 +81,7 @@ def find_similar(tab: Tab, press: Press) -> None:
     """Search for pictures like a result, or without a value like the selected image."""
     desk = tab.desk
     if press.value:
-        start(tab, replace(_search(tab), words="", like=_result(tab, press.value)))
+        start(tab, replace(_search(tab), words="", like=_result(tab, press.value).file))
     else:
         like = desk.target if isinstance(desk.target, Upload) else desk.file_of(desk.target)
         start(tab, Search(desk.section, like=like))
@@ -64,7 +103,9 @@ def back_to_search(tab: Tab, press: Press) -> None:
 
 
 def reject(tab: Tab, press: Press) -> None:
-    tab.desk.session.reject(_result(tab, press.value).name)
+    """Its near-copies go with it, or a crop of it would take its place."""
+    result = _result(tab, press.value)
+    tab.desk.session.reject([result.file.name, *result.duplicates])
 
 
 def forget_rejections(tab: Tab, press: Press) -> None:
@@ -72,7 +113,7 @@ def forget_rejections(tab: Tab, press: Press) -> None:
 
 
 def choose_result(tab: Tab, press: Press) -> None:
-    file = _result(tab, press.value)
+    file = _result(tab, press.value).file
     _choose(tab, lambda: file)
 
 
@@ -129,11 +170,14 @@ def _search(tab: Tab) -> Search:
     return tab.desk.search
 
 
-def _result(tab: Tab, name: str) -> FileInfo:
-    found = (job := _search(tab).job) and job.value
-    for suggestion in (*found.good, *found.weak) if found else ():
-        if suggestion.file.name == name:
-            return suggestion.file
+def _result(tab: Tab, name: str) -> Suggestion:
+    """Find a file among the search's results, or in the set for the whole article."""
+    search, proposals = tab.desk.search, tab.desk.proposals
+    found = (search and search.job and search.job.value) or Suggestions()
+    proposed = (one.suggestion for one in (proposals and proposals.value) or [])
+    for suggestion in (*found.good, *found.weak, *proposed):
+        if suggestion and suggestion.file.name == name:
+            return suggestion
     raise InputError("The results have just changed. Choose again.")
 
 
@@ -147,4 +191,6 @@ ACTIONS = {
     "forget-rejections": forget_rejections,
     "choose": choose_result,
     "upload": upload,
+    "propose-set": propose_set,
+    "choose-proposed": choose_proposed,
 }

@@ -1,4 +1,5 @@
 // The page's address holds the place, so that Reload, Back and a bookmark return to it.
+// Gradio has its own meanings for the fields `page` and `view`.
 const address = {
   isRestoring: true,
 
@@ -18,7 +19,7 @@ const address = {
   async restore() {
     this.isRestoring = true;
     const place = this.fields();
-    const sent = place.page === "edit-box" ? await editBox.read() : {};
+    const sent = place.mode === "edit-box" ? await editBox.read() : {};
     // Only the user script may say where a text comes from, never the address.
     delete place.origin;
     connection.send("go", "", { ...place, ...sent });

@@ -21,6 +21,8 @@ function press(button, keepsFocus = false) {
   if (button.form && button.type === "submit" && !button.form.reportValidity()) return;
   if ("closes" in button.dataset) button.closest("dialog")?.close();
   if (button.closest("#wa-open")) clearTimeout(onInput.pause);
+  // At once, or an Enter that follows quickly would press this button again.
+  if (button.dataset.fills) moveFocus(button.dataset.fills);
   const fields = button.form ? Object.fromEntries(new FormData(button.form)) : {};
   form.holdTypingDuring(connection.send(action, value, keepsFocus ? { keep_focus: "1" } : fields));
 }

@@ -1,4 +1,4 @@
-"""The dialogs: the edit and its diff, the worklist, and the review of licences."""
+"""The dialogs: the edit and its diff, the worklist, a set of images, and the licences."""
 
 from wiki_assist.reports.records import article_record
 from wiki_assist.reports.wikitext import review_wikitext
@@ -24,6 +24,11 @@ def draw(screen: Screen, tab: Tab, dialog: str) -> None:
         resolution = desk.session.resolution
         hunks = diff(desk.article.page.wikitext, resolution.wikitext) if resolution.count else []
         screen.draw("edit", "dialogs.edit", resolution, hunks, tab.assistant.summary(resolution))
+    if dialog == "set" and (job := desk.proposals):
+        tab.jobs.is_waiting |= not job.done
+        waiting = job.progress() or tab.loading.waiting_message("Looking for images")
+        added = [new.file for new in desk.session.pending.images]
+        screen.draw("set", "search.whole_set", job, waiting, added, desk.session.rejected)
     if dialog == "review":
         article = desk.article
         record = article_record(article, desk.review.undismissed(), {})

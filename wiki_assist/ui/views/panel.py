@@ -6,6 +6,7 @@ from wiki_assist.editing.session_review import ImageStatus, fixable_findings
 from wiki_assist.editing.session_uploads import UPLOAD_WIZARD, name_on_the_wiki, upload_advice
 from wiki_assist.evidence.picture import Upload
 from wiki_assist.review.alt_text import ALT_CHARACTERS, alt_prompt
+from wiki_assist.search.service import NONE_ALIKE
 from wiki_assist.ui.desk import Desk, Search
 from wiki_assist.ui.tab import Tab
 from wiki_assist.ui.views import drafts
@@ -127,4 +128,5 @@ def _draw_search(screen: Screen, tab: Tab, search: Search) -> None:
         hidden=[*desk.session.rejected, *(new.file for new in desk.session.pending.images)],
         rejected=len(desk.session.rejected),
         waiting=tab.loading.waiting_message("Looking for images"),
+        none_alike=NONE_ALIKE,
     )
