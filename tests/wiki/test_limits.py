@@ -74,12 +74,14 @@ def test_an_unidentified_editor_captions_and_hands_off_without_a_wait(
     assert (gateway.refusals, clock.now) == ([], 0)
 
 
-def test_requests_are_paced_with_a_count_and_a_name_ends_the_wait(gateway, clock):
+def test_requests_are_paced_with_a_count_and_a_name_ends_the_wait(gateway, clock, caplog):
+    caplog.set_level("INFO", "wiki_assist")
     assistant, shown = Assistant(gateway.wiki), []
     clock.on_sleep = lambda: shown.append(assistant.wiki.pause.seconds)
     for _ in range(20):
         assistant.wiki.revision("Locked")
     assert (shown, assistant.wiki.pause) == (list(range(61, 0, -1)), None)
+    assert "Going on in 51 s" in caplog.messages[1]
 
     clock.on_sleep = lambda: assistant.identify("Editor")
     assistant.wiki.revision("Locked")

@@ -23,7 +23,7 @@ _PACKAGES = (
 
 def diagnose(assistant: Assistant) -> Iterator[tuple[str, str, bool]]:
     """Run each check, giving its name, its answer and whether all is well. Nothing is fetched."""
-    settings, backend = assistant.settings, assistant.backend
+    backend = assistant.backend
     checks: dict[str, Callable[[], object]] = {
         "wiki-assist": lambda: (
             f"{__version__}, Python {platform.python_version()}, {platform.platform()}"
@@ -36,9 +36,7 @@ def diagnose(assistant: Assistant) -> Iterator[tuple[str, str, bool]]:
         "Cache": lambda: _cache(assistant),
         "Index": lambda: _index(assistant),
         "Wiki": lambda: f"{assistant.wiki.address.host} answers: {assistant.wiki.generator}",
-        "Contact": lambda: (
-            settings.contact or "none; Wikimedia allows more requests with --contact"
-        ),
+        "Contact": lambda: _contact(assistant),
     }
     for name, check in checks.items():
         try:
@@ -77,6 +75,14 @@ def _model(assistant: Assistant) -> str:
         ready = is_whole(conversion_folder(manifest.architecture, str(folder), backend.cache))
         states.append("converted" if ready else "to be converted at the first start")
     return "; ".join([assistant.settings.model, *states])
+
+
+def _contact(assistant: Assistant) -> str:
+    contact = assistant.settings.contact
+    if assistant.wiki.transport.is_identified:
+        return contact
+    lack = f"“{contact}” identifies nobody" if contact else "none"
+    return f"{lack}; Wikimedia allows more requests with --contact User:YourName"
 
 
 def _cache(assistant: Assistant) -> str:

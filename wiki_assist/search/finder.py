@@ -11,7 +11,7 @@ from wiki_assist.errors import ImageError, SearchIndexError, WikiError
 from wiki_assist.search.adding import wiki_picture
 from wiki_assist.search.eligibility import objection
 from wiki_assist.search.entry import Entry
-from wiki_assist.search.found import FoundFiles, Source
+from wiki_assist.search.found import THE_INDEX, FoundFiles, Source
 from wiki_assist.search.image_index import ImageIndex
 from wiki_assist.search.merit import POINTS_FOR_EACH, merits
 from wiki_assist.search.ranking import Clues, Match, Ranking
@@ -26,7 +26,6 @@ INDEX_POOL = 300
 FROM_INDEX = 25
 DOWNLOADS = 24
 USES_SHOWN = 10
-THE_INDEX = Source("From the index")
 
 log = logging.getLogger(__name__)
 
@@ -81,7 +80,7 @@ class Finder:
         matches = [
             match
             for match in ranking.best(entries, 2 * count, clues)
-            if match.good or candidates[match.entry.name].sources != [THE_INDEX]
+            if match.good or clues[match.entry.name].is_gathered
         ]
         uses = self._uses_elsewhere(wish, [match.entry.name for match in matches])
         suggestions = sorted(

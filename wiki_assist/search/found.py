@@ -17,6 +17,9 @@ class Source:
     """Whether other editors chose its files for this very section."""
 
 
+THE_INDEX = Source("From the index")
+
+
 @dataclass
 class FoundFiles:
     lists: list[tuple[Source, list[str]]] = field(default_factory=list)

@@ -62,7 +62,8 @@ class LiveSearch:
             titles = [name.link for name in query.names if name.link][:LINKED_ARTICLES]
             linked = list(self._discovery.linked_pages(titles).values())
         items = [article.item] if article.item else []
-        if self.budget.subjects:
+        # A lead's picture is of the article's own subject, not of what it links.
+        if section.index and self.budget.subjects:
             items += self._files.structured.items(page.item_id for page in linked).values()
         for item in items:
             is_chosen = item == article.item and not section.index
@@ -70,7 +71,8 @@ class LiveSearch:
             found.add(Source(reason, item.label, is_chosen), [item.image])
         for page in linked:
             names = [image.file for image in _parsed(page.lead, article.page.dialect).images]
-            found.add(Source(f"Leads the linked article “{page.title}”", page.title), names[:1])
+            shows = page.title if section.index else ""
+            found.add(Source(f"Leads the linked article “{page.title}”", shows), names[:1])
         with found.trying("Commons' categories"):
             for item in items[: self.budget.subjects]:
                 self._depicting(item, found)

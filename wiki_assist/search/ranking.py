@@ -17,6 +17,8 @@ DUPLICATE_COSINE = 0.96
 ALIKE_COSINE = 0.75
 CHOSEN_POINTS = 3.0
 """For a picture that other editors chose for the same section. It is set by hand, not fitted."""
+GATHERED_ALLOWANCE = 1.0
+"""The bar is this much lower for a file that the wiki found: fitted with `benchmarks.finding`."""
 _CLEAR_PIXELS = 2.5  # spreads above the mean
 
 
@@ -25,6 +27,7 @@ class Clues:
     """What a live search knows of a file, and an index does not."""
 
     shows: tuple[str, ...] = ()
+    is_gathered: bool = False
     is_chosen: bool = False
     answers: str = ""
     """The very thing that was asked for, if the file names it. That makes it a good match."""
@@ -96,7 +99,8 @@ class Ranking:
         reasons = self._word_reasons(entry, clues) or reasons
         if cosine >= _CLEAR_PIXELS * self._scorer.cosine_spread:
             reasons.append("the picture fits the text")
-        is_good = bool(clues.answers) or score >= self._scorer.good_from
+        bar = self._scorer.good_from - GATHERED_ALLOWANCE * clues.is_gathered
+        is_good = bool(clues.answers) or score >= bar
         return _match(entry, score, is_good, "; ".join(reasons) or "the picture fits a little")
 
     def _word_reasons(self, entry: Entry, clues: Clues) -> list[str]:

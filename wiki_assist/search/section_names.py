@@ -40,7 +40,7 @@ def section_names(text: str, links: Sequence[str] = ()) -> list[Name]:
     text = text[:MAX_CHARACTERS]
     counts = Counter(plain_words(text))
     targets = {without_qualifier(link): link for link in links}
-    places = {name: text.find(name) % (len(text) + 1) for name in targets}
+    places = {name: text.index(name) if name in text else len(text) for name in targets}
     for name, place in _capitalised(text):
         places.setdefault(name, place)
     names = []

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from wiki_assist.evidence.picture import Upload
-from wiki_assist.search.found import Source
+from wiki_assist.search.found import THE_INDEX, Source
 from wiki_assist.search.look_alikes import NamedTopic, has_all_words, named_topic, page_texts
 from wiki_assist.search.query import Query
 from wiki_assist.search.ranking import Clues
-from wiki_assist.search.section_names import without_qualifier
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.links import linked_titles
@@ -17,6 +16,7 @@ from wiki_assist.wikitext.sections import Section
 
 IN_THE_ARTICLE = "already in the article"
 REJECTED = "rejected"
+MAX_OTHER_SUBJECTS = 50
 
 
 @dataclass(frozen=True)
@@ -53,34 +53,39 @@ class Wish:
             *(source.shows for source in sources),
         ]
         shown = tuple(dict.fromkeys(filter(None, shows)))
-        is_chosen = any(source.is_chosen for source in sources)
-        return Clues(shown, is_chosen, self._answer_in([*page_texts(file), *shown]))
+        return Clues(
+            shows=shown,
+            is_gathered=any(source != THE_INDEX for source in sources),
+            is_chosen=any(source.is_chosen for source in sources),
+            answers=self._answer_in([*page_texts(file), *shown]),
+        )
 
     def look_alike(self, file: FileInfo, clues: Clues) -> str:
         """Say so if the file may show any other person, species or place than the article's."""
         if not self._topic or clues.is_chosen or clues.answers:
             return ""
         texts = [*page_texts(file, with_categories=True), *clues.shows]
-        # Below the lead, a picture may as well show something else that the section names.
-        others = self.query.names if self.section.index and not self.words else []
-        if self._topic.is_named_in(texts) or any(
-            NamedTopic("", (name.text,)).is_named_in(texts) for name in others if name.is_definite
-        ):
+        if self._topic.is_named_in(texts) or self._other_subjects.is_named_in(texts):
             return ""
         return f"not naming {self._topic.names[0]}"
 
     def _answer_in(self, texts: Sequence[str]) -> str:
         """Give the typed words, or the subject of a lead, if the texts name just that."""
-        if self.like:
+        if self.like or (self.section.index and not self.words):
             return ""
-        if self.words:
-            return self.words if any(has_all_words(text, self.words) for text in texts) else ""
-        topic = self._topic or NamedTopic("", (without_qualifier(self.article.title),))
-        return topic.names[0] if not self.section.index and topic.is_named_in(texts) else ""
+        # The whole title, since "Mercury" alone is no answer to "Mercury (planet)".
+        asked = self.words or self.article.title
+        return asked if any(has_all_words(text, asked) for text in texts) else ""
 
     @cached_property
     def _topic(self) -> NamedTopic | None:
         return named_topic(self.article.title, self.article.page)
+
+    @cached_property
+    def _other_subjects(self) -> NamedTopic:
+        """Below the lead, a picture may as well show something else that the section names."""
+        names = self.query.names if self.section.index and not self.words else []
+        return NamedTopic("", tuple(n.text for n in names[:MAX_OTHER_SUBJECTS] if n.is_definite))
 
     @cached_property
     def _used(self) -> set[str]:

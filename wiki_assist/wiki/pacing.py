@@ -1,5 +1,6 @@
 """Decides when a request may go: each host's own pause, and Wikimedia's requests a minute."""
 
+import logging
 import math
 import threading
 from collections import deque
@@ -7,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from itertools import count
 from time import monotonic, sleep
 from typing import Literal
 
@@ -21,9 +23,12 @@ RESERVED_REQUESTS = 3
 """What optional requests leave over, so that the article can be shown and handed off."""
 LONGEST_WAIT_SECONDS = WINDOW_SECONDS
 LONGEST_PATIENT_WAIT_SECONDS = 3600
+_LOGGED_EVERY = 10  # seconds
 
 Urgency = Literal["needed", "optional", "patient"]
 _urgency: ContextVar[Urgency] = ContextVar("urgency", default="needed")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -83,11 +88,15 @@ class Pacer:
 
     def wait_for_turn(self, host: str, is_counted: bool) -> None:
         """Wait until a request may go to `host`, or raise `PausedError` if that is too long."""
-        while (seconds := self._take_turn(host, is_counted)) > 0:
+        for waited in count():
+            if (seconds := self._take_turn(host, is_counted)) <= 0:
+                return
             if seconds > self._patience():
                 raise PausedError(
                     f"{host} asks for a pause. Try again in {math.ceil(seconds)} seconds."
                 )
+            if seconds > 1 and waited % _LOGGED_EVERY == 0:
+                log.info(Pause(host, math.ceil(seconds)).message)
             with self._shown_as_waiting(host, seconds):
                 sleep(min(seconds, 1))  # in steps: a contact that is given meanwhile ends the wait
 
