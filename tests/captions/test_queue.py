@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from wiki_assist.captions.prefetch import in_order
 from wiki_assist.captions.queue import CaptionQueue
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.errors import BusyError
@@ -71,3 +72,12 @@ def test_one_editors_failure_is_not_anothers(model, submit):
     assert good.result() == "good"
     with pytest.raises(ValueError, match="bad"):
         bad.result()
+
+
+def test_an_unforeseen_failure_of_one_item_stops_no_run():
+    def submit(divisor):
+        return SimpleNamespace(result=lambda: [6 // divisor])
+
+    first, failure, last = in_order([2, 0, 3], submit, ahead=2)
+    assert (first, last) == ([3], [2])
+    assert "ZeroDivisionError" in str(failure)

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.queue import Ticket
-from wiki_assist.errors import AssistError, BusyError, InputError, WikiError
+from wiki_assist.errors import AssistError, ModelError
 
 Item = TypeVar("Item")
 DOWNLOADS = 2
@@ -28,14 +28,23 @@ def in_order(
             window += (pool.submit(submit, item) for item in islice(remaining, ahead - len(window)))
             if not window:
                 return
-            try:
-                yield window.popleft().result().result()
-            except (InputError, WikiError, BusyError) as error:
-                yield error
+            yield _outcome(window.popleft())
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
         for future in window:
             future.add_done_callback(_withdraw)
+
+
+def _outcome(future: Future[Ticket]) -> list[Caption] | AssistError:
+    """One item's failure stops no run. A model that cannot load would fail them all."""
+    try:
+        return future.result().result()
+    except ModelError:
+        raise
+    except AssistError as error:
+        return error
+    except Exception as error:
+        return AssistError(f"It could not be captioned ({type(error).__name__}: {error}).")
 
 
 def _withdraw(future: Future[Ticket]) -> None:
