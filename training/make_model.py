@@ -18,7 +18,7 @@ RUNS = {
     "t5pp-supported": "runs/supported",
 }
 """Each recipe, in order, and the folder in which the later ones look for its model."""
-MODEL = "runs/supported/wit"
+MODEL = "runs/supported/whole"
 MODEL_BEFORE_WIT = "runs/supported/supported"
 """The ranker learns from this model's drafts, since it has not just seen the WIT rows."""
 UNSEEN_CAPTIONS_FROM = 38400

@@ -49,6 +49,13 @@ def faults(text, context, **changes):
             "Roe's bank",
         ),
         (described("Isla Catalina, an island"), "Isla Catalina on Catalina", "splice", "Catalina"),
+        (described("Tom Roe-Major, an actor"), "Tom Roe and Major", "splice", "Roe and Major"),
+        (
+            described("A photo of Tom Roe used on posters"),
+            "Tom Roe used on posters",
+            "relation",
+            "used",
+        ),
         (described("", image_name="IMG_4821.JPG"), "Ludlow", "no-evidence", "Ludlow"),
         (
             described("", section="The teams play in Wales.", image_name="Wales location map.svg"),

@@ -37,7 +37,7 @@ from wiki_assist.vision.maps import is_map
 if TYPE_CHECKING:
     from wiki_assist.models.pytorch.model import CaptionModel
 
-BEAMS = 6
+BEAMS = 4
 MAX_TOKENS = 40
 _LONGEST_REPEAT = 6  # tokens; one rare name can be five
 

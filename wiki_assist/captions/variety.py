@@ -8,9 +8,10 @@ from wiki_assist.captions.candidates.candidate import (
     FROM_FILE_NAME,
     Candidate,
 )
-from wiki_assist.text.words import stems_of
+from wiki_assist.text.words import stems_of, words_of
 
 MAX_CAPTIONS = 3
+_ARTICLES = ("a", "an", "the")
 _MOST_SHARED = 0.6
 """A caption says more than another if no greater share of its words is in the other."""
 _LONGEST_SHORT_FORM = 0.6
@@ -21,6 +22,7 @@ def varied(best: Candidate, sound: Sequence[Candidate]) -> list[Candidate]:
 
     `sound` is ranked. People's own words get a place whenever any are among them.
     """
+    best = next((c for c in sound if c.credit and _differs_in_articles(c, best)), best)
     chosen = [best]
     # The rest of a file's name is mostly clutter, and a part of a sentence may miss its subject.
     fuller = [c for c in sound if c.credit != FROM_FILE_NAME and _has_the_subject(c, best)]
@@ -42,6 +44,12 @@ def _says_more(candidate: Candidate, chosen: list[Candidate]) -> bool:
     own = set(stems_of(candidate.text))
     shared = (len(own.intersection(stems_of(other.text))) for other in chosen)
     return len(own) > 1 and max(shared) <= _MOST_SHARED * len(own)
+
+
+def _differs_in_articles(candidate: Candidate, best: Candidate) -> bool:
+    """People's words need no note in the edit summary, so a model's "The" is not worth adding."""
+    own, other = ([w for w in words_of(c.text) if w not in _ARTICLES] for c in (candidate, best))
+    return own == other and candidate.credit != FROM_FILE_NAME
 
 
 def _has_the_subject(candidate: Candidate, best: Candidate) -> bool:

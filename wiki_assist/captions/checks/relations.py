@@ -12,6 +12,9 @@ from wiki_assist.text.words import FUNCTION_WORDS, MONTH, YEAR, names_it, stem, 
 
 _NAME = r"\p{Lu}[\p{L}.'’-]*+(?: \p{Lu}[\p{L}.'’-]*+){0,5}"
 _NAME_AND_WORD = regex.compile(rf"(?<![\p{{L}}-])({_NAME}) (\p{{Ll}}{{3,}})\b")
+_WORK_AND_VERB = regex.compile(
+    rf"\b(\p{{L}}{{3,20}}) of {_NAME},? (used|made|published|printed|issued|erected|sculpted)\b"
+)
 _IN_A_PLACE = regex.compile(rf"\b(?:in|at) (?:the )?({_NAME})")
 _ELSEWHERE = regex.compile(
     r"(?i)\b(near(?: to)?|from|out of|outside(?: of)?|towards?|against|off|bei|près de|cerca de|"
@@ -30,7 +33,7 @@ _FIRST_YEAR_OF_PHOTOGRAPHY = "1840"
 def changed_relations(candidate: Candidate, case: Case) -> Iterator[Fault]:
     """Find a verb that has a new subject, a place that was only near, and a borrowed date."""
     if not fact_behind(candidate.text, case.evidence):
-        for check in (_borrowed_verbs, _moved_places, _borrowed_dates):
+        for check in (_borrowed_verbs, _verbs_of_the_picture, _moved_places, _borrowed_dates):
             yield from check(candidate.text, case.evidence)
 
 
@@ -49,6 +52,16 @@ def _borrowed_verbs(caption: str, evidence: Evidence) -> Iterator[Fault]:
         if owners and all(so_far.isdisjoint(stems_of(owner)) for owner in owners):
             message = f"The file page says “{pair[2]}” of {owners[0]}."
             yield Fault("relation", message, *pair.span())
+
+
+def _verbs_of_the_picture(caption: str, evidence: Evidence) -> Iterator[Fault]:
+    """In "a bust of Roe made in Rome", it is not Roe who was made there."""
+    for said in _WORK_AND_VERB.finditer(evidence.description[:600]):
+        own = regex.match(rf"{_NAME},? ({said[2]})\b", caption)
+        if own and not names_it(caption, said[1]):
+            yield Fault(
+                "relation", f"The file page says “{said[2]}” of the {said[1]}.", *own.span(1)
+            )
 
 
 def _moved_places(caption: str, evidence: Evidence) -> Iterator[Fault]:

@@ -37,7 +37,10 @@ def spliced_words(candidate: Candidate, case: Case) -> Iterator[Fault]:
         is_known = all(any(word in sentence for sentence in sentences) for word in pair)
         if not is_known or not HARMLESS.isdisjoint(pair) or _adds_a_setting(joint, second):
             continue
-        if not any(_joins(sentence, *pair, joint) for sentence in sentences):
+        is_joined = any(_joins(sentence, *pair, joint) for sentence in sentences)
+        if not is_joined or (
+            joint == " and " and _are_one_name(first[0], second[0], case.evidence)
+        ):
             start, end = first.start(), second.end()
             yield Fault("splice", f"No source says “{text[start:end]}”.", start, end)
     yield from _repeats(words, sentences)
@@ -60,6 +63,12 @@ def _joins(sentence: list[str], first: str, second: str, joint: str) -> bool:
     opens_a_phrase = joint.strip() not in ("", "of", "of the", "'s", "’s")
     reach = len(sentence) if opens_a_phrase else _REACH
     return any(-_REACH <= after - before <= reach for before in firsts for after in seconds)
+
+
+def _are_one_name(first: str, second: str, evidence: Evidence) -> bool:
+    """Tell whether the description has the two as one name, which "and" would make two people."""
+    told = evidence.description
+    return second.istitle() and any(f"{first}{joint}{second}" in told for joint in " -")
 
 
 def _repeats(words: list[regex.Match[str]], sentences: list[list[str]]) -> Iterator[Fault]:
