@@ -53,6 +53,11 @@ def test_every_loss_is_told_and_a_named_reference_moves(wikitext, edit):
     assert result.wikitext.endswith(f"Text.{DEFINITION}\n<references />")
 
 
+def test_a_dropped_sentence_is_quoted_with_one_full_stop():
+    page = Page("[[File:A.jpg|thumb|It was a mill.]]")
+    assert losses(remove(page).resolve(page)) == ["Drops the text “It was a mill”."]
+
+
 def test_mediawiki_shows_no_cite_error(lab):
     assert "mw-ext-cite-error" in lab.render(REST)
     for wikitext, edit in EDITS:

@@ -70,6 +70,31 @@ def test_a_name_is_written_as_the_article_writes_it(code, before, after):
     assert fixed(f"{prose}[[File:A.jpg|thumb|{before}]]", code).endswith(f"|{after}]]")
 
 
+@pytest.mark.parametrize(
+    ("link", "caption", "offered"),
+    [
+        ("[[Ada (programming language)|Ada]]", "A sketch of Ada", []),
+        ("[[Coptic language|Coptic]]", "A Coptic icon", []),
+        ("[[Flanders]]", "A siege by the Army of Flanders", []),
+        ("[[Flanders]]", "A field in West Flanders", []),
+        ("[[Flanders]]", "Map of Flanders", ["Flanders"]),
+        ("[[Charles Babbage|Babbage]]", "A letter to Babbage", ["Babbage"]),
+        ("[[Georgia (country)|Georgia]] [[Poti]]", "A port at Poti, Georgia", ["Poti", "Georgia"]),
+    ],
+)
+def test_a_link_is_offered_only_where_the_name_means_the_same(link, caption, offered):
+    article = Article("Ada Lovelace", Page(f"{link}[[File:A.jpg|thumb|{caption}]]"))
+    assert [f.id for _, f in found(article, "links")] == [f"links:{name}" for name in offered]
+
+
+def test_of_two_misspelt_names_the_mended_one_turns_to_fixed():
+    prose = "Hatshepsut and Thutmose ruled. " * 3
+    article = Article("Egypt", Page(f"{prose}[[File:A.jpg|thumb|Hateshepsut and Thutemose]]"))
+    image, second = found(article, "name-spelling")[1]
+    result = PendingEdit().fix(article.page, image, second).resolve(article.page)
+    assert review_edit(article, result)[image].fixed == (second,)
+
+
 def test_fix_all_mends_one_kind_and_those_findings_turn_to_fixed():
     wikitext = "[[File:A.jpg|thumb|300px|A mill.]]\n[[File:B.jpg|thumb|A weir.]]"
     article = Article("Mill", Page(wikitext))

@@ -35,8 +35,8 @@ def review_edit(
         review = (
             after[now.index] if now and now.file == old.image.file else ImageReview(old.image, ())
         )
-        codes = {finding.code for finding in review.findings}
-        fixed = tuple(finding for finding in old.findings if finding.code not in codes)
+        left = {finding.id for finding in review.findings}
+        fixed = tuple(finding for finding in old.findings if finding.id not in left)
         reviews[old.image] = replace(review, image=old.image, fixed=fixed)
     for new in resolution.placed:
         for image in page.uses_of(new.file):

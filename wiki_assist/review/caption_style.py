@@ -120,7 +120,7 @@ def _final_stop(caption: _Caption) -> Iterator[Finding]:
     if without_final_stop(text) != text:
         if is_fragment(text) and language_of(text) == ENGLISH:
             new = caption_fixes.without_stop(caption.wikitext, caption.dialect)
-            advice = "This reads as a fragment, which takes no final full stop."
+            advice = "The caption reads as a fragment, which takes no final full stop."
             yield Finding.of("full-stop", advice, Fix.caption("Drop the full stop", new))
     elif (
         _ends_open(text)
@@ -128,7 +128,7 @@ def _final_stop(caption: _Caption) -> Iterator[Finding]:
         and has_sentence(text)
     ):
         new = caption_fixes.with_stop(caption.wikitext, caption.dialect)
-        advice = "This has a full sentence, so it takes a final full stop."
+        advice = "The caption has a full sentence, so it takes a final full stop."
         yield Finding.of("missing-stop", advice, Fix.caption("Add the full stop", new))
 
 
@@ -174,7 +174,7 @@ def _length(caption: _Caption) -> Iterator[Finding]:
     spare = len(_NAME_OR_ASIDE.sub("X", caption.text).split())
     limit = TOO_MANY_WORDS_IN_A_KEY if _is_key(caption) else TOO_MANY_WORDS
     if spare > limit and not (caption.is_shared or caption.is_list):
-        advice = f"{count} words. Consider {SUCCINCT_WORDS} or so, with the rest in the text."
+        advice = f"The caption has {count} words. Consider cutting it to about {SUCCINCT_WORDS}."
         yield Finding.of("too-long", advice)
 
 

@@ -1,6 +1,6 @@
 """A piece of advice about an image, and the change that follows it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wiki_assist.wikitext.dialect import Dialect
 from wiki_assist.wikitext.options import OptionGroup
@@ -94,10 +94,17 @@ class Finding:
     message: str
     guideline: str
     fix: Fix | None = None
+    name: str = ""
+    """The name that it is about, where an image can have several findings of this code."""
 
     @classmethod
-    def of(cls, code: str, message: str, fix: Fix | None = None) -> "Finding":
-        return cls(code, message, KINDS[code].guideline, fix)
+    def of(cls, code: str, message: str, fix: Fix | None = None, name: str = "") -> "Finding":
+        return cls(code, message, KINDS[code].guideline, fix, name)
+
+    @property
+    def id(self) -> str:
+        """Tells it from the image's other findings."""
+        return f"{self.code}:{self.name}" if self.name else self.code
 
     @property
     def topic(self) -> str:
@@ -114,7 +121,7 @@ def for_wiki(findings: list[Finding], dialect: Dialect) -> list[Finding]:
     if dialect.is_english:
         return findings
     return [
-        Finding(finding.code, finding.message, guideline, finding.fix)
+        replace(finding, guideline=guideline)
         for finding in findings
         if (guideline := KINDS[finding.code].neutral_guideline)
     ]

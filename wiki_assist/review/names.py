@@ -11,7 +11,7 @@ from wiki_assist.review.findings import Finding, Fix
 from wiki_assist.text.language import is_english_word
 from wiki_assist.text.spelling import is_one_letter_off
 from wiki_assist.text.words import WORD, plain_words
-from wiki_assist.wikitext.links import link_targets
+from wiki_assist.wikitext.links import link_targets, names_to_link
 from wiki_assist.wikitext.markup import OPAQUE, Markup, Span
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.slots import ImageSlot
@@ -24,6 +24,8 @@ _LONG_NAME = regex.compile(r"\b\p{Lu}\p{Ll}{5,30}\b")
 _ITALIC_NAME = re.compile(
     r"(?<!')''(?:\[\[(?:[^\[\]|\n]{1,200}\|)?)?([^'\[\]|\n]{3,80})\]{0,2}''(?!')"
 )
+# "Spanish Army of " before "Flanders". A caption's first word has a capital anyway.
+_NAME_BEGUN = regex.compile(r"(?<=\w\W{1,9})\p{Lu}[\p{Ll}]{0,30} (?:of )?\Z")
 _STYLED = re.compile(r"''.*?''|<[^<>]*>|\[[^\[\]]*\]")
 
 
@@ -48,7 +50,7 @@ class ArticleNames:
                     new = wikitext[: found.start()] + usual + wikitext[found.end() :]
                     advice = f"The caption has “{name}”, the article “{usual}”. Check which."
                     fix = Fix.caption(f"Write “{usual}”", new, is_mechanical=False)
-                    yield Finding.of("name-spelling", advice, fix)
+                    yield Finding.of("name-spelling", advice, fix, name)
 
     def offers(self, image: ImageSlot) -> Iterator[Finding]:
         """Offer the links and italics that the article gives the same names."""
@@ -58,10 +60,11 @@ class ArticleNames:
         linked = {self._title, *link_targets(Page(wikitext, self._page.dialect)).values()}
         for span in _names_in(own, targets):
             name = wikitext[span.start : span.end]
-            if (target := targets[name]) not in linked and name != self._title:
+            if (target := targets[name]) not in linked:
                 linked.add(target)
                 link = f"[[{name}]]" if target == name else f"[[{target}|{name}]]"
-                advice = f"The article links “{name}” to “{target}”."
+                where = "" if target == name else f" to “{target}”"
+                advice = f"The article links “{name}”{where}."
                 yield _offer("links", advice, f"Link “{name}”", wikitext, span, link)
         for span in _names_in(_STYLED.sub(lambda m: OPAQUE * len(m[0]), own), self._italics):
             name = wikitext[span.start : span.end]
@@ -85,7 +88,7 @@ class ArticleNames:
 
     @cached_property
     def _targets(self) -> dict[str, str]:
-        return link_targets(self._page)
+        return names_to_link(self._page, self._title)
 
     @cached_property
     def _written(self) -> Counter[str]:
@@ -123,11 +126,7 @@ def _names_in(text: str, known: dict[str, str] | Counter[str]) -> Iterator[Span]
             name = text[first.start() : last.end()]
             opens_caption = not number and is_english_word(name.lower())
             goes_on = regex.match(r"-| [\p{Lu}\d]", text[last.end() : last.end() + 2])
-            began = (
-                number > 1
-                and words[number - 1][0].istitle()
-                and words[number - 1].end() + 1 == first.start()
-            )
+            began = _NAME_BEGUN.search(text, max(0, first.start() - 40), first.start())
             if name in known and not (opens_caption or goes_on or began):
                 taken = last.end()
                 yield Span(first.start(), taken)
@@ -136,4 +135,5 @@ def _names_in(text: str, known: dict[str, str] | Counter[str]) -> Iterator[Span]
 
 def _offer(code: str, advice: str, label: str, wikitext: str, span: Span, new: str) -> Finding:
     changed = wikitext[: span.start] + new + wikitext[span.end :]
-    return Finding.of(code, advice, Fix.caption(label, changed, is_mechanical=False))
+    fix = Fix.caption(label, changed, is_mechanical=False)
+    return Finding.of(code, advice, fix, wikitext[span.start : span.end])

@@ -1,8 +1,10 @@
 """An article's links to other articles, and linking a caption's names the same way."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from wiki_assist.text.words import words_of
 from wiki_assist.wikitext.escaping import literal
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.sections import Section
@@ -20,6 +22,23 @@ def link_targets(page: Page) -> dict[str, str]:
             for name in {parts[-1].strip("'"), target}:
                 targets.setdefault(name, set()).add(target)
     return {name: found.pop() for name, found in targets.items() if len(found) == 1}
+
+
+def names_to_link(page: Page, title: str) -> dict[str, str]:
+    """Give those of the `link_targets` whose names would mean the same in a caption."""
+    subject = set(words_of(title))
+    return {
+        name: target
+        for name, target in link_targets(page).items()
+        # In "Ada Lovelace", "Ada" is she, though the article links it to the language.
+        if not set(words_of(name)) <= subject and _stands_alone(name, target)
+    }
+
+
+def _stands_alone(name: str, target: str) -> bool:
+    """Tell "Thebes" for "Thebes, Egypt", or a surname, from "Coptic" for "Coptic language"."""
+    words, unqualified = words_of(name), re.split(r", | \(|#", target)[0]
+    return len(words) > 1 or words == words_of(unqualified)[-1:]
 
 
 def linked_titles(page: Page, section: Section) -> list[str]:

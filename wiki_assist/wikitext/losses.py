@@ -19,7 +19,7 @@ def field_losses(page: Page, field: Field, new: str, on_purpose: bool = False) -
     losses = ["Adds “thumb”, which turns the image into a thumbnail."] if is_tooltip and new else []
     text = plain_text(old, page.dialect)
     if (is_tooltip or not on_purpose) and text.rstrip(".") not in plain_text(new, page.dialect):
-        losses.append(f"Drops the text “{text}”.")
+        losses.append(f"Drops the text “{text.removesuffix('.')}”.")
     return losses + [f"Drops {markup}." for markup in dropped_markup(old, new)]
 
 
