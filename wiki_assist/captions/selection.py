@@ -43,11 +43,13 @@ def select_captions(drafts: Iterable[Draft], case: Case, ranker: Ranker) -> list
     sound = [candidate for candidate in ranked if not judged[candidate].faults]
     # A caption says first what is pictured. The article's reason for the picture is an extra.
     leading = [c for c in sound if c not in further and not loose_words(c.text, evidence)]
-    if sound:
-        chosen = varied((leading or sound)[0], sound)
+    if leading:
+        chosen = varied(leading[0], sound)
     else:
-        chosen = sorted(ranked, key=lambda c: _faulty_share(c, judged[c].faults))[:MAX_CAPTIONS]
-    notice = evidence.gap or ("" if sound else NOTHING_PASSED)
+        own = [candidate for candidate in ranked if not candidate.is_from_article] or ranked
+        chosen = sorted(own, key=lambda c: _faulty_share(c, judged[c].faults))[:MAX_CAPTIONS]
+    has_passed = any(not judged[candidate].faults for candidate in chosen)
+    notice = evidence.gap or ("" if has_passed else NOTHING_PASSED)
     captions: list[Caption] = []
     for candidate in chosen:
         captions.append(_caption(candidate, judged[candidate], case, ranker, notice, captions))

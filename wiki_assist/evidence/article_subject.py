@@ -40,6 +40,9 @@ def may_show_subject(evidence: Evidence) -> bool:
     if evidence.says_little or not title or _NO_ONE_THING.match(title):
         return False
     name = subject_of(title).partition(",")[0]
+    if not evidence.is_lead:  # late in a file's name, a surname is as often a town or a street
+        opening = " ".join(WORD.findall(evidence.text("file name"))[:2])
+        told = f"{evidence.with_text('file name', '').text(*TELLING_KINDS)} {opening}"
     if _names_in_part(told, name):
         return not _names_a_namesake(told, name)
     words = WORD.findall(told)

@@ -19,7 +19,8 @@ _OPENING = regex.compile(
 _TRAILER = regex.compile(
     r"This (?:file|image) (?:has been|was) extracted from|Camera location|Object location|"
     r"This is (?:an? )+(?:photo|image|picture) of (?:an? )?(?:place or building|listed building|"
-    r"building indexed|(?:\w+ ){0,3}monument (?:in \w+,? )?(?i:identified|number|identifier)|"
+    r"building indexed|(?:\w+ ){0,3}monument (?:in [^.,]{1,40},? )?"
+    r"(?i:identified|classified|number|identifier)|"
     r"rijksmonument|(?:\w+ ){0,5}(?:identified by|with ID))|This building is (?:indexed|listed|"
     r"classé|inscrit)|This (?:media|image|photo) shows (?:the|a) "
     r"(?:protected|cultural|South African)|This is a retouched picture|This tag does not|"

@@ -21,7 +21,7 @@ _NAME = regex.compile(r"\p{Lu}\p{Ll}{6,}")
 _NUMBERED = regex.compile(r"\d|^(?:I{2,3}|IV)$")
 _SERIAL = regex.compile(r"\(?(?:0\d+|(?!(?:19|20)\d{6}\b)\d{5,})\)?")
 _YEAR_WITH_MARKS = regex.compile(
-    r"(?:\d\d?[.-]\d\d?[.-])?(\d{4})(?:[a-rt-z]|(?:[.-]?\d\d){2})?[.-]?"
+    r"(?:\d\d?[.-]\d\d?[.-])?(\d{4})(?:[a-rt-z]|[.-]?[01]\d[.-]?\d\d)?[.-]?"
 )
 _MEANT_NUMBER = regex.compile(rf"\d+(?:st|nd|rd|th)|(?:ca?\.?)?{YEAR.pattern}(?:s|[-–]\d{{2,4}})?")
 _RARE = 9.0

@@ -6,7 +6,7 @@ from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.checks.claims import unsupported_claim
 from wiki_assist.captions.checks.fault import Case, Fault
 from wiki_assist.captions.checks.foreign import foreign_words
-from wiki_assist.captions.checks.form import malformed
+from wiki_assist.captions.checks.form import file_name_clutter, malformed
 from wiki_assist.captions.checks.maps import false_map
 from wiki_assist.captions.checks.names import untraced_names
 from wiki_assist.captions.checks.omissions import dropped_words
@@ -22,6 +22,7 @@ CHECKS: tuple[Check, ...] = (
     spliced_words,
     dropped_words,
     foreign_words,
+    file_name_clutter,
     malformed,
 )
 CHECKS_OF_TYPED_TEXT: tuple[Check, ...] = (untraced_names, malformed)

@@ -16,11 +16,12 @@ _STAND_INS = word_set(
     """statue bust sculpture grave gravestone headstone tomb tombstone memorial monument plaque
     marker replica model reconstruction impression site birthplace signature autograph arms flag
     logo seal coin stamp mural waxwork poster cover sign wife widow husband son daughter father
-    mother
+    mother advertisement montage collage
     tombe buste grab denkmal gedenktafel buste geburtshaus wappen blason estatua tumba monumento
     escudo stemma statua tomba standbeeld graf pomnik grob nagrobek"""
 )
 _STAND_INS_REACH = 4
+_OPENING_WORDS = 6
 _HEDGE_REACH = 3
 
 
@@ -29,6 +30,7 @@ def dropped_words(candidate: Candidate, case: Case) -> Iterator[Fault]:
     if not fact_behind(candidate.text, case.evidence):
         yield from _dropped_hedges(candidate.text, case.evidence)
         yield from _dropped_stand_in(candidate.text, case.evidence)
+        yield from _dropped_opening(candidate.text, case.evidence)
 
 
 def _dropped_hedges(caption: str, evidence: Evidence) -> Iterator[Fault]:
@@ -45,6 +47,19 @@ def _dropped_hedges(caption: str, evidence: Evidence) -> Iterator[Fault]:
             if hedged:
                 message = f"The file page says “{hedge[0]}” of this."
                 yield Fault("hedge", message, *own[hedged[0]].span())
+
+
+def _dropped_opening(caption: str, evidence: Evidence) -> Iterator[Fault]:
+    """Find a caption that keeps only what follows "A marker for" or "Montage of"."""
+    sentence, own = first_sentence(evidence.description), set(stems_of(caption))
+    for word in content_words(sentence)[:_OPENING_WORDS]:
+        before, after = sentence[: word.end()], sentence[word.end() :]
+        if word[0].lower() in _STAND_INS and after.startswith((" of ", " for ", " to ")):
+            is_named = not _STAND_INS.isdisjoint(plain_words(caption))
+            if not is_named and own.isdisjoint(stems_of(before)) and own & set(stems_of(after)):
+                message = f"The file page speaks of a {word[0].lower()}, which the caption omits."
+                yield Fault("omission", message, *content_words(caption)[0].span())
+            return
 
 
 def _dropped_stand_in(caption: str, evidence: Evidence) -> Iterator[Fault]:

@@ -15,7 +15,7 @@ _NAME_AND_WORD = regex.compile(rf"(?<![\p{{L}}-])({_NAME}) (\p{{Ll}}{{3,}})\b")
 _WORK_AND_VERB = regex.compile(
     rf"\b(\p{{L}}{{3,20}}) of {_NAME},? (used|made|published|printed|issued|erected|sculpted)\b"
 )
-_IN_A_PLACE = regex.compile(rf"\b(?:in|at) (?:the )?({_NAME})")
+_IN_A_PLACE = regex.compile(rf"\b(?:in|at|[Vv]iew of) (?:the )?({_NAME})")
 _ELSEWHERE = regex.compile(
     r"(?i)\b(near(?: to)?|from|out of|outside(?: of)?|towards?|against|off|bei|près de|cerca de|"
     r"(?:north|south|east|west) of|(?:bound|heading|leaving|departing)(?: for| to)?) (?:the )?$"
