@@ -33,9 +33,15 @@ const article = {
     for (const section of marks.sections) this.offerImage(section);
   },
 
+  // Apart from the marks, since setting those lays the whole article out again.
+  choose(key) {
+    for (const image of byId("article").querySelectorAll("img[data-action]")) {
+      image.classList.toggle("wa-chosen", image.dataset.value === key);
+    }
+  },
+
   markImage(image, mark) {
     Object.assign(image.dataset, { action: "select", value: mark.key });
-    image.classList.toggle("wa-chosen", mark.selected);
     if (mark.caption === null) return;
     const caption = document.createElement("div");
     caption.className = mark.unconfirmed ? "wa-pending-caption wa-unconfirmed" : "wa-pending-caption";

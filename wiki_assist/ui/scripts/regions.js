@@ -9,6 +9,7 @@ function showReply(reply) {
   const isAnotherImage = form.show(reply.form);
   if ("article" in reply.regions) article.prepare();
   article.mark(reply.marks);
+  article.choose(reply.modes.image);
   if (isAnotherImage || "article" in reply.regions) article.reveal();
   if (isAnotherImage) revealSelection();
   if (reply.place) address.show(reply.place, reply.title);

@@ -44,7 +44,7 @@ def draw_article(screen: Screen, tab: Tab, statuses: list[ImageStatus]) -> None:
     desk.html = job.value or desk.html
     screen.regions["article"] = desk.html or render("images.unrendered", article, job.error)
     screen.draw("stale", "images.stale", desk.html and job.error)
-    screen.modes["section"] = article.sections[desk.section].anchor
+    screen.modes |= {"section": article.sections[desk.section].anchor, "image": desk.key}
     screen.marks = {
         "images": [_mark(desk, status) for status in statuses if not status.is_removed],
         "sections": [
@@ -72,7 +72,6 @@ def _mark(desk: Desk, status: ImageStatus) -> dict[str, object]:
     return {
         "file": desk.file_of(target).name,
         "key": status.key,
-        "selected": status.key == desk.key,
         "caption": session.plain(text) if is_new else None,
         "unconfirmed": status.is_unconfirmed and "caption" in session.unconfirmed(target),
     }
