@@ -6,7 +6,7 @@ import time
 from urllib.parse import urlencode
 
 import numpy as np
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.machine import cold_cache, cpu_name
 from wiki_assist import Assistant
@@ -25,11 +25,29 @@ SELECT = """async (number) => {
 }"""
 
 
+def read_suggestions(page: Page) -> None:
+    page.locator("#wa-drafts .wa-busy").wait_for(state="detached", timeout=600_000)
+    time.sleep(2)
+
+
+def select(page: Page, number: int, reads: bool) -> float:
+    """Give the milliseconds that one selection takes."""
+    if reads:
+        read_suggestions(page)
+    else:
+        time.sleep(0.5)
+    return float(page.evaluate(SELECT, number))
+
+
+def report(name: str, waits: list[float]) -> None:
+    median, high = np.percentile(waits, [50, 95])
+    print(f"{name}: median {median:.0f} ms, 95th percentile {high:.0f} ms", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.screen", description=__doc__)
     parser.add_argument("wiki", help="a wiki on loopback, such as that of tests/wiki-up.sh")
     parser.add_argument("article", help="one with many images")
-    parser.add_argument("--pause", type=float, default=0.5, help="seconds between selections")
     parser.add_argument("--port", type=int, default=7871)
     arguments = parser.parse_args()
     with cold_cache() as cache, sync_playwright() as playwright:
@@ -39,15 +57,15 @@ def main() -> None:
         page = browser.new_page(viewport={"width": 1366, "height": 900})
         page.goto(f"{url}?{urlencode({'article': arguments.article})}")
         page.locator("#wa-app[data-models=ready] .wa-chosen").wait_for(timeout=600_000)
-        waits = []
-        for number in reversed(range(page.locator("#wa-images [data-action=select]").count())):
-            time.sleep(arguments.pause)
-            waits.append(page.evaluate(SELECT, number))
+        count = page.locator("#wa-images [data-action=select]").count()
+        print(f"{cpu_name()}\n{count} images")
+        reading = (select(page, n, reads=True) for n in range(3, count, 4))
+        report("Every fourth, after reading the last one's suggestions", list(reading))
+        hurried = (select(page, n, reads=False) for n in range(count))
+        report("Each, two a second, while the model drafts", list(hurried))
+        read_suggestions(page)
         browser.close()
         server.close()
-    median, high, worst = np.percentile(waits, [50, 95, 100])
-    print(f"{cpu_name()}\n{len(waits)} images, selected while the model drafts")
-    print(f"Median {median:.0f} ms, 95th percentile {high:.0f} ms, slowest {worst:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -30,6 +30,8 @@ from wiki_assist.vision.decode import MAX_BYTES
 _UPLOAD_SECONDS = 24 * 3600
 _SPARE_THREADS = 64
 """With these, a full queue can wait while others read and type."""
+_THREAD_TURN_SECONDS = 0.001
+"""A click takes many turns, and by default waits 5 ms for each while a caption is drafted."""
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +64,7 @@ class Server:
         address = ipaddress.ip_address(listener.getsockname()[0])
         is_proxied = self._settings.root_path or self._settings.logins
         self._app.tabs.is_local = address.is_loopback and not is_proxied
+        sys.setswitchinterval(_THREAD_TURN_SECONDS)
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
         self._thread.start()
         while not self._server.started:

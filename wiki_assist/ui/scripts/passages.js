@@ -9,11 +9,15 @@ const passages = {
     const tip = byId("passages");
     tip.replaceChildren(...found.map((passage) => this.line(passage)));
     tip.hidden = false;
+    tip.style.left = "0"; // or its last place would limit its width
     this.source = source;
     const box = source.getBoundingClientRect();
+    // Beside the panel where there is room, so that it hides neither the field nor a suggestion.
+    const beside = byId("panel").getBoundingClientRect().left - tip.offsetWidth - 6;
     const above = box.top - tip.offsetHeight - 6;
-    tip.style.left = `${Math.max(8, Math.min(box.left, innerWidth - tip.offsetWidth - 8))}px`;
-    tip.style.top = `${above > 0 ? above : box.bottom + 6}px`;
+    const [left, top] = beside > 0 ? [beside, box.top] : [box.left, above > 0 ? above : box.bottom + 6];
+    tip.style.left = `${Math.max(8, Math.min(left, innerWidth - tip.offsetWidth - 8))}px`;
+    tip.style.top = `${Math.min(top, innerHeight - tip.offsetHeight - 8)}px`;
   },
 
   line([label, text]) {

@@ -43,7 +43,7 @@ def draw_article(screen: Screen, tab: Tab, statuses: list[ImageStatus]) -> None:
     )
     desk.html = job.value or desk.html
     screen.regions["article"] = desk.html or render("images.unrendered", article, job.error)
-    screen.draw("stale", "images.stale", desk.html and job.error)
+    screen.draw("stale", "images.stale", desk.html and job.error, desk.html and not job.done)
     screen.modes |= {"section": article.sections[desk.section].anchor, "image": desk.key}
     screen.marks = {
         "images": [_mark(desk, status) for status in statuses if not status.is_removed],
