@@ -31,6 +31,14 @@ def test_the_reading_cases(case):
         "{| class=wikitable\n!Title !! Size\n|-\n| [[São Paulo]] || 5\n|-\n"
         "|[[:Ludlow, Vermont|Ludlow]]\n|}",
         "* '''[[São Paulo]]''' (stub)\n* Ludlow, Vermont",
+        "[[São Paulo]] · [[Ludlow, Vermont]]",
+        "* [[File:Star.svg|16px]] [[São Paulo]], near [[Santos]]\n* [[Ludlow, Vermont]]",
+        "9. São Paulo\n10. Ludlow, Vermont",
+        "• São Paulo\n\n• Ludlow, Vermont",
+        "- [[São Paulo]]\n- Ludlow, Vermont",
+        "# São Paulo\n# Ludlow, Vermont",
+        "== To do ==\n*São Paulo\n*Ludlow, Vermont",
+        "Sa\u0303o Paulo\u200e\nLudlow, Vermont\u200e",
     ],
 )
 def test_lists_as_tools_and_people_write_them(text):
@@ -40,6 +48,7 @@ def test_lists_as_tools_and_people_write_them(text):
 def test_titles_that_look_like_something_else():
     titles = ["Page", "*NSYNC", "Article", '"Heroes"', "1, 2, 3", "https://w.test/wiki/A_b"]
     assert parse_titles("\n".join(titles)) == titles
+    assert parse_titles("1. FC Köln\n1. FC Nürnberg") == ["1. FC Köln", "1. FC Nürnberg"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

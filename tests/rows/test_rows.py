@@ -83,3 +83,8 @@ def test_what_is_no_table_of_rows_is_named(tmp_path, data, cause):
     (tmp_path / "rows").write_bytes(data)
     with pytest.raises(InputError, match=cause):
         list(read_rows(tmp_path / "rows"))
+
+
+def test_decomposed_accents_are_composed_but_for_the_path(tmp_path):
+    row = reading.to_row({"page_title": "Sa\u0303o Paulo", "image_path": "Sa\u0303o.jpg"}, tmp_path)
+    assert (row.context.page_title, row.image_path.name) == ("S\xe3o Paulo", "Sa\u0303o.jpg")

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from typing import Any
 
 from wiki_assist.errors import InputError
@@ -15,6 +16,10 @@ _LATER_HEADER = re.compile(
 )
 _LINK = re.compile(r"\[\[:?([^\[\]|\n]+)(?:\|[^\[\]\n]*)?\]\]")
 _ARTICLE_TEMPLATE = re.compile(r"(?i)\{\{(?:la|article|pagelinks|article links)\|([^{}|\n]+)")
+_ICON = re.compile(r"(?i)\[\[(?:File|Image):[^\[\]]*\]\]")
+_ONLY_SEPARATORS = re.compile(r"[*#:]*+(?:[\s,;·•]|and|\{\{(?:dot|·|•)\}\})*")
+_LIST_MARK = re.compile(r"(?:[*#]+|[•◦‣–-] |(\d{1,6})[.)]\s)\s*(.+)")
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _HEADING = re.compile(r"=.*=")
 _CSV_QUOTED = re.compile(r'"(?=.*(?:,|"".)).*"')
 
@@ -35,6 +40,8 @@ def parse_titles(text: str) -> list[str]:
 
 
 def _tidied(title: str) -> str:
+    # A wiki's own lists put unseen direction marks around each title.
+    title = unicodedata.normalize("NFC", _DIRECTION_MARKS.sub("", title))
     return title.strip() if "://" in title else " ".join(title.replace("_", " ").split())
 
 
@@ -105,10 +112,10 @@ def _from_lines(text: str) -> list[str]:
     is_table = any(line.startswith("{|") for line in lines)
     is_wiki_page = is_table or any(map(_HEADING.fullmatch, lines))
     titles = []
-    for line in lines:
+    for line in _with_one_list_mark([line for line in lines if line]):
         is_item = line.startswith(("*", "#", "|", ":", "[[", "{{"))
-        if is_item and (link := _LINK.search(line) or _ARTICLE_TEMPLATE.search(line)):
-            titles.append(link[1])  # what follows the first link is a note
+        if is_item and (linked := _linked_in(line)):
+            titles += linked
         elif line.startswith("* "):
             titles.append(line[2:])
         elif _CSV_QUOTED.fullmatch(line):  # "Heroes" keeps its quotation marks
@@ -117,3 +124,24 @@ def _from_lines(text: str) -> list[str]:
         elif not (is_wiki_page or line.startswith("#") or "[[" in line or "{{" in line):
             titles.append(line.partition("\t")[0])
     return titles
+
+
+def _with_one_list_mark(lines: list[str]) -> list[str]:
+    """Write each item as `* Title`, if every line but the headings has a bullet or a number.
+
+    Where only some have one, it belongs to the title ("*NSYNC") or begins a comment.
+    """
+    own = [line for line in lines if not _HEADING.fullmatch(line)]
+    items = [item for line in own if (item := _LIST_MARK.fullmatch(line))]
+    numbers = [item[1] for item in items if item[1]]
+    are_names = len(set(numbers)) == 1  # "1. FC Köln" and "1. FC Nürnberg"
+    if len(items) < max(2, len(own)) or are_names:
+        return lines
+    return [f"* {item[2]}" for item in items]
+
+
+def _linked_in(line: str) -> list[str]:
+    """Give the title that an item links, as what follows is a note; in a row of links, all."""
+    bare = _ICON.sub("", line)
+    links = _LINK.findall(bare) or _ARTICLE_TEMPLATE.findall(bare) or _LINK.findall(line)
+    return links if _ONLY_SEPARATORS.fullmatch(_LINK.sub("", bare)) else links[:1]

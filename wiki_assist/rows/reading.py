@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, fields
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
+from unicodedata import normalize
 
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import InputError
@@ -112,7 +113,7 @@ def _too_long(number: int) -> InputError:
 
 def to_row(record: dict[str, Any], folder: Path) -> Row:
     """Take the model's input from a record. Its `caption` is never looked at."""
-    context = Context(**{name: _text(record, name) for name in _TEXT_FIELDS})
+    context = Context(**{name: normalize("NFC", _text(record, name)) for name in _TEXT_FIELDS})
     image_path = _text(record, "image_path").replace("\\", "/")
     if context == Context() and not image_path:
         raise InputError(f"The row has none of {', '.join(_TEXT_FIELDS)} or image_path.")
