@@ -32,7 +32,7 @@ EDITS = [
     (f"[[File:A.jpg|thumb|{OLD}]]", swap),
     (f"[[File:A.jpg|thumb|{OLD}]]", remove),
     (f"[[File:A.jpg|200px|{OLD}]]", recaption),
-    (f"<gallery>\nA.jpg|{OLD}\n</gallery>", remove),
+    (f"<gallery>\nA.jpg|{OLD}\nC.jpg\n</gallery>", remove),
     (f"{{{{Infobox mill|image=|caption={OLD}}}}}", fill),
 ]
 
@@ -56,6 +56,34 @@ def test_every_loss_is_told_and_a_named_reference_moves(wikitext, edit):
 def test_a_dropped_sentence_is_quoted_with_one_full_stop():
     page = Page("[[File:A.jpg|thumb|It was a mill.]]")
     assert losses(remove(page).resolve(page)) == ["Drops the text “It was a mill”."]
+
+
+def move(page):
+    return PendingEdit().move(page, page.images[0], page.sections[-1])
+
+
+@pytest.mark.parametrize("edit", [move, remove])
+@pytest.mark.parametrize(
+    ("wikitext", "is_told"),
+    [
+        ("[[File:A.jpg|thumb]] <!-- See talk -->", True),
+        ("<!-- See talk -->[[File:A.jpg|thumb]]", True),
+        ("Text.\n<!-- See\ntalk -->\n[[File:A.jpg|thumb]]", True),
+        ("Text.<!-- See talk -->\n[[File:A.jpg|thumb]] Text.<!-- See talk -->", False),
+    ],
+)
+def test_a_comment_that_stays_behind_is_quoted(wikitext, is_told, edit):
+    page = Page(f"{wikitext}\n== B ==\nText.")
+    told = ["Leaves behind an editor's comment: “See talk”."]
+    assert losses(edit(page).resolve(page)) == (told if is_told else [])
+
+
+def test_emptying_a_gallery_is_told():
+    page = Page("== Gallery ==\n<gallery>\nA.jpg\nB.jpg\n</gallery>")
+    one = remove(page)
+    assert losses(one.resolve(page)) == []
+    (told,) = losses(one.remove(page, page.images[1]).resolve(page))
+    assert told.startswith("Leaves an empty gallery.")
 
 
 def test_mediawiki_shows_no_cite_error(lab):

@@ -8,7 +8,12 @@ from pydantic import NonNegativeInt
 from wiki_assist.editing.attribution import Origin
 from wiki_assist.errors import InputError
 from wiki_assist.wikitext.edits import Edit, FieldEdit, Move, OptionEdit, Removal, written_value
-from wiki_assist.wikitext.losses import dropped_markup, field_losses, removal_losses
+from wiki_assist.wikitext.losses import (
+    comment_beside,
+    dropped_markup,
+    field_losses,
+    removal_losses,
+)
 from wiki_assist.wikitext.options import OptionGroup, written_options
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.slots import FieldName, ImageSlot
@@ -141,4 +146,9 @@ class LayoutChange(ImageChange):
         image = self.image_in(page)
         if self.name == "frame":
             return ["Adds “thumb”, which turns the image into a thumbnail."]
-        return removal_losses(page, image) if image and self.name == "remove" else []
+        if not image or self.name not in ("move", "remove"):
+            return []
+        losses = removal_losses(page, image) if self.name == "remove" else []
+        if comment := comment_beside(page, image):
+            losses.append(f"Leaves behind an editor's comment: “{comment}”.")
+        return losses

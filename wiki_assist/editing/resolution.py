@@ -8,12 +8,14 @@ from wiki_assist.editing.new_images import NewImage
 from wiki_assist.editing.summary import edit_summary, origins_of
 from wiki_assist.errors import InputError
 from wiki_assist.text.summary_phrases import phrases_for
-from wiki_assist.wikitext.edits import Edit, EditedPage, edit_page
+from wiki_assist.wikitext.edits import Edit, EditedPage, Removal, edit_page
+from wiki_assist.wikitext.losses import empty_galleries
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.references import rescue_references
 from wiki_assist.wikitext.slots import ImageSlot
 
 AnyChange = Change | LayoutChange | NewImage
+_EMPTY_GALLERY = "Leaves an empty gallery. Remove it, and any heading of its own, on the wiki."
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,10 @@ def resolve_changes(page: Page, changes: Sequence[AnyChange]) -> Resolution:
         except InputError as error:
             conflicts.append(_first_failure(page, edits, error))
             del edits[conflicts[-1].change]
+    losses = {c.id: own for c in edits if (own := _losses(page, c, moved))}
+    from_galleries = [c for c, own in edits.items() if any(map(_leaves_a_gallery, own))]
+    if from_galleries and empty_galleries(edited.page) > empty_galleries(page):
+        losses.setdefault(from_galleries[-1].id, []).append(_EMPTY_GALLERY)
     return Resolution(
         wikitext=edited.page.wikitext,
         applied=[(c, own[0].image) for c, own in edits.items() if isinstance(c, Change)],
@@ -101,7 +107,7 @@ def resolve_changes(page: Page, changes: Sequence[AnyChange]) -> Resolution:
         saved=saved,
         placed=[change for change in edits if isinstance(change, NewImage)],
         arranged=[change for change in edits if isinstance(change, LayoutChange)],
-        losses={c.id: losses for c in edits if (losses := _losses(page, c, moved))},
+        losses=losses,
         edited=edited,
     )
 
@@ -129,6 +135,10 @@ def _first_failure(page: Page, edits: dict[AnyChange, list[Edit]], error: InputE
         except InputError as earlier:
             fails, error = middle, earlier
     return Conflict(items[fails - 1][0], str(error))
+
+
+def _leaves_a_gallery(edit: Edit) -> bool:
+    return isinstance(edit, Removal) and edit.image.kind == "gallery"
 
 
 def _losses(page: Page, change: AnyChange, moved: list[str]) -> list[str]:

@@ -2,11 +2,18 @@
 
 import re
 
+import regex
+
 from wiki_assist.wikitext.file_links import ADDS_THUMB
-from wiki_assist.wikitext.markup import Markup
+from wiki_assist.wikitext.infobox import comments_in
+from wiki_assist.wikitext.markup import COMMENT, Markup
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.plain_text import plain_text
 from wiki_assist.wikitext.slots import FIELD_NAMES, Field, ImageSlot
+
+# (?r) matches backwards, from where the image starts.
+_COMMENTS_BEFORE = regex.compile(rf"(?rm)(?:^[ {COMMENT}]++\n)?[ {COMMENT}]*+")
+_COMMENTS_AFTER = regex.compile(rf"[ {COMMENT}]*+")
 
 
 def field_losses(page: Page, field: Field, new: str, on_purpose: bool = False) -> list[str]:
@@ -27,6 +34,23 @@ def removal_losses(page: Page, image: ImageSlot) -> list[str]:
     """Say which words, links and references go with an image."""
     fields = (field for field in map(image.field, FIELD_NAMES) if field and not field.shared)
     return [loss for field in fields for loss in field_losses(page, field, "")]
+
+
+def comment_beside(page: Page, image: ImageSlot) -> str:
+    """Give the comments that touch an image, such as "do not remove", or have the line above."""
+    if not image.whole:
+        return ""
+    masked, start, end = page.markup.masked, image.whole.start, image.whole.end
+    before = _COMMENTS_BEFORE.match(masked, 0, start)
+    after = _COMMENTS_AFTER.match(masked, end)
+    own = [page.wikitext[found.start() : found.end()] for found in (before, after) if found]
+    return comments_in("".join(own))
+
+
+def empty_galleries(page: Page) -> int:
+    """Count the galleries that hold nothing."""
+    galleries = (tag.body for tag in page.markup.tags if tag.name == "gallery")
+    return sum(not page.wikitext[body.start : body.end].strip() for body in galleries)
 
 
 def dropped_markup(old: str, new: str) -> list[str]:
