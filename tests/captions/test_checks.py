@@ -91,6 +91,11 @@ def faults(text, context, **changes):
         ),
         (described("Roe, former Tern (K3) chief of boat"), "Roe, former Tern", "splice", "Tern"),
         (described("", image_name="For Ann 1944-2019.jpg"), "For Ann in 1944", "relation", "1944"),
+        (described("Clun Old Chancel, near to Clun"), "Chancel in Clun", "relation", "in Clun"),
+        (described("The mill in the 1860s"), "The mill in 1860", "untraced", "1860"),
+        (described("The mill"), "Queen Victoria at the mill", "untraced", "Queen Victoria"),
+        (described("I believe this to be Tom Roe"), "Tom Roe", "hedge", "Tom"),
+        (described("Clun bond", page_title="Clun Castle"), "Clun Castle", "unsupported", "Castle"),
         (described("", image_name="IMG_4821.JPG"), "Ludlow", "no-evidence", "Ludlow"),
         (
             described("", section="The teams play in Wales.", image_name="Wales location map.svg"),

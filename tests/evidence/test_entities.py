@@ -40,6 +40,8 @@ def typed(text, evidence):
             "",
             {"Antonio de la Rúa": "PERSON", "5 May 2009": "DATE"},
         ),
+        ("Statue of Robert Gates", "", {"Robert Gates": "PERSON"}),
+        ("River Tyne at dusk", "", {"River Tyne": "GPE"}),
         ("Hurricane Emily", "", {"Hurricane Emily": "NAME"}),
         ("Cliffs on the Isle of Wight", "", {"Isle of Wight": "GPE"}),
     ],

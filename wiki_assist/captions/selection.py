@@ -47,7 +47,8 @@ def select_captions(drafts: Iterable[Draft], case: Case, ranker: Ranker) -> list
         chosen = varied(leading[0], sound)
     else:
         own = [candidate for candidate in ranked if not candidate.is_from_article] or ranked
-        chosen = sorted(own, key=lambda c: _faulty_share(c, judged[c].faults))[:MAX_CAPTIONS]
+        chosen = sorted(own, key=lambda c: _faulty_share(c, judged[c].faults))
+        chosen = chosen[: 1 if evidence.says_little else MAX_CAPTIONS]  # more guesses help nobody
     has_passed = any(not judged[candidate].faults for candidate in chosen)
     notice = evidence.gap or ("" if has_passed else NOTHING_PASSED)
     captions: list[Caption] = []

@@ -82,7 +82,7 @@ class Evidence:
                 "dates were used. Say in a few words what the picture shows."
             )
         if self.says_little:
-            return "The file page does not say what the picture shows. Say it in a few words."
+            return "Nothing says what the picture shows. Say it in a few words."
         return ""
 
     def shows(self, word: str) -> bool:

@@ -12,6 +12,7 @@ _EXTENSION = regex.compile(
 _RETOUCHING = r"(?:cropped|crop|retouched|restored|edit(?:ed)?|resized|rotated|copy|small|sm|xxl)"
 _CLUTTER = regex.compile(
     r"(?i) - (?:geograph\.org\.uk|panoramio|NARA|Google Art Project)\b.*|\bFlickr - |"
+    r"^Bundesarchiv [^,]{1,40},|"
     rf"\({_RETOUCHING}\b[^()]{{0,20}}\)|\b{_RETOUCHING} ?\d?(?=$| \()|\bcropped\b|\(\d{{1,2}}\)|"
     r"\b(?:(?:MV)?IMG|DSC[FN]?|DCP|PXL|CIMG|IMGP|PICT|DJI|GOPR|SAM|WA|P)[ -]?E?\d{4,}\w*|"
     r"\(?\b\d{9,}\b\)?|\b[\da-f]{8}(?:[- ][\da-f]{4}){3}[- ][\da-f]{12}\b|"

@@ -7,7 +7,12 @@ import regex
 
 from wiki_assist.evidence.checked_words import COMMON_OPENERS, checked_words
 from wiki_assist.evidence.evidence import TELLING_KINDS, Evidence
-from wiki_assist.evidence.name_types import NAMED_AFTER, PLACE_WORDS, names_in_caption
+from wiki_assist.evidence.name_types import (
+    NAMED_AFTER,
+    OPENS_A_PLACE,
+    PLACE_WORDS,
+    names_in_caption,
+)
 from wiki_assist.evidence.passages import PassageKind
 from wiki_assist.models.recognizer import Recognizer, TaggedName
 from wiki_assist.text.lexicon import is_ordinary_word
@@ -30,7 +35,8 @@ _LOOSE_JOINTS = (" of ", " of the ", "'s ", "’s ", "' ", " & ")
 _TITLES = word_set(
     """President Senator Governor Mayor Minister Secretary Justice Judge Professor Dr Mr Mrs Ms
     General Admiral Colonel Major Captain Lieutenant Sergeant Officer Commander Marshal Brigadier
-    Gen Col Lt Capt Bishop Archbishop Cardinal Rev Congressman Representative Ambassador Coach"""
+    Gen Col Lt Capt Sgt Pvt Bishop Archbishop Cardinal Rev Congressman Representative
+    Ambassador Coach"""
 )
 
 
@@ -55,7 +61,8 @@ def name_spans(text: str, evidence: Evidence, recognize: Recognizer) -> list[Tag
             runs[-1].append(word)
         else:
             runs.append([word])
-    parts = [part for run in runs for part in _parted(run)]
+    people = [name for name in names_in_caption(text, recognize) if name.label == "PERSON"]
+    parts = [part for run in runs for part in _parted(run, people)]
     names = [name for part in parts for name in _named(part, evidence, recognize)]
     return sorted([*dates, *names], key=lambda span: span.start)
 
@@ -77,8 +84,16 @@ def _goes_on(run: list[regex.Match[str]], word: regex.Match[str], evidence: Evid
     return is_in_a_source and is_a_noun and not _only_opens(last, evidence)
 
 
-def _parted(run: list[regex.Match[str]]) -> Iterator[list[regex.Match[str]]]:
-    """Part a person's title from the name."""
+def _parted(
+    run: list[regex.Match[str]], people: list[TaggedName]
+) -> Iterator[list[regex.Match[str]]]:
+    """Part a person's name from a title or another common noun before it."""
+    starts = {name.start for name in people if name.end == run[-1].end()}
+    for place in range(1, len(run) - 1):
+        before = run[place - 1][0]
+        if run[place].start() in starts and (is_ordinary_word(before) or before in _TITLES):
+            yield from (run[:place], run[place:])
+            return
     for place, (word, following) in reversed(list(enumerate(pairwise(run), 1))):
         is_next = word.string[word.end() : following.start()] in (" ", ". ")
         if word[0] in _TITLES and is_next and not is_ordinary_word(run[-1][0]):
@@ -123,6 +138,14 @@ def _opens_a_name(word: regex.Match[str], evidence: Evidence) -> bool:
     if not pair or word[0] in ("A", "An", "The"):
         return False
     inside = regex.search(rf"[\p{{Ll}},] {regex.escape(pair[0])}\b", evidence.text(*_PROSE))
-    if inside or NAMED_AFTER.match(pair[0]) or pair[0] in evidence.text("title"):
+    if (
+        inside
+        or NAMED_AFTER.match(pair[0])
+        or OPENS_A_PLACE.match(pair[0])
+        or pair[0] in evidence.text("title")
+    ):
         return True
-    return pair[0] in evidence.text("file name") and not evidence.is_common_word(word[0])
+    is_verb = word[0].endswith("ing")
+    return pair[0] in evidence.text("file name") and not (
+        is_verb or evidence.is_common_word(word[0])
+    )

@@ -27,7 +27,7 @@ PLACE_WORDS = word_set(
     Region Reservoir River Road Square Stadium Station Street Temple Theater Theatre Tower
     Township Trail Valley"""
 )
-_OPENS_A_PLACE = regex.compile(r"(?:Lake|Mount|River|Fort|Cape|Loch|Isla|Rio|Château) \p{Lu}")
+OPENS_A_PLACE = regex.compile(r"(?:Lake|Mount|River|Fort|Cape|Loch|Isla|Rio|Château) \p{Lu}")
 # Storms, ships and events take the names of people and places.
 NAMED_AFTER = regex.compile(
     r"(?:Hurricane|Typhoon|Cyclone|Tropical|Operation|Battle|Siege|USS|HM\w?S|SS|RMS|MV|SMS) "
@@ -51,7 +51,7 @@ def type_of(text: str, span: TaggedName, evidence: Evidence, recognize: Recogniz
     label, weight = max(votes.items(), key=lambda vote: vote[1], default=(UNKNOWN_TYPE, 0))
     is_clear = weight >= _LEAST_SHARE * votes.total()
     head = name.partition(" of ")[0].split()[-1]
-    is_called_a_place = _OPENS_A_PLACE.match(name) or (" " in name and head in PLACE_WORDS)
+    is_called_a_place = OPENS_A_PLACE.match(name) or (" " in name and head in PLACE_WORDS)
     # "Graham Hill" is a person, if the recogniser has no doubt at all.
     if is_called_a_place and not (label == "PERSON" and weight > 0.95 * votes.total()):
         return "GPE"

@@ -8,6 +8,7 @@ import regex
 from wiki_assist.text.words import WORD, YEAR, stem
 
 _NAME_REACH = 3
+_YEAR_BUT_NO_DECADE = regex.compile(rf"{YEAR.pattern}(?!s$)")
 _WORD_OR_BREAK = regex.compile(rf"{WORD.pattern}|[\n;&]")
 
 
@@ -26,7 +27,7 @@ class WordIndex:
             place += _NAME_REACH if word in ("\n", "and", "with", ";", "&") else 1
             self.spellings.add(word)
             # "12.05.2009" and "c1880" each hold a year.
-            for form in (folded(word), *YEAR.findall(word)):
+            for form in (folded(word), *_YEAR_BUT_NO_DECADE.findall(word)):
                 self.places.setdefault(form, set()).add(place)
         self.stems = {stem(form) for form in self.places}
 

@@ -10,6 +10,7 @@ from wiki_assist.captions.checks.fault import Case, Fault
 from wiki_assist.evidence.article_facts import fact_behind
 from wiki_assist.evidence.article_subject import may_show_subject, subject_of
 from wiki_assist.evidence.evidence import Evidence
+from wiki_assist.text.lexicon import is_ordinary_word
 from wiki_assist.text.words import YEAR, content_words, names_it, stem, stems_of
 
 # These say nothing that could be false. Whether a picture is a map has a check of its own.
@@ -27,7 +28,7 @@ def unsupported_claim(candidate: Candidate, case: Case) -> Iterator[Fault]:
     if fact_behind(text, evidence):
         return
     loose = loose_words(text, evidence)
-    for start, end in _runs(loose, content_words(text)):
+    for start, end in runs_of(loose, content_words(text)):
         message = f"The file page does not say “{text[start:end]}” of this picture."
         yield Fault("unsupported", message, start, end)
 
@@ -52,11 +53,15 @@ def _title_stems(caption: str, evidence: Evidence) -> set[str]:
     if not may_show_subject(evidence):
         return set()
     name, _, region = subject_of(evidence.text("title")).partition(",")
-    own = stems_of(name if names_it(caption, name) else name.split()[-1])
+    taken = name if names_it(caption, name) else name.split()[-1]
+    kind = name.split()[-1]
+    if not evidence.is_lead and is_ordinary_word(kind) and not evidence.shows(kind):
+        taken = ""  # "Clun bond.jpg" in a section of "Clun Castle" shows no castle
+    own = stems_of(taken)
     return {word for word in own + stems_of(region) if not YEAR.fullmatch(word)}
 
 
-def _runs(loose: list[regex.Match[str]], words: list[regex.Match[str]]) -> list[tuple[int, int]]:
+def runs_of(loose: list[regex.Match[str]], words: list[regex.Match[str]]) -> list[tuple[int, int]]:
     """Join loose words that no supported word parts."""
     spans, runs, is_open = {word.span() for word in loose}, [], False
     for word in words:

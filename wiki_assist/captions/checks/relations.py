@@ -67,7 +67,7 @@ def _verbs_of_the_picture(caption: str, evidence: Evidence) -> Iterator[Fault]:
 def _moved_places(caption: str, evidence: Evidence) -> Iterator[Fault]:
     told = evidence.description
     for place in _IN_A_PLACE.finditer(caption):
-        before = _before_each(told, place[1].split()[0].rstrip("."))
+        before = _before_each(told, place[1].rstrip("."))
         relations = [_ELSEWHERE.search(text) for text in before]
         if relations and (relation := relations[0]) and all(relations):
             message = f"The file page says “{relation[1]} {place[1]}”."
@@ -99,6 +99,7 @@ def _dates_the_picture(told: str, year: regex.Match[str], caption: str) -> bool:
     return not other or names_it(caption, other[1])
 
 
-def _before_each(text: str, word: str) -> list[str]:
-    places = regex.finditer(rf"\b{regex.escape(word)}\b", text)
+def _before_each(text: str, name: str) -> list[str]:
+    """List what precedes each use of a name, other than as the start of a longer one."""
+    places = regex.finditer(rf"\b{regex.escape(name)}\b(?! \p{{Lu}})", text)
     return [text[max(0, place.start() - 30) : place.start()] for place in places]
