@@ -22,11 +22,11 @@ def accept(tab: Tab, press: Press) -> None:
     if not was_considered and images.step(tab, 1):
         return
     if desk.session.resolution.count:
-        done = "The image is added." if was_considered else "That was the last of this list."
+        done = "The image is added." if was_considered else "That was the last image here."
         then = "Send it to the edit box." if desk.edit_box_origin else "Review it on the wiki."
         tab.say("done", f"{done} Your edit is ready. {then}")
     else:
-        tab.say("info", "That was the last of this list, and nothing has changed.")
+        tab.say("info", "That was the last image here, and nothing has changed.")
 
 
 def discard(tab: Tab, press: Press) -> None:

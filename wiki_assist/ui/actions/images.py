@@ -47,7 +47,7 @@ def choose_image(tab: Tab, press: Press) -> None:
 
 def skip(tab: Tab, press: Press) -> None:
     if not step(tab, 1):
-        tab.say("info", "That was the last image of this list.")
+        tab.say("info", "That was the last image here.")
 
 
 def previous(tab: Tab, press: Press) -> None:

@@ -32,7 +32,8 @@ def _draw_frame(screen: Screen, tab: Tab) -> None:
     wiki = tab.assistant.wiki
     is_waiting = (tab.task and tab.task.label) or tab.jobs.is_waiting
     if is_waiting and (pause := wiki.pause):
-        screen.busy = pause.message
+        label = tab.task and tab.task.label
+        screen.busy = f"{label}: {pause.message}" if label else pause.message
     elif tab.task and tab.task.label:
         screen.busy = f"{tab.task.label}…"
     screen.modes["models"] = tab.loading.state
