@@ -2,6 +2,7 @@
 
 import pytest
 
+from wiki_assist import Entity
 from wiki_assist.captions.candidates.stock import FROM_STOCK
 from wiki_assist.captions.caption import Caption
 from wiki_assist.editing.attribution import Origin
@@ -199,6 +200,24 @@ def test_fix_all_spares_dismissed_findings_and_typed_text(storage):
         review.fix("C.jpg", "full-stop")
     fixed, dismissed, _ = SessionReview(opened(storage, text), {}).statuses()
     assert [finding.code for finding in (*fixed.fixed, *dismissed.dismissed)] == ["full-stop"] * 2
+
+
+def test_each_of_two_offers_is_taken_or_dismissed_by_itself(storage):
+    text = "[[Ludlow]], [[Teme]] and [[Corve]]\n[[File:A.jpg|thumb|At Ludlow, Teme meets Corve]]"
+    review = SessionReview(session := opened(storage, text), {})
+    first, second, third = review.statuses()[0].offers
+    review.set_dismissed("A.jpg", first.id, True)
+    review.fix("A.jpg", third.id)
+    assert session.resolution.wikitext.endswith("|At Ludlow, Teme meets [[Corve]]]]")
+    assert [offer.id for offer in review.statuses()[0].offers] == [second.id]
+
+
+def test_a_taken_draft_does_not_link_the_subject_to_a_namesake(storage):
+    text = "[[Ada (language)|Ada]] and [[London]]\n[[File:A.jpg|thumb]]"
+    session = opened(storage, text, title="Ada Lovelace")
+    names = (Entity(0, 3, "PERSON", "file"), Entity(7, 13, "GPE", "file"))
+    session.take(image := session.find("A.jpg"), Caption("Ada in London", "model", 0.0, names))
+    assert session.text(image, "caption") == "Ada in [[London]]"
 
 
 @pytest.mark.parametrize("stored", ["{", '{"format_version": 99}'])

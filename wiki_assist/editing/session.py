@@ -16,7 +16,7 @@ from wiki_assist.evidence.picture import Upload
 from wiki_assist.text.words import words_of
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.history import PastRevision
-from wiki_assist.wikitext.links import link_targets, linked
+from wiki_assist.wikitext.links import linked, names_to_link
 from wiki_assist.wikitext.losses import field_losses
 from wiki_assist.wikitext.plain_text import plain_text
 from wiki_assist.wikitext.sections import Section
@@ -214,7 +214,8 @@ class EditSession:
         if "caption" not in self.fields_of(target):
             raise InputError("This image can have no caption where it stands.")
         names = [(entity.start, entity.end) for entity in draft.entities]
-        self.type(target, caption=linked(draft.text, names, link_targets(self.article.page)))
+        targets = names_to_link(self.article.page, self.article.title)
+        self.type(target, caption=linked(draft.text, names, targets))
 
     def move(self, target: ImageSlot | NewImage, section: Section) -> None:
         page = self.article.page

@@ -87,7 +87,7 @@ class SessionReview:
         for target in session.targets:
             key, review = session.key_of(target), reviews.get(target)
             findings, offers = (review.findings, review.offers) if review else ((), ())
-            hidden = tuple(f for f in (*findings, *offers) if f"{f.code}|{key}" in dismissed)
+            hidden = tuple(f for f in (*findings, *offers) if f"{f.id}|{key}" in dismissed)
             is_removed = session.is_removed(target)
             statuses.append(
                 ImageStatus(
@@ -110,7 +110,7 @@ class SessionReview:
         dismissed, reviews = set(session.store.notes.dismissed), []
         for review in review_article(session.article):
             key = session.key_of(review.image)
-            kept = tuple(f for f in review.findings if f"{f.code}|{key}" not in dismissed)
+            kept = tuple(f for f in review.findings if f"{f.id}|{key}" not in dismissed)
             reviews.append(replace(review, findings=kept))
         return reviews
 
@@ -120,17 +120,17 @@ class SessionReview:
         start = next((n + 1 for n, status in enumerate(statuses) if status.key == key), 0)
         return next((status for status in statuses[start:] if status.passes(filter_name)), None)
 
-    def set_dismissed(self, key: str, code: str, is_dismissed: bool) -> None:
-        store, mark = self._session.store, f"{code}|{key}"
+    def set_dismissed(self, key: str, finding_id: str, is_dismissed: bool) -> None:
+        store, mark = self._session.store, f"{finding_id}|{key}"
         others = [other for other in store.notes.dismissed if other != mark]
         store.note(dismissed=[*others, mark] if is_dismissed else others)
 
-    def fix(self, key: str, code: str) -> None:
+    def fix(self, key: str, finding_id: str) -> None:
         """Apply a finding's fix. It never overwrites typed text."""
         session = self._session
         for status in self.statuses():
             for finding in (*status.open, *status.offers) if status.key == key else ():
-                if finding.code == code and finding.fix:
+                if finding.id == finding_id and finding.fix:
                     if status.is_unconfirmed and (finding.fix.texts or finding.fix.remove):
                         raise InputError("Accept or discard what you typed first.")
                     page = session.article.page
