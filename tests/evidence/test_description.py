@@ -65,3 +65,15 @@ def test_names_from_phones_and_messengers_say_nothing(name):
     evidence = gather_evidence(Context("Whippet", "", "The whippet is a dog.", "", name))
     assert evidence.says_little
     assert "in a few words" in evidence.gap
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("Clun.Castle.Keep.02.jpg", "Clun Castle Keep"),
+        ("Bundesarchiv Bild 183-H27337, Bonn, Rathaus.jpg", "Bonn, Rathaus"),
+        ("Tom Roe 1944-2019.jpg", "Tom Roe 1944-2019"),
+    ],
+)
+def test_a_file_name_loses_its_clutter_and_keeps_its_words(name, words):
+    assert gather_evidence(Context(image_name=name)).text("file name") == words

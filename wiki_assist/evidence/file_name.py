@@ -37,6 +37,7 @@ def file_name_words(name: str | None) -> str:
     text = _EXTENSION.sub("", unicodedata.normalize("NFC", name or "").strip())
     text = _CLUTTER.sub(" ", regex.sub(r"^(?:File|Image):", "", text).replace("_", " ")).strip()
     if " " not in text:
+        text = regex.sub(r"(?<=\p{Ll}{3})\.(?=\w)", " ", text)
         text = regex.sub(r"(?<=[a-z]{2})-(?=\w)|-(?=[A-Za-z]{3})", " ", _JOINT.sub(" ", text))
     text = regex.sub(r"(?<=\p{Ll}{2})(?=\d{1,4}$)", " ", text)
     text = " ".join(_CLUTTER.sub(" ", text).split()).strip(" -,")
