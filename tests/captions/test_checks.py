@@ -96,6 +96,13 @@ def faults(text, context, **changes):
         (described("The mill"), "Queen Victoria at the mill", "untraced", "Queen Victoria"),
         (described("I believe this to be Tom Roe"), "Tom Roe", "hedge", "Tom"),
         (described("Clun bond", page_title="Clun Castle"), "Clun Castle", "unsupported", "Castle"),
+        (described("", image_name="Maler 1400 v. Chr.jpg"), "Maler, 1400", "relation", "1400"),
+        (
+            described("", page_title="Nubian Egypt", image_name="Egypte louvre.jpg"),
+            "Nubian Egypt",
+            "unsupported",
+            "Nubian",
+        ),
         (described("", image_name="IMG_4821.JPG"), "Ludlow", "no-evidence", "Ludlow"),
         (
             described("", section="The teams play in Wales.", image_name="Wales location map.svg"),

@@ -76,4 +76,6 @@ def test_names_from_phones_and_messengers_say_nothing(name):
     ],
 )
 def test_a_file_name_loses_its_clutter_and_keeps_its_words(name, words):
-    assert gather_evidence(Context(image_name=name)).text("file name") == words
+    evidence = gather_evidence(Context(image_name=name))
+    assert evidence.text("file name") == words
+    assert evidence.gap.startswith("Only the file's name")

@@ -43,13 +43,13 @@ def may_show_subject(evidence: Evidence) -> bool:
     if not evidence.is_lead:  # late in a file's name, a surname is as often a town or a street
         opening = " ".join(WORD.findall(evidence.text("file name"))[:2])
         told = f"{evidence.with_text('file name', '').text(*TELLING_KINDS)} {opening}"
-    if _names_in_part(told, name):
+    if _names_in_part(told, name, may_be_glued=evidence.is_lead):
         return not _names_a_namesake(told, name)
     words = WORD.findall(told)
     return evidence.is_lead and all(is_ordinary_word(word) for word in words if word.isalpha())
 
 
-def _names_in_part(told: str, name: str) -> bool:
+def _names_in_part(told: str, name: str, may_be_glued: bool) -> bool:
     letters = [word for word in plain_words(name) if word.isalpha()]
     if not letters:
         return False
@@ -58,7 +58,7 @@ def _names_in_part(told: str, name: str) -> bool:
     if _PERSONAL_NAME.fullmatch(name) and not is_ordinary_word(letters[-1]):
         wanted = {letters[-1]}
     is_glued = any(len(w) >= _SHORTEST_GLUED_NAME and w in "".join(words) for w in wanted)
-    return is_glued or not wanted.isdisjoint(words)
+    return (may_be_glued and is_glued) or not wanted.isdisjoint(words)
 
 
 def _names_a_namesake(told: str, name: str) -> bool:

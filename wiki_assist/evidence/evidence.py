@@ -75,7 +75,7 @@ class Evidence:
 
     @property
     def gap(self) -> str:
-        """What to tell the editor where the file page says nothing readable; else empty."""
+        """What to tell the editor where the file page says little that is readable; else empty."""
         if self.is_foreign and not self.of_kind("editor's words", "structured caption", "depicts"):
             return (
                 "The description is not in English and could not be read. Only its names and "
@@ -83,6 +83,8 @@ class Evidence:
             )
         if self.says_little:
             return "Nothing says what the picture shows. Say it in a few words."
+        if {passage.kind for passage in self.of_kind(*TELLING_KINDS)} == {"file name"}:
+            return "Only the file's name says what the picture shows. Say it in a few words."
         return ""
 
     def shows(self, word: str) -> bool:

@@ -24,9 +24,10 @@ _DAY_AND_MONTH = rf"(?:\d\d? )?(?:{MONTH},? )?(?:\d\d?, )?"
 _DATED = regex.compile(rf"(?:\b(in|on)|,) {_DAY_AND_MONTH}({YEAR.pattern})(?![-–s]| \p{{L}})")
 _DATE_OF_SOMETHING_ELSE = regex.compile(
     r"(?i)\b(born|died|built|founded|opened|closed|completed|erected|established|demolished|listed|"
-    r"published|since|until|before|after|circa|around|about|ca?(?=\.)|[bd](?=\.))"
+    r"published|since|until|before|after|circa|around|about|um|vers|ca?(?=\.)|[bd](?=\.))"
     rf"\.? ?(?:in |on )?{_DAY_AND_MONTH}$"
 )
+_BEFORE_CHRIST = regex.compile(r" ?(?:B\.?C|v\. ?Chr|a\. ?C|av\. )")
 _FIRST_YEAR_OF_PHOTOGRAPHY = "1840"
 
 
@@ -94,6 +95,8 @@ def _dates_the_picture(told: str, year: regex.Match[str], caption: str) -> bool:
     if regex.search(r"\b\d{4} ?[-–—] ?[\w ]{0,14}$", before) or regex.match(
         r" ?[-–—] ?\d{4}", after
     ):
+        return False
+    if _BEFORE_CHRIST.match(after):
         return False
     other = _DATE_OF_SOMETHING_ELSE.search(before)
     return not other or names_it(caption, other[1])
