@@ -58,6 +58,9 @@ class Assistant:
     `captioners` are models that are loaded already, by name. Any other loads on first use.
     """
 
+    settings: Settings
+    wiki: Wiki
+
     def __init__(
         self,
         wiki: str | None = None,

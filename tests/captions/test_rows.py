@@ -11,7 +11,7 @@ from wiki_assist import Assistant, read_rows
 CASES = (Path(__file__).parents[1] / "cases" / "rows.jsonl").read_text("utf-8").splitlines()
 
 
-@pytest.mark.parametrize("case", map(json.loads, CASES), ids=lambda case: case["kind"])
+@pytest.mark.parametrize("case", list(map(json.loads, CASES)), ids=lambda case: case["kind"])
 def test_a_row_gets_a_true_and_clean_caption(case, captioner, tmp_path):
     path = tmp_path / "rows.jsonl"
     path.write_text(json.dumps(case["row"]))

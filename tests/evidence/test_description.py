@@ -26,7 +26,7 @@ PIECES = [
 ]
 
 
-@pytest.mark.parametrize("case", map(json.loads, LINES), ids=lambda case: case["kind"])
+@pytest.mark.parametrize("case", list(map(json.loads, LINES)), ids=lambda case: case["kind"])
 def test_clutter_goes_and_real_words_stay(case):
     assert clean_description(case["description"]).text == case["cleaned"]
 

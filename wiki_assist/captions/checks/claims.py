@@ -63,7 +63,8 @@ def _title_stems(caption: str, evidence: Evidence) -> set[str]:
 
 def runs_of(loose: list[regex.Match[str]], words: list[regex.Match[str]]) -> list[tuple[int, int]]:
     """Join loose words that no supported word parts."""
-    spans, runs, is_open = {word.span() for word in loose}, [], False
+    spans, is_open = {word.span() for word in loose}, False
+    runs: list[tuple[int, int]] = []
     for word in words:
         if word.span() in spans:
             start = runs.pop()[0] if is_open else word.start()

@@ -17,8 +17,8 @@ _TWO_NAMES = regex.compile(r"\b(\p{Lu}\p{Ll}+) (\p{Lu}\p{Ll}+)\b")
 def untraced_names(candidate: Candidate, case: Case) -> Iterator[Fault]:
     """A name that the editor requires is marked too: asking for it does not make it true."""
     evidence = case.evidence
-    words = list(checked_words(candidate.text))
-    untraced = [word for word in words if evidence.support(word[0]) == "none"]
+    checked = checked_words(candidate.text)
+    untraced = [word for word in checked if evidence.support(word[0]) == "none"]
     for start, end in runs_of(untraced, list(WORD.finditer(candidate.text))):
         message = f"“{candidate.text[start:end]}” is in neither the file page nor the article."
         yield Fault("untraced", message, start, end)
