@@ -1,6 +1,8 @@
 """Behind the stand-in for Wikimedia's gateway. The clock moves only while a request waits."""
 
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from PIL import Image
@@ -81,11 +83,31 @@ def test_requests_are_paced_with_a_count_and_a_name_ends_the_wait(gateway, clock
     for _ in range(20):
         assistant.wiki.revision("Locked")
     assert (shown, assistant.wiki.pause) == (list(range(61, 0, -1)), None)
-    assert "Going on in 51 s" in caplog.messages[1]
+    assert caplog.messages[1] == (
+        "Without a contact, Wikimedia allows 10 requests a minute. Going on in 51 s."
+    )
 
     clock.on_sleep = lambda: assistant.identify("Editor")
     assistant.wiki.revision("Locked")
     assert (clock.now, assistant.needs_contact, gateway.refusals) == (62, False, [])
+
+
+def test_requests_that_queue_behind_a_refused_one_keep_its_pause(identified, gateway, monkeypatch):
+    pacer, all_queued = identified.wiki.transport.pacer, threading.Barrier(3)
+    wait_for_turn, has_queued = pacer.wait_for_turn, threading.local()
+
+    def queue_together(*arguments, **options):
+        wait_for_turn(*arguments, **options)
+        if not vars(has_queued):
+            has_queued.once = True
+            all_queued.wait(60)
+
+    monkeypatch.setattr(pacer, "wait_for_turn", queue_together)
+    gateway.fault = lambda *_: (429, {"Retry-After": 600}, b"")
+    with ThreadPoolExecutor(3) as threads:
+        calls = [threads.submit(identified.wiki.revision, "Locked") for _ in range(3)]
+    assert all("asks for a pause" in str(call.exception()) for call in calls)
+    assert len(gateway.refusals) == 1
 
 
 @pytest.mark.parametrize("pause", [60, 600])

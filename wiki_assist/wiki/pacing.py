@@ -37,10 +37,20 @@ class Pause:
 
     host: str
     seconds: int
+    allowance: int = 0
+    """The requests a minute that are used up. It is 0 where the host itself asked for the wait."""
 
     @property
     def message(self) -> str:
-        return f"{self.host} asks for a pause. Going on in {self.seconds} s."
+        return f"{self.cause} Going on in {self.seconds} s."
+
+    @property
+    def cause(self) -> str:
+        if self.allowance == UNIDENTIFIED_REQUESTS:
+            return f"Without a contact, Wikimedia allows {self.allowance} requests a minute."
+        if self.allowance:
+            return "This minute's requests to Wikimedia are used up."
+        return f"{self.host} asks for a pause."
 
 
 class PausedError(WikiError):
@@ -71,7 +81,7 @@ class Pacer:
         with self._lock:
             until, host = max(self._waits, default=(0.0, ""))
         seconds = math.ceil(until - monotonic())
-        return Pause(host, seconds) if host and seconds > 0 else None
+        return self._pause_of(host, seconds) if host and seconds > 0 else None
 
     def allow(self, requests_a_minute: int) -> None:
         """Begin anew as another client, for whom the gateway keeps another count."""
@@ -86,19 +96,26 @@ class Pacer:
             until = max(monotonic() + seconds, self._paused_until.get(host, 0.0))
             self._paused_until[host] = until
 
+    def is_held(self, host: str) -> bool:
+        """Tell whether a host is in a pause of its own."""
+        with self._lock:
+            return self._paused_until.get(host, 0.0) > monotonic()
+
     def wait_for_turn(self, host: str, is_counted: bool) -> None:
         """Wait until a request may go to `host`, or raise `PausedError` if that is too long."""
         for waited in count():
             if (seconds := self._take_turn(host, is_counted)) <= 0:
                 return
+            pause = self._pause_of(host, math.ceil(seconds))
             if seconds > self._patience():
-                raise PausedError(
-                    f"{host} asks for a pause. Try again in {math.ceil(seconds)} seconds."
-                )
+                raise PausedError(f"{pause.cause} Try again in {pause.seconds} seconds.")
             if seconds > 1 and waited % _LOGGED_EVERY == 0:
-                log.info(Pause(host, math.ceil(seconds)).message)
+                log.info(pause.message)
             with self._shown_as_waiting(host, seconds):
                 sleep(min(seconds, 1))  # in steps: a contact that is given meanwhile ends the wait
+
+    def _pause_of(self, host: str, seconds: int) -> Pause:
+        return Pause(host, seconds, 0 if self.is_held(host) else self.requests_a_minute)
 
     def _take_turn(self, host: str, is_counted: bool) -> float:
         """Count the request if it may go now. Else give the seconds until it may."""

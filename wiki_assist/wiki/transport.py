@@ -130,15 +130,17 @@ class _PoliteAdapter(HTTPAdapter):
             request.headers["User-Agent"] = self.agent  # a contact may have come during the wait
             try:
                 with self._api_turn if is_api else self._download_turn:
+                    if self._pacer.is_held(host):  # the request before this one was refused
+                        continue
                     response = exchange.whole_reply(attempt)
+                    if not retry.is_retry(request.method or "", response.status_code):
+                        return response
+                    self._pacer.hold(host, _asked_pause(response))
             except (TimeoutError, requests.Timeout, ReadTimeoutError) as error:
                 raise requests.Timeout from error
             except (requests.ConnectionError, urllib3.exceptions.HTTPError) as error:
                 failure: requests.RequestException = requests.ConnectionError(error)
             else:
-                if not retry.is_retry(request.method or "", response.status_code):
-                    return response
-                self._pacer.hold(host, _asked_pause(response))
                 failure = requests.HTTPError(response=response)
             try:
                 retry = retry.increment()
