@@ -94,6 +94,13 @@ def test_a_page_opens_by_its_number_and_by_an_old_revision(assistant, lab):
         assistant.open(f"{lab.url}/w/index.php?curid=999999")
 
 
+def test_a_special_page_is_not_blamed_on_its_spelling(assistant):
+    with pytest.raises(NotFoundError, match="is a special page"):
+        assistant.open("Special:Random")
+    with pytest.raises(NotFoundError, match="spelling"):
+        assistant.open("Special:Rnadom")
+
+
 def test_a_moved_article_is_opened_again_under_its_new_title(assistant, lab):
     lab.save("Weir", "Water.")
     article = assistant.open("Weir")

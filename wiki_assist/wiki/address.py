@@ -14,7 +14,11 @@ WIKIMEDIA_HOST = re.compile(
 _PASTED_URL = re.compile(r"(?i)https?://|//[\w-]+\.|(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?/(?:wiki|w)/")
 # A language variant, such as /zh-cn/ or /sr-el/, stands in the place of /wiki/.
 _PAGE_PATH = re.compile(r"(?:/wiki|/index\.php|^/[a-z]{2,3}(?:-[a-z]+)*)/(.+)")
-_REVISION_TITLE = re.compile(r"(?i)Special:(?:Permanent ?Link|PermaLink|Diff(?:/\d+)?)/(\d{1,18})")
+_REVISION_TITLE = re.compile(
+    r"(?i)Special:(?:Permanent ?Link|PermaLink|Redirect/revision|(?:Mobile)?Diff(?:/\d+)?)"
+    r"/(\d{1,18})(?:/(?:prev|next|cur))?"
+)
+_PAGE_ID_TITLE = re.compile(r"(?i)Special:Redirect/page/(\d{1,18})")
 
 
 @dataclass(frozen=True)
@@ -122,6 +126,8 @@ def _titled(title: str, fragment: str) -> PageReference:
     title = _checked(title)
     if permanent_link := _REVISION_TITLE.fullmatch(title):
         return PageReference(fragment=fragment, revision_id=int(permanent_link[1]))
+    if by_number := _PAGE_ID_TITLE.fullmatch(title):
+        return PageReference(fragment=fragment, page_id=int(by_number[1]))
     return PageReference(title, fragment)
 
 

@@ -275,6 +275,8 @@ class Wiki:
             raise NotFoundError(f"“{asked}” is not a page of {self.address.host}.")
         if page.get("invalid"):
             raise InputError(f"“{asked}” is not a valid title. {page.get('invalidreason', '')}")
+        if page.get("special") and not page.get("missing"):
+            raise NotFoundError(f"“{page['title']}” is a special page, not an article.")
         if not page.get("revisions"):
             raise NotFoundError(
                 f"There is no page “{page['title']}” on {self.address.host}. "
