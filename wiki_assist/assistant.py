@@ -179,6 +179,8 @@ class Assistant:
         article = Article.of_text(text, title)
         if picture:
             return self.caption(article, picture, steering=steering, model=model)
+        if not (text.strip() or title.strip()):
+            raise InputError("There is nothing to caption. Give a text or a picture.")
         request = CaptionRequest(Context(title, "", text), steering=steering or Steering())
         return self.submit(request, model).result()
 

@@ -52,6 +52,7 @@ def test_each_route_answers_as_its_description_says(app):
         ("caption", FILE | {"section": "Nowhere"}, 404, "no section"),
         ("caption", FILE | {"model": "/tmp"}, 400, "There is no model"),
         ("caption_text", {"text": "", "picture": "YWJj"}, 400, "not an image"),
+        ("caption_text", {"text": " "}, 400, "nothing to caption"),
         ("nothing", {}, 404, "Not Found"),
     ],
     ids=lambda value: ascii(value)[:30],
@@ -59,6 +60,24 @@ def test_each_route_answers_as_its_description_says(app):
 def test_an_error_is_json_with_its_cause(app, route, body, status, cause):
     reply = post(app, route, body)
     assert (reply.status_code, cause in reply.json()["error"]) == (status, True), reply.text
+
+
+def test_an_answer_says_that_its_link_named_an_old_revision(app, lab):
+    lab.save("Old beacon", "Old.")
+    old = post(app, "review", {"article": "Old beacon"}).json()
+    assert "notices" not in old
+    lab.save("Old beacon", "New.")
+    link = {"article": f"Special:PermanentLink/{old['revision']}"}
+    for route, body in [("review", link), ("caption", FILE | link), ("suggest", link)]:
+        assert "old revision" in post(app, route, body).json()["notices"][0]
+
+
+def test_a_renamed_file_is_captioned_for_the_section_that_has_it(app, lab, captioner, monkeypatch):
+    lab.save("Renamed disc", "Lead.\n== Uses ==\n[[File:Old disc.png|thumb]]\nIt rolls.")
+    asked = []
+    monkeypatch.setattr(captioner, "caption", lambda batch: asked.extend(batch) or [[]])
+    assert post(app, "caption", {"article": "Renamed disc", "file": "Old disc.png"}).ok
+    assert [request.context.section_title for request in asked] == ["Uses"]
 
 
 def test_logins_origins_and_a_full_queue(serve, tmp_path, captioner, monkeypatch):

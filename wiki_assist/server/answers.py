@@ -12,10 +12,12 @@ def caption(
 ) -> Record:
     opened = assistant.open(article)
     info = assistant.at(opened).file(file)
-    image = next((image for image in opened.images if image.file == info.name), info)
-    return captions_record(
-        assistant.caption(opened, image, section or None, steering=steering, model=model)
+    # The article may have the file under a former name, which redirects.
+    uses = (i for i in opened.images if (page := opened.file_of(i)) and page.name == info.name)
+    captions = assistant.caption(
+        opened, next(uses, info), section or None, steering=steering, model=model
     )
+    return _with_notices(captions_record(captions), opened.notices)
 
 
 def caption_text(
@@ -32,11 +34,17 @@ def caption_text(
 
 
 def review(assistant: Assistant, article: str, with_captions: bool) -> Record:
-    return review_record(assistant, assistant.open(article), with_captions)
+    opened = assistant.open(article)
+    return _with_notices(review_record(assistant, opened, with_captions), opened.notices)
 
 
 def suggest(assistant: Assistant, article: str, section: str, query: str) -> Record:
     """Give the good matches. The notices tell a search that failed from one that found none."""
-    found = assistant.suggest(assistant.open(article), section or None, words=query)
+    opened = assistant.open(article)
+    found = assistant.suggest(opened, section or None, words=query)
     images = [suggestion_record(suggestion) for suggestion in found.good]
-    return {"images": images, **({"notices": list(found.notices)} if found.notices else {})}
+    return _with_notices({"images": images}, opened.notices + found.notices)
+
+
+def _with_notices(record: Record, notices: tuple[str, ...]) -> Record:
+    return {**record, "notices": list(notices)} if notices else record

@@ -62,7 +62,12 @@ class Answer(BaseModel, extra="allow", use_attribute_docstrings=True):
     pass
 
 
-class Captions(Answer):
+class Noticed(Answer):
+    notices: list[str] = []
+    """What the caller should know, such as a redirect or a search that failed. Often absent."""
+
+
+class Captions(Noticed):
     captions: list[Caption]
     """Best first. Those with faults come last."""
 
@@ -119,7 +124,7 @@ class BareSection(Answer):
     words: int
 
 
-class Review(Answer):
+class Review(Noticed):
     title: str
     revision: int | None
     url: str | None
@@ -156,11 +161,9 @@ class SuggestedImage(Answer):
     """Some of the other articles that show it. Null where the wiki could not be asked."""
 
 
-class SuggestedImages(Answer):
+class SuggestedImages(Noticed):
     images: list[SuggestedImage]
     """The good matches, best first."""
-    notices: list[str] = []
-    """What the search could not do. Absent if it did everything."""
 
 
 class Health(Answer):
