@@ -156,7 +156,9 @@ def test_rows_and_folders_are_indexed_and_searched_without_a_wiki(command, tmp_p
     assert command("index", "remove", "sea/1.PNG") == [{"removed": 1, "images": 3}]
 
 
-def test_a_category_and_an_article_are_indexed_and_a_title_gets_captions(command, lab, with_model):
+def test_a_category_and_an_article_are_indexed_and_a_title_gets_captions(
+    command, lab, with_model, caplog
+):
     wiki = ("--wiki", lab.url)
     counts = command("index", "add", "--category", "Category:Lab towers", *wiki)[0]
     assert (counts["added"], counts["skipped"]) == (4, 4)
@@ -165,6 +167,7 @@ def test_a_category_and_an_article_are_indexed_and_a_title_gets_captions(command
     (found,) = command("suggest", "Lighthouse", "--section", "Smeaton's Tower", "--top", 1, *wiki)
     assert found["images"][0]["image_name"] == SMEATON
     assert "Smeaton" in found["images"][0]["captions"][0]["text"]
+    assert "WP:NEWLLM" in caplog.text
 
 
 def test_words_are_kept_whole_in_every_script(assistant, monkeypatch):
@@ -198,6 +201,7 @@ def test_more_like_this_looks_in_the_pictures_categories_or_says_that_none_is(as
     assert "category “Lab towers”" in next(iter(alike.values()))
     alone = assistant.suggest(article, like="Grün & disc.png", rejected=DISCS)
     assert (alone.good, alone.notices[0]) == ((), NONE_ALIKE)
+    assert ("identical", 1) in alone.left_out
 
 
 def test_a_result_says_where_it_is_used_and_a_rejected_one_stays_out(assistant, lab):

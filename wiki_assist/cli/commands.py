@@ -80,6 +80,7 @@ def suggest(assistant: Assistant, arguments: argparse.Namespace) -> int:
         results = assistant.search.for_rows(read_rows(arguments.rows), arguments.top)
         return _write_rows(map(matches_record, results), arguments.rows)
     assistant.search.index(create=True)  # the app would go on without it; a script should know
+    _warn_of_model_text(assistant, arguments)
     if arguments.set or arguments.titles or arguments.category:
         return _suggest_sets(assistant, arguments)
     opened = assistant.open(arguments.title or "")
@@ -106,6 +107,11 @@ def suggest(assistant: Assistant, arguments: argparse.Namespace) -> int:
     }
     write_json([record], sys.stdout)
     return 0
+
+
+def _warn_of_model_text(assistant: Assistant, arguments: argparse.Namespace) -> None:
+    if not arguments.no_captions and assistant.settings.model_text != "allow":
+        log.warning("%s %s", MODEL_TEXT_NOTICE, MODEL_TEXT_GUIDELINE)
 
 
 def _suggest_sets(assistant: Assistant, arguments: argparse.Namespace) -> int:
@@ -169,8 +175,7 @@ def index_repair(assistant: Assistant, arguments: argparse.Namespace) -> int:
 
 def article(assistant: Assistant, arguments: argparse.Namespace) -> int:
     with_captions = not arguments.no_captions
-    if with_captions and assistant.settings.model_text != "allow":
-        log.warning("%s %s", MODEL_TEXT_NOTICE, MODEL_TEXT_GUIDELINE)
+    _warn_of_model_text(assistant, arguments)
     if arguments.titles or arguments.category:
         return _many_articles(assistant, arguments, with_captions)
     if path := arguments.wikitext:

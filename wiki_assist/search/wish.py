@@ -42,7 +42,7 @@ class Wish:
         if marks & self._used:
             return IN_THE_ARTICLE
         if isinstance(self.like, FileInfo) and marks & {self.like.name, self.like.sha1}:
-            return "the same picture"
+            return "identical"
         return REJECTED if file.name in self.rejected else ""
 
     def clues(self, file: FileInfo, sources: Sequence[Source]) -> Clues:
