@@ -64,6 +64,12 @@ def test_each_fault_gets_its_finding(options, code):
     assert codes(f"[[File:Mill 02.jpg|thumb|{options}]]") == [code]
 
 
+def test_a_name_that_opens_with_image_of_stays():
+    image = "[[File:Cloth.jpg|thumb|Image of Edessa]]"
+    assert codes(f"{image} He sent the Image of Edessa.") == []
+    assert codes(f"{image} He left Edessa.") == ["image-of"]
+
+
 @pytest.mark.parametrize(
     "wikitext",
     [

@@ -63,6 +63,7 @@ class _Caption:
     wikitext: str
     dialect: Dialect
     is_shared: bool
+    page: Page
 
     @property
     def unreferenced(self) -> str:
@@ -90,7 +91,9 @@ def caption_findings(page: Page, image: ImageSlot) -> list[Finding]:
         advice = "The caption is a placeholder. Consider saying what this shows."
         return [Finding.of("placeholder", advice)]
     is_shared = bool(image.caption_field and image.caption_field.shared)
-    caption = _Caption(image.caption, wikitext[:MAX_FIELD_CHARACTERS], page.dialect, is_shared)
+    caption = _Caption(
+        image.caption, wikitext[:MAX_FIELD_CHARACTERS], page.dialect, is_shared, page
+    )
     if len(wikitext) > MAX_FIELD_CHARACTERS:
         advice = f"Over {MAX_FIELD_CHARACTERS:,} characters. Check that its brackets are closed."
         return [Finding.of("too-long", advice)]
@@ -154,10 +157,16 @@ def _image_of(caption: _Caption) -> Iterator[Finding]:
         not opening[0].lower().startswith(("this", "here"))
         and has_sentence(caption.text.split(". ")[0])
     )
-    if not (is_a_title or is_the_subject):
+    if not (is_a_title or is_the_subject or _is_a_name(caption, opening.end())):
         new = caption_fixes.without_opening(caption.wikitext, opening[0], caption.dialect)
         advice = "Readers can see that it is a picture. Consider starting with its subject."
         yield Finding.of("image-of", advice, Fix.caption(f"Cut “{opening[0].strip()}”", new))
+
+
+def _is_a_name(caption: _Caption, opening_end: int) -> bool:
+    """Tell whether the article's prose writes it so too, as it does the Image of Edessa."""
+    name = re.match(r"[A-Z]\w*", caption.text[opening_end:])
+    return bool(name and f"the {caption.text[:opening_end]}{name[0]}" in caption.page.text)
 
 
 def _lower_case(caption: _Caption) -> Iterator[Finding]:

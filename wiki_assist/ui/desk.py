@@ -13,6 +13,7 @@ from wiki_assist.search.service import Proposal
 from wiki_assist.ui.jobs import Job
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import ImageSlot
 
 
@@ -58,6 +59,15 @@ class Desk:
         """The key of the image whose field for the editor's own words has been opened."""
         self.html = ""
         """The latest rendering, which stays until the next has come."""
+
+    @property
+    def open_sections(self) -> list[Section]:
+        """The sections that can take an image. An edit box that holds one section has no lead."""
+        lead, *others = self.article.sections
+        has_no_lead = (
+            self.edit_box_origin and others and not self.article.page.wikitext[: lead.end].strip()
+        )
+        return others if has_no_lead else [lead, *others]
 
     @property
     def article(self) -> Article:

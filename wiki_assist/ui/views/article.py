@@ -49,7 +49,7 @@ def draw_article(screen: Screen, tab: Tab, statuses: list[ImageStatus]) -> None:
         "images": [_mark(desk, status) for status in statuses if not status.is_removed],
         "sections": [
             {"anchor": section.anchor, "label": section.label, "index": section.index}
-            for section in article.sections
+            for section in desk.open_sections
         ],
     }
 

@@ -105,7 +105,7 @@ def _tools(desk: Desk, target: Target) -> str:
         sizes={size: f"Size: {size}", **SIZES} if is_own and can_resize(image) else {},
         size=size,
         side=side_of(image) if is_own and can_align(image) else None,
-        sections=desk.article.sections if is_movable else [],
+        sections=desk.open_sections if is_movable else [],
         section=desk.section,
         can_replace=is_own,
         can_remove=not isinstance(target, ImageSlot) or can_remove(target),
@@ -117,9 +117,7 @@ def _draw_search(screen: Screen, tab: Tab, search: Search) -> None:
     screen.modes["panel"] = "search"
     tab.jobs.is_waiting |= bool(search.job and not search.job.done)
     old = desk.session.find(search.replacing)
-    screen.draw(
-        "search-form", "search.form", search, desk.article.sections, old and desk.file_of(old)
-    )
+    screen.draw("search-form", "search.form", search, desk.open_sections, old and desk.file_of(old))
     screen.draw(
         "results",
         "search.results",
