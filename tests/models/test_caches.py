@@ -140,7 +140,11 @@ def caption_command(tmp_path, rows):
 
 
 def test_a_first_start_without_the_hub_says_so(tmp_path, no_hub):
-    empty = {"HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path)}
+    empty = {
+        "HF_HOME": str(tmp_path),
+        "HF_HUB_CACHE": str(tmp_path),
+        "WIKI_ASSIST_CACHE": str(tmp_path / "cache"),
+    }
     done = subprocess.run(
         caption_command(tmp_path, 1), env=no_hub[0] | empty, capture_output=True, text=True
     )

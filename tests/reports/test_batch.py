@@ -31,9 +31,9 @@ def test_a_bad_title_leaves_no_progress_file(batch, tmp_path):
 
 def test_a_resumed_run_says_so_and_reports_no_old_revision(batch, lab, tmp_path, caplog):
     progress = ("--progress", tmp_path / "progress")
-    lab.save("Resumed", "[[File:Red disc.png|thumb|Before]]")
+    lab.save("Resumed", "[[File:Resumed.png|thumb|Before]]")
     batch(["Resumed", "Discs"], *progress)
-    lab.save("Resumed", "[[File:Red disc.png|thumb|After]]")
+    lab.save("Resumed", "[[File:Resumed.png|thumb|After]]")
     with caplog.at_level(logging.INFO):
         _, report = batch(["Resumed", "Discs"], *progress)
     assert json.loads(report.splitlines()[0])["images"][0]["caption"] == "After"

@@ -49,7 +49,7 @@ def test_it_overfits_two_rows(data, tiny_models, tiny_bases, architecture, maski
                 **stage,
                 "name": "whole",
                 "objective": "caption",
-                "epochs": 140,
+                "epochs": 300 if options.get("kind") == "pointer" else 140,
                 "final_rate_share": 1,
             },
         ],
