@@ -3,6 +3,7 @@
 import pytest
 
 from tests.lab import FILES, LIGHTHOUSE
+from tests.pictures import lighthouse
 from wiki_assist import Assistant, Upload
 from wiki_assist.errors import ImageError, NotFoundError
 from wiki_assist.vision.decode import decode_image
@@ -136,8 +137,11 @@ def test_names_keep_their_letters(assistant, with_model):
     assert {"ł", "ę", "ã"} <= letters
 
 
-def test_drafts_credit_other_articles_and_outlive_a_missing_file(assistant, with_model):
-    article = assistant.open("Discs")
-    (_, missing), (_, captions) = assistant.draft(article, [article.images[4], article.images[0]])
+def test_drafts_credit_other_articles_and_outlive_a_missing_file(assistant, lab, with_model):
+    lab.upload({"Borrowed.png": (lighthouse(), "A tower")})  # no other test's page may use it
+    lab.save("Lender", "[[File:Borrowed.png|thumb|Red]]")
+    lab.save("Borrower", "[[File:Never uploaded.png|thumb]]\n[[File:Borrowed.png|thumb]]")
+    article = assistant.open("Borrower")
+    (_, missing), (_, captions) = assistant.draft(article, article.images)
     assert isinstance(missing, NotFoundError)
-    assert [(c.text, c.credit) for c in captions if c.author == "article"] == [("Red", "Locked")]
+    assert [(c.text, c.credit) for c in captions if c.author == "article"] == [("Red", "Lender")]
