@@ -39,6 +39,8 @@ class Run(Table):
 class Grid(Table):
     title: str
     test: RowSource
+    more_tests: list[RowSource] = []  # noqa: RUF012
+    """Rows that join those of `test`, to narrow the intervals."""
     seen: list[str] = []  # noqa: RUF012
     """Training files. A name that none of their captions has is rare."""
     beams: int = 1
@@ -58,6 +60,10 @@ def rows_of(source: RowSource, data: Path) -> list[CaptionedRow]:
     return list(islice(rows, source.skip, source.rows and source.skip + source.rows))
 
 
+def _all_rows(sources: list[RowSource], data: Path) -> list[CaptionedRow]:
+    return [row for source in sources for row in rows_of(source, data)]
+
+
 def run_grid(path: Path, data: Path, out: Path, cache: Path, only: list[str] | None = None) -> Path:
     """`only` names the recipes to run, by their files' stems. Finished runs are always reported."""
     grid = read_grid(path)
@@ -66,17 +72,18 @@ def run_grid(path: Path, data: Path, out: Path, cache: Path, only: list[str] | N
     results = []
     for run in grid.runs:
         folder = out / Path(run.recipe).stem
-        saved, source = folder / "result.json", run.test or grid.test
+        saved = folder / "result.json"
+        tests = [run.test] if run.test else [grid.test, *grid.more_tests]
         if not saved.exists() and (not run.on_request if only is None else folder.name in only):
             log.info("%s", run.name)
             AcceleratorState._reset_state(True)  # each recipe chooses its own precision
             model = train(read_recipe(path.parent / run.recipe), data, folder, cache)
             captioner = ExperimentCaptioner(str(model))
             captioner.beams = grid.beams
-            _save(saved, likeliest_drafts(captioner, rows_of(source, data)))
+            _save(saved, likeliest_drafts(captioner, _all_rows(tests, data)))
         result = Result(run.name, run.paper_cider)
         if saved.exists():
-            result = replace(result, **_load(saved), test=rows_of(source, data))
+            result = replace(result, **_load(saved), test=_all_rows(tests, data))
         results.append(result)
     seen = (row.caption for name in grid.seen for row in rows_of(RowSource(path=name), data))
     return write_report(grid.title, results, seen, out)

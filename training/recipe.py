@@ -54,13 +54,19 @@ class Stage(Table):
     name: str = Field(pattern=r"^[\w-]+$")
     objective: Literal["mnem", "mlm", "full", "caption"]
     entity_types: list[str] = ["PERSON", "ORG", "GPE"]
-    """What MNEM masks."""
+    """What MNEM masks. A `caption` stage that names them takes only the rows that MNEM would."""
     sources: list[RowSource] = Field(min_length=1)
     learning_rate: PositiveFloat
     final_rate_share: float = Field(default=0, ge=0, le=1)
     warmup_share: float = Field(default=0.05, ge=0, le=1)
     epochs: PositiveInt = 1
     chances: Chances = Chances()
+
+    @property
+    def needed_entities(self) -> list[str]:
+        """List the types of which a row needs one. Stages that are compared get the same rows."""
+        is_asked_for = "entity_types" in self.model_fields_set
+        return self.entity_types if is_asked_for or self.objective != "caption" else []
 
 
 class Recipe(Table):

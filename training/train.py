@@ -35,8 +35,7 @@ def train(recipe: Recipe, data: Path, out: Path, cache: Path) -> Path:
     accelerator = Accelerator(mixed_precision=_precision(recipe))
 
     def prepared(sources: Sequence[RowSource], stage: Stage | None = None) -> RowStore:
-        # All three maskings get the same rows, so that they can be compared.
-        labels = stage.entity_types if stage and stage.objective != "caption" else []
+        labels = stage.needed_entities if stage else []
         rows = prepare_rows(sources, data, cache, reader.prompter, bool(labels), labels)
         if accelerator.is_main_process:
             patterns = {source.images for source in sources if source.images}
