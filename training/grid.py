@@ -5,7 +5,7 @@ import json
 import logging
 import tomllib
 from dataclasses import replace
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
 
@@ -83,21 +83,34 @@ def run_grid(path: Path, data: Path, out: Path, cache: Path, only: list[str] | N
             _save(saved, likeliest_drafts(captioner, _all_rows(tests, data)))
         result = Result(run.name, run.paper_cider)
         if saved.exists():
-            result = replace(result, **_load(saved), test=_all_rows(tests, data))
+            result = replace(
+                result, **_load(saved), test=_all_rows(tests, data), curve=_curve(folder)
+            )
         results.append(result)
     seen = (row.caption for name in grid.seen for row in rows_of(RowSource(path=name), data))
     return write_report(grid.title, results, seen, out)
 
 
-def _save(path: Path, captions: list[str]) -> None:
-    lines = (path.parent / "log.jsonl").read_text("utf-8").splitlines()
+def _logged_steps(folder: Path) -> list[dict[str, Any]]:
+    path = folder / "log.jsonl"
+    entries = map(json.loads, path.read_text("utf-8").splitlines() if path.exists() else [])
     # A resumed run logs some steps twice.
-    steps = {(entry["stage"], entry["step"]): entry for entry in map(json.loads, lines)}
+    return list({(entry["stage"], entry["step"]): entry for entry in entries}.values())
+
+
+def _curve(folder: Path) -> list[tuple[int, float]]:
+    steps = _logged_steps(folder)
+    so_far = zip(accumulate(step["rows"] for step in steps), steps, strict=True)
+    return [(rows, step["dev_loss"]) for rows, step in so_far if "dev_loss" in step]
+
+
+def _save(path: Path, captions: list[str]) -> None:
+    steps = _logged_steps(path.parent)
     result = {
         "format_version": FORMAT_VERSION,
         "captions": captions,
-        "rows": sum(entry["rows"] for entry in steps.values()),
-        "minutes": json.loads(lines[-1])["seconds"] / 60,
+        "rows": sum(entry["rows"] for entry in steps),
+        "minutes": steps[-1]["seconds"] / 60,
     }
     path.with_suffix(".partial").write_text(json.dumps(result), "utf-8")
     path.with_suffix(".partial").replace(path)

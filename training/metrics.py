@@ -85,6 +85,18 @@ def entity_precision_recall(
     return _precision_recall(references, captions, _entities)
 
 
+def entity_differences(
+    references: Sequence[str], captions: Sequence[str], others: Sequence[str]
+) -> dict[str, tuple[float, float]]:
+    """Give the paired bootstrap's 95% intervals for entity precision and recall, less `others`'."""
+    rows = np.random.default_rng(0).integers(len(references), size=(RESAMPLES, len(references)))
+    own, other = (
+        _ratios(_counts(references, texts, _entities)[rows].sum(1)) for texts in (captions, others)
+    )
+    low, high = np.percentile(100 * (own - other), [2.5, 97.5], axis=0).tolist()
+    return {"precision": (low[0], high[0]), "recall": (low[1], high[1])}
+
+
 def name_scores(
     references: Sequence[str], captions: Sequence[str], seen: Container[str]
 ) -> dict[str, float]:
@@ -107,9 +119,21 @@ def name_scores(
 def _precision_recall(
     references: Sequence[str], captions: Sequence[str], find: Callable[[str], set[str]]
 ) -> tuple[float, float]:
-    wanted, given = list(map(find, references)), list(map(find, captions))
-    matches = sum(len(a & b) for a, b in zip(wanted, given, strict=True))
-    return matches / max(1, sum(map(len, given))), matches / max(1, sum(map(len, wanted)))
+    precision, recall = _ratios(_counts(references, captions, find).sum(0)).tolist()
+    return precision, recall
+
+
+def _counts(
+    references: Sequence[str], captions: Sequence[str], find: Callable[[str], set[str]]
+) -> NDArray[np.int64]:
+    """Count in each row the names that match, those given and those wanted."""
+    pairs = zip(map(find, references), map(find, captions), strict=True)
+    counts = [(len(wanted & given), len(given), len(wanted)) for wanted, given in pairs]
+    return np.array(counts, np.int64).reshape(-1, 3)
+
+
+def _ratios(counts: NDArray[np.int64]) -> NDArray[np.float64]:
+    return counts[..., :1] / np.maximum(1, counts[..., 1:])
 
 
 def _entities(text: str, label: str = "") -> set[str]:

@@ -5,7 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from training.metrics import cider_by_row, interval, name_scores, score, tokenize
+from training.metrics import (
+    cider_by_row,
+    entity_differences,
+    interval,
+    name_scores,
+    score,
+    tokenize,
+)
 from training.slow_metrics import meteor, spice
 from training.sources import CaptionedRow
 from training.subsets import subset_figures
@@ -24,6 +31,8 @@ class Result:
     test: Sequence[CaptionedRow] = ()
     rows: int = 0
     minutes: float = 0.0
+    curve: Sequence[tuple[int, float]] = ()
+    """The rows trained on so far, and the dev loss then."""
 
     @property
     def references(self) -> list[str]:
@@ -58,6 +67,8 @@ def write_report(title: str, results: Sequence[Result], seen: Iterable[str], out
     _plot(scores, out / "cider.png")
     parts = [f"# {title}", markdown_table(main), "![CIDEr of each run](cider.png)"]
     parts += ["## Names", markdown_table(names), "## Easy and Hard", markdown_table(subsets)]
+    if curves := [_curve_line(result) for result in done if result.curve]:
+        parts += ["## Dev loss by the rows trained on", "\n".join(curves)]
     return _write(out, [*parts, "## Samples", *_samples(done)])
 
 
@@ -68,12 +79,20 @@ def _write(out: Path, parts: list[str]) -> Path:
 
 
 def _against(result: Result, first: Result) -> dict[str, str | float]:
-    """The paired bootstrap's interval."""
+    """Give the paired bootstrap's intervals for the differences from the first run."""
     if result is first or result.test != first.test:
         return {}
     truth = tokenize(result.references)
     own, other = (cider_by_row(truth, tokenize(r.captions)) for r in (result, first))
-    return {"Less the first, 95%": "{:+.1f} to {:+.1f}".format(*interval(own - other))}
+    intervals = {"Less the first, 95%": interval(own - other)}
+    entities = entity_differences(result.references, result.captions, first.captions)
+    intervals |= {f"Entity {name} less the first": ends for name, ends in entities.items()}
+    return {name: "{:+.1f} to {:+.1f}".format(*ends) for name, ends in intervals.items()}
+
+
+def _curve_line(result: Result) -> str:
+    points = ", ".join(f"{loss:.2f} after {rows}" for rows, loss in result.curve)
+    return f"- {result.name}: {points}"
 
 
 def _plot(scores: dict[str, dict[str, float]], path: Path) -> None:

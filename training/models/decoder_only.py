@@ -41,6 +41,12 @@ class DecoderModel(CaptionModel):
         return RerunEngine(self.to(device))
 
 
+def losses_at(real: Tensor, logits: Tensor, labels: Tensor) -> Tensor:
+    """Give each token's loss from logits for the `real` ones alone, which spares the padding's."""
+    losses = nn.functional.cross_entropy(logits.float(), labels[real], reduction="none")
+    return losses.new_zeros(labels.shape).masked_scatter(real, losses)
+
+
 def with_masks(embed: nn.Module, mask_vector: Tensor, tokens: Tensor) -> Tensor:
     return torch.where((tokens == MASK)[..., None], mask_vector, embed(tokens.clamp(min=0)))
 

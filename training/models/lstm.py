@@ -4,72 +4,93 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from training.models.decoder_only import DecoderModel, Memory, with_masks
+from training.models.decoder_only import DecoderModel, Memory, losses_at, with_masks
 from wiki_assist.errors import ModelError
 from wiki_assist.models.manifest import Manifest
-from wiki_assist.models.pytorch.model import IGNORED_LABEL, Batch, ImageProjector, token_losses
+from wiki_assist.models.pytorch.model import IGNORED_LABEL, Batch, ImageProjector
 
 KINDS = ("plain", "attention", "pointer", "coverage")
 
 
 class Seq2Seq(DecoderModel):
-    """Options: `kind` and `width`. Of the base model it takes the tokenizer alone."""
+    """Options: `kind`, `width` and `tied`. Of the base model it takes the tokenizer alone.
+
+    With `tied`, one table of words serves the input and the output, and a norm stands before the
+    output. Without it a tanh stands there, which saturates in the first steps and stops learning.
+    """
 
     def __init__(self, manifest: Manifest, dropout: float = 0.0) -> None:
         super().__init__(manifest)
         self.kind, width = manifest.options.get("kind"), manifest.options.get("width", 128)
         if self.kind not in KINDS:
             raise ModelError(f"An LSTM's kind is one of {', '.join(KINDS)}.")
+        self.is_tied = bool(manifest.options.get("tied"))
         self.words = nn.Embedding(len(self.tokenizer), width)
         self.mask_vector = nn.Parameter(torch.zeros(width))
         self.projector = ImageProjector(manifest, width)
         self.reader = nn.LSTM(width, width, batch_first=True, bidirectional=True)
         self.writer = nn.LSTM(width, 2 * width, batch_first=True)
         self.query = nn.Linear(2 * width, 2 * width)
+        if self.is_tied:  # it starts by looking for the word that follows the last one written
+            nn.init.eye_(self.query.weight)
         self.coverage_weight = nn.Parameter(torch.tensor(-1.0))
-        self.mix = nn.Sequential(nn.Linear(4 * width, width), nn.Tanh(), nn.Dropout(dropout))
+        squash = nn.LayerNorm(width) if self.is_tied else nn.Tanh()
+        self.mix = nn.Sequential(nn.Linear(4 * width, width), squash, nn.Dropout(dropout))
         self.vocabulary = nn.Linear(width, self.words.num_embeddings)
+        if self.is_tied:
+            self.words.weight = nn.Parameter(torch.randn_like(self.words.weight) / width**0.5)
+            self.vocabulary.weight = self.words.weight
         self.switch = nn.Linear(4 * width, 1)
 
     def encode(self, batch: Batch) -> Memory:
         image = self.projector(batch.images) * batch.has_image[:, None, None]
-        inputs = torch.cat([image, self.words(batch.token_ids)], 1)
+        words = self._embed(batch.token_ids)
+        inputs = torch.cat([image, words], 1)
         lengths = image.shape[1] + batch.token_mask.sum(1).cpu()
         packed, (final, _) = self.reader(pack_padded_sequence(inputs, lengths, True, False))
         states = pad_packed_sequence(packed, batch_first=True)[0][:, image.shape[1] :]
+        if self.is_tied:  # a way round the LSTM, by which attention can find and repeat a word
+            states = states + torch.cat([nn.functional.pad(words, (0, 0, 1, -1)), words], -1)
         return states, batch.token_mask, batch.token_ids, final.transpose(0, 1).flatten(1)
 
     def decode(self, memory: Memory, tokens: Tensor, last_only: bool = False) -> Tensor:
-        return self._decode(memory, tokens, last_only)[0]
+        both, attention = self._read(memory, tokens)
+        if last_only:
+            both, attention = both[:, -1:], attention[:, -1:]
+        return self._logits(both, attention, memory[2][:, None].expand_as(attention))
 
     def forward(self, batch: Batch, labels: Tensor) -> Tensor:
-        logits, attention = self._decode(self.encode(batch), self.decoder_input(batch, labels))
-        losses = token_losses(logits, labels)
+        both, attention = self._read(self.encode(batch), self.decoder_input(batch, labels))
+        source = batch.token_ids[:, None].expand_as(attention)
+        real = labels != IGNORED_LABEL
+        losses = losses_at(real, self._logits(both[real], attention[real], source[real]), labels)
         if self.kind == "coverage" and self.training:  # See, Liu and Manning's loss on rereading
             reread = torch.minimum(attention, attention.cumsum(1) - attention).sum(-1)
-            losses = losses + reread * (labels != IGNORED_LABEL)
+            losses = losses + reread * real
         return losses
 
-    def _decode(
-        self, memory: Memory, tokens: Tensor, last_only: bool = False
-    ) -> tuple[Tensor, Tensor]:
-        states, mask, source, summary = memory
-        start = (summary[None].contiguous(),) * 2
-        written = self.writer(with_masks(self.words, self.mask_vector, tokens), start)[0]
+    def _embed(self, tokens: Tensor) -> Tensor:
+        words = with_masks(self.words, self.mask_vector, tokens)
+        return words * words.shape[-1] ** 0.5 if self.is_tied else words
+
+    def _read(self, memory: Memory, tokens: Tensor) -> tuple[Tensor, Tensor]:
+        """Give each step's state beside what it read of the input, and its attention."""
+        states, mask, _, summary = memory
+        words = self._embed(tokens)
+        written = self.writer(words, (summary[None].contiguous(),) * 2)[0]
+        if self.is_tied:
+            written = written + nn.functional.pad(words, (0, words.shape[-1]))
         attention = self._attention(written, states, mask)
-        if last_only:
-            written, attention = written[:, -1:], attention[:, -1:]
         read = summary[:, None].expand_as(written) if self.kind == "plain" else attention @ states
-        both = torch.cat([written, read], -1)
-        logits = self.vocabulary(self.mix(both))
-        if self.kind in ("pointer", "coverage"):
-            generate = self.switch(both).sigmoid()
-            places = source[:, None].expand_as(attention)
-            mixed = (generate * logits.softmax(-1)).scatter_add(
-                2, places, (1 - generate) * attention
-            )
-            logits = mixed.clamp(min=1e-12).log()
-        return logits, attention
+        return torch.cat([written, read], -1), attention
+
+    def _logits(self, both: Tensor, attention: Tensor, source: Tensor) -> Tensor:
+        logits: Tensor = self.vocabulary(self.mix(both))
+        if self.kind not in ("pointer", "coverage"):
+            return logits
+        generate = self.switch(both).sigmoid()
+        mixed = (generate * logits.softmax(-1)).scatter_add(-1, source, (1 - generate) * attention)
+        return mixed.clamp(min=1e-12).log()
 
     def _attention(self, written: Tensor, states: Tensor, mask: Tensor) -> Tensor:
         scores = self.query(written) @ states.transpose(1, 2) / states.shape[2] ** 0.5

@@ -6,10 +6,10 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel
 
-from training.models.decoder_only import DecoderModel, Memory, with_masks
+from training.models.decoder_only import DecoderModel, Memory, losses_at, with_masks
 from wiki_assist.models.manifest import Manifest
 from wiki_assist.models.pytorch.hub import pretrained
-from wiki_assist.models.pytorch.model import Batch, ImageProjector
+from wiki_assist.models.pytorch.model import IGNORED_LABEL, Batch, ImageProjector
 
 _MAX_CAPTION_TOKENS = 256
 _PAPERS_OPTIONS: dict[str, Any] = {"width": 1024, "heads": 16, "kernels": [3, 7, 15, 31]}
@@ -55,7 +55,11 @@ class _Block(nn.Module):
 
 
 class TransformAndTell(DecoderModel):
-    """Options: `width`, `heads`, and `kernels`, one for each block."""
+    """Options: `width`, `heads`, and `kernels`, one for each block.
+
+    With `text_layers` it reads a learned mix of RoBERTa's word vectors and that many of its first
+    layers, in place of the last one. From the last alone, a small run cannot tell which word it reads.
+    """
 
     def __init__(self, manifest: Manifest, dropout: float = 0.0) -> None:
         super().__init__(manifest)
@@ -69,6 +73,10 @@ class TransformAndTell(DecoderModel):
         )
         self.roberta.requires_grad_(False)
         text_width = self.roberta.config.hidden_size
+        self.layer_shares = None
+        if layers := options.get("text_layers"):
+            del self.roberta.encoder.layer[layers:]
+            self.layer_shares = nn.Parameter(torch.zeros(len(self.roberta.encoder.layer) + 1))
         self.projector = ImageProjector(manifest, width)
         self.from_text, self.from_words = nn.Linear(text_width, width), nn.Linear(text_width, width)
         self.to_words = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, text_width))
@@ -76,10 +84,21 @@ class TransformAndTell(DecoderModel):
         self.mask_vector = nn.Parameter(torch.zeros(text_width))
         self.positions = nn.Parameter(0.02 * torch.randn(_MAX_CAPTION_TOKENS, width))
         self.blocks = nn.ModuleList(_Block(width, heads, k, dropout) for k in options["kernels"])
+        self._start_by_repeating()
+
+    @torch.no_grad()
+    def _start_by_repeating(self) -> None:
+        """Set the first weights so that a word that is attended to is the word that is written."""
+        narrowing = nn.init.orthogonal_(self.from_text.weight)
+        self.from_words.weight.copy_(narrowing)
+        self.get_parameter("to_words.1.weight").copy_(narrowing.T)
+        last = self.blocks[-1].get_submodule("attention")
+        for weight in last.get_parameter("in_proj_weight").chunk(3):
+            nn.init.eye_(weight)
+        nn.init.eye_(last.get_parameter("out_proj.weight"))
 
     def encode(self, batch: Batch) -> Memory:
-        with torch.no_grad():
-            text = self.roberta.eval()(batch.token_ids, attention_mask=batch.token_mask)[0]
+        text = self._text_states(batch)
         image = self.projector(batch.images)
         present = torch.cat(
             [batch.has_image[:, None].expand(-1, image.shape[1]), batch.token_mask], 1
@@ -87,10 +106,31 @@ class TransformAndTell(DecoderModel):
         return torch.cat([image, self.from_text(text)], 1), present == 0
 
     def decode(self, memory: Memory, tokens: Tensor, last_only: bool = False) -> Tensor:
+        hidden = self._states(memory, tokens)
+        return self._logits(hidden[:, -1:] if last_only else hidden)
+
+    def forward(self, batch: Batch, labels: Tensor) -> Tensor:
+        hidden = self._states(self.encode(batch), self.decoder_input(batch, labels))
+        real = labels != IGNORED_LABEL
+        return losses_at(real, self._logits(hidden[real]), labels)
+
+    def _text_states(self, batch: Batch) -> Tensor:
+        with torch.no_grad():
+            read = self.roberta.eval()(batch.token_ids, batch.token_mask, output_hidden_states=True)
+        if self.layer_shares is None:
+            last: Tensor = read.last_hidden_state
+            return last
+        layers = torch.stack(read.hidden_states, -1)
+        return nn.functional.layer_norm(layers @ self.layer_shares.softmax(0), layers.shape[2:3])
+
+    def _states(self, memory: Memory, tokens: Tensor) -> Tensor:
         words = self.roberta.get_input_embeddings()
         hidden = self.from_words(with_masks(words, self.mask_vector, tokens))
         hidden = hidden + self.positions[: tokens.shape[1]]
         for block in self.blocks:
             hidden = block(hidden, *memory)
-        hidden = self.to_words(hidden[:, -1:] if last_only else hidden)
-        return nn.functional.linear(hidden, words.weight, self.word_bias)
+        return hidden
+
+    def _logits(self, hidden: Tensor) -> Tensor:
+        words = self.roberta.get_input_embeddings().weight
+        return nn.functional.linear(self.to_words(hidden), words, self.word_bias)
