@@ -2,6 +2,7 @@
 
 import regex
 
+from wiki_assist.evidence.records import without_record_fields
 from wiki_assist.text.sentences import first_sentence, split_sentences
 from wiki_assist.text.words import WORD
 
@@ -13,7 +14,11 @@ _OPENING = regex.compile(
     r"(?i)^(?:(?:\w+ provided |original |accompanying |full |AWM )?"
     r"(?:description|caption|title|summary)(?: at \S+?)?(?: ?: ?| (?=(?-i:[A-Z]))))+|"
     r"^Template:|^Photo #: ?[A-Z -]*[\d-]+|^\d{6}-\w-\w{5,}-\d+ ?|"
-    r"^(?:a )?(?:crop|cropped (?:image|version|photo)) of "
+    r"^(?:a )?(?:crop|cropped (?:image|version|photo)) of |^(?-i:edit (?=\p{Lu}))|"
+    r"^ID: [\w-]+ (?:Service Depicted: (?:Air Force|Marines?|\w+) )?|"
+    # A news or war photographer's dateline.
+    r"^[\p{L} ]{2,30}, [\p{L} ]{2,30}\. (?:c\. )?\d{4}-\d\d(?:-\d\d)?\. (?=\w)|"
+    r"^(?-i:\p{Lu}[\p{Lu} ]{3,30}, \p{Lu}\p{Ll}{1,5}\. (?=\p{Lu}))"
 )
 # Nothing after one of these is about the picture.
 _TRAILER = regex.compile(
@@ -27,6 +32,8 @@ _TRAILER = regex.compile(
     r"This (?:image|photo(?:graph)?|file|picture|W3C\S+ \w+ image) was (?:uploaded|created with)|"
     r"This map (?:of [^.]{1,60} )?was created from|Geographic limits of the map|"
     r"View this and other nearby|Wikidata has entry|Licensing ?:|Keywords:|Abstract/medium:|"
+    r"The making of this (?:document|work)|LC (?:Panoramic|Civil War) [Mm]aps|"
+    r"Available also through the Library|Luminance HDR|To discuss image|"
     r"I, the copyright holder|Equirectangular projection|"
     r"A copy of the licen[sc]e|Permission is granted|You are free ?:|If you (?:re)?use this|"
     r"\d\d:\d\d, \d\d? \w+ \d{4}|"
@@ -44,14 +51,15 @@ _CREDIT = regex.compile(
     r"by (?!an? |the )|\btaken with an?\b).*"
 )
 _ABOUT_THE_UPLOAD = regex.compile(
-    r"(?i)creative commons (?:attribution|licen|share)|\bCC[- ]?BY|\bGFDL|GNU Free|"
+    r"(?i)creative commons (?:attribution|licen|share)|\bCC[- ]?BY|\bGFDL|GNU F(?:ree|DL)|"
     r"(?:^|\bis |\b(?:in|into|to) the |\()public domain|all rights reserved|"
     r"(?<!\b(?:the|a|of|for|on|against|US|U\.S\.|States) )\bcopyright(?! (?:office|act|law))|"
     r"please (?:credit|let me|contact|attribute|visit|notify)|\buploaded (?:by|to|from|on|with)|"
     r"^(?:transfer(?:red)?|originally) from|\b(?:from|via|on|by|to) flickr\b|^flickr\W*$|"
     r"original filename|wiki loves|\(talk\)|\(UTC\)|no machine-readable|can be used for any|"
     r"^\W*(?:sold for|estimate) [$€£]|\blot: \d|buyer.s fee|\bFILE ?#|"
-    r"\bwith an? (?:Canon|Nikon|Sony|Casio|Olympus|Pentax|iPhone)"
+    r"^adapted from wikipedia|\bfor Wikimedia Commons|^I took (?:this|the) \w+(?: myself)?\W*$|"
+    r"\b(?:with|using) (?:an? )?(?:Canon|Nikon|Sony|Casio|Olympus|Pentax|iPhone)"
 )
 # What a camera or a program writes into the description's field.
 _DEVICE_DEFAULT = regex.compile(
@@ -59,14 +67,15 @@ _DEVICE_DEFAULT = regex.compile(
     r"samsung(?: csc)?|(?:created|processed|made|edited) with \w+(?: with \w+ preset| \w+)?|"
     r"(?:DCIM|IMG|DSC[FN]?)[\\/ -]?\d.*|untitled|default|dav|cof|sdr|mde|my beautiful picture|"
     r"(?:no )?description(?: available)?|see (?:title|file ?name|below)|self[- ]made|n/a|none|"
-    r"[\d\W]{5,}"
+    r"map commune FR insee code \w+|perspective map not drawn to scale|[\d\W]{5,}"
 )
 
 
 def without_boilerplate(text: str) -> str:
     """Keep only the sentences that are about the picture."""
     text = _TRAILER.split(_without_book_record(text), maxsplit=1)[0]
-    text = _OPENING.sub("", _LINKS_AND_MARKS.sub("", text).strip()).replace("_", " ")
+    text = without_record_fields(_LINKS_AND_MARKS.sub("", text).strip())
+    text = _OPENING.sub("", text).replace("_", " ")
     text = regex.sub(r"(?<=[a-z]{3}[.!?])(?=[A-Z][a-z])", " ", text)  # a lost line break
     sentences = [_CREDIT.sub("", sentence).strip() for sentence in split_sentences(text)]
     kept = [sentence for sentence in sentences if _is_about_the_picture(sentence)]
