@@ -30,7 +30,8 @@ def tiny(tiny_models):
 
 
 @pytest.mark.parametrize("beams", [1, 3])
-def test_the_search_finds_what_generate_finds(captioner, beams):
+def test_the_search_finds_what_generate_finds(captioner, beams, monkeypatch):
+    monkeypatch.setattr("wiki_assist.models.beam_search.HOPELESS_GAP", np.inf)
     model = captioner.model
     prompts = [
         captioner.reader.prompter.prompt(gather_evidence(context)).token_ids for context in CONTEXTS
@@ -60,6 +61,26 @@ def test_padding_and_an_absent_image_change_nothing(tiny, prompter):
     assert together[1] == pytest.approx(
         text_only.logits[0, 0].log_softmax(-1).detach().numpy(), abs=1e-4
     )
+
+
+def test_a_hopeless_beam_does_not_run_on():
+    class Certain:
+        """It ends at once, and would never end a text that it had begun."""
+
+        start_token = end_token = 0
+        steps = 0
+
+        def encode(self, prompts, images):
+            return None
+
+        def step(self, state, parents, tokens):
+            self.steps += 1
+            scores = [0, -9, -9] if self.steps == 1 else [-99, 0, -9]
+            return np.array([scores] * len(tokens), np.float32)
+
+    engine = Certain()
+    (found,) = beam_search(engine, [[5]], [None], 2, 40)
+    assert ([hypothesis.tokens for hypothesis in found], engine.steps) == ([(0,)], 1)
 
 
 def test_repeats_can_be_forbidden(tiny):

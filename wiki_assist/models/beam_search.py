@@ -9,6 +9,8 @@ import numpy as np
 from wiki_assist.models.interfaces import Engine, LogProbabilities, Vector
 from wiki_assist.models.phrases import Phrases
 
+HOPELESS_GAP = 4.0
+"""In log-probability. Without it a few unlikely beams run on to the length limit."""
 Constraint = Callable[[int, tuple[int, ...], LogProbabilities], None]
 """Given a prompt's number and the tokens so far, changes the next token's scores in place."""
 
@@ -68,6 +70,7 @@ def beam_search(
                     results[row].append(beam.hypothesis)
             results[row].sort(key=lambda hypothesis: -hypothesis.score)
             full = len(results[row]) >= beams
+            going = _hopeful(going, results[row])
             if going and not (full and going[0].hypothesis.score <= results[row][beams - 1].score):
                 survivors += going[:beams]
         if not (alive := survivors):
@@ -75,6 +78,12 @@ def beam_search(
     for beam in alive:
         results[beam.row].append(beam.hypothesis)
     return [sorted(found, key=lambda hypothesis: -hypothesis.score) for found in results]
+
+
+def _hopeful(going: list[_Beam], finished: list[Hypothesis]) -> list[_Beam]:
+    """Drop the beams that are far less likely than an output already found."""
+    best = max((hypothesis.log_probability for hypothesis in finished), default=-np.inf)
+    return [beam for beam in going if beam.hypothesis.log_probability >= best - HOPELESS_GAP]
 
 
 def _extend(
