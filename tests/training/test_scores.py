@@ -7,7 +7,7 @@ import pytest
 from tests.conftest import need
 from training.evaluate import copy_baselines, pixel_report, score_table
 from training.fit_ranker import Choice, chosen_cider, fit, with_undescribed_confidence
-from training.metrics import entity_precision_recall, score
+from training.metrics import entity_differences, entity_precision_recall, score
 from training.sources import read_captioned
 from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.ranking.confidence import chance
@@ -76,3 +76,12 @@ def test_the_pixel_report_compares_three_conditions(shared_data, captioner):
     rows = [row for row in read_captioned(shared_data / "wit-dev.jsonl") if row.image][:2]
     figures = re.findall(r"pixels (\d+\.\d+)", pixel_report(captioner, rows))
     assert len(set(figures)) == 3
+
+
+def test_entity_intervals_are_paired():
+    references = ["A street in London", "A bridge in Paris"] * 10
+    half = ["A street in London", "A bridge"] * 10
+    assert entity_differences(references, half, half) == {"precision": (0, 0), "recall": (0, 0)}
+    differences = entity_differences(references, references, half)
+    assert differences["precision"] == (0, 0)
+    assert 20 < differences["recall"][0] < 50 < differences["recall"][1] < 80

@@ -58,7 +58,7 @@ class TransformAndTell(DecoderModel):
     """Options: `width`, `heads`, and `kernels`, one for each block.
 
     With `text_layers` it reads a learned mix of RoBERTa's word vectors and that many of its first
-    layers, in place of the last one. From the last alone, a small run cannot tell which word it reads.
+    layers. From the last layer alone, a small run cannot tell which word it reads.
     """
 
     def __init__(self, manifest: Manifest, dropout: float = 0.0) -> None:
