@@ -140,3 +140,22 @@ def test_a_ranker_without_confidence_still_opens(tmp_path):
     ranker = Ranker.read(tmp_path)
     (first, *_) = ranked(CONTEXT, ranker, "Ludlow, Teme")
     assert (first.text, first.confidence) == ("The keep of Ludlow Castle", None)
+
+
+@pytest.mark.parametrize(
+    ("description", "first"),
+    [
+        ("Deutsch: Der Schriftsteller Thomas Mann liest im Jahr 1929", "Thomas Mann, 1929"),
+        ("Deutsch: Das Wohnhaus von Thomas Mann in Berlin", "Berlin"),
+    ],
+)
+def test_an_unread_description_gives_its_names_and_no_guess(description, first):
+    (caption,) = ranked(Context(description=description), None, "A garden party at dusk")
+    assert (caption.text, caption.faults, caption.machine_written) == (first, (), False)
+    assert "could not be read" in caption.notice
+
+
+def test_a_draft_that_barely_changes_the_description_gives_way_to_it():
+    context = Context(description="Tom Roe rowing his boat on the Teme near old Ludlow")
+    (caption,) = ranked(context, None, "Tom Roe rowing his boat on the Teme near Ludlow")
+    assert (caption.text, caption.machine_written) == (context.description, False)

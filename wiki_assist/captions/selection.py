@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from wiki_assist.captions.candidates.candidate import Candidate, Draft, candidates
 from wiki_assist.captions.candidates.further import further_candidates
+from wiki_assist.captions.candidates.names_only import names_only
 from wiki_assist.captions.candidates.rewording import reworded
 from wiki_assist.captions.candidates.stock import stock_captions
 from wiki_assist.captions.caption import Caption
@@ -37,17 +38,20 @@ def select_captions(drafts: Iterable[Draft], case: Case, ranker: Ranker) -> list
     evidence, steering = case.evidence, case.steering
     found = propose(drafts, evidence, ranker)
     further = further_candidates(evidence, found)
-    allowed = [c for c in [*found, *further] if steering.allows(c.text)]
+    known = {words_of(candidate.text) for candidate in found}
+    bare = [c for c in names_only(evidence, case.recognizer) if words_of(c.text) not in known]
+    allowed = [c for c in [*found, *further, *bare] if steering.allows(c.text)]
     judged = _judge([c for c in allowed if steering.is_met_by(c.text)] or allowed, case, ranker)
     ranked = sorted(judged, key=lambda candidate: -judged[candidate].score)
     sound = [candidate for candidate in ranked if not judged[candidate].faults]
     # A caption says first what is pictured. The article's reason for the picture is an extra.
     leading = [c for c in sound if c not in further and not loose_words(c.text, evidence)]
     if leading:
-        chosen = varied(leading[0], sound)
+        best = min(leading, key=lambda candidate: candidate in bare)  # names alone say the least
+        chosen = varied(best, [candidate for candidate in sound if candidate not in bare])
     else:
         own = [candidate for candidate in ranked if not candidate.is_from_article] or ranked
-        chosen = sorted(own, key=lambda c: _faulty_share(c, judged[c].faults))
+        chosen = sorted(own, key=lambda c: _gravity(c, judged[c].faults))
         chosen = chosen[: 1 if evidence.says_little else MAX_CAPTIONS]  # more guesses help nobody
     has_passed = any(not judged[candidate].faults for candidate in chosen)
     notice = evidence.gap or ("" if has_passed else NOTHING_PASSED)
@@ -80,9 +84,10 @@ def _judge(found: list[Candidate], case: Case, ranker: Ranker) -> dict[Candidate
     }
 
 
-def _faulty_share(candidate: Candidate, faults: tuple[Fault, ...]) -> float:
+def _gravity(candidate: Candidate, faults: tuple[Fault, ...]) -> tuple[bool, float]:
+    """Order faulty captions by how much of each is at fault. One that invents a name is last."""
     at_fault = {place for fault in faults for place in range(fault.start, fault.end)}
-    return len(at_fault) / len(candidate.text)
+    return any(fault.code == "untraced" for fault in faults), len(at_fault) / len(candidate.text)
 
 
 def _caption(

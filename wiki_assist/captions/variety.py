@@ -8,10 +8,11 @@ from wiki_assist.captions.candidates.candidate import (
     FROM_FILE_NAME,
     Candidate,
 )
-from wiki_assist.text.words import stems_of, words_of
+from wiki_assist.text.words import YEAR, stems_of, words_of
 
 MAX_CAPTIONS = 3
-_ARTICLES = ("a", "an", "the")
+_SAME = 0.8
+"""Two captions say the same if they have this share of all their words in common."""
 _MOST_SHARED = 0.6
 """A caption says more than another if no greater share of its words is in the other."""
 _LONGEST_SHORT_FORM = 0.6
@@ -22,7 +23,8 @@ def varied(best: Candidate, sound: Sequence[Candidate]) -> list[Candidate]:
 
     `sound` is ranked. People's own words get a place whenever any are among them.
     """
-    best = next((c for c in sound if c.credit and _differs_in_articles(c, best)), best)
+    if not best.credit:
+        best = next((c for c in sound if _is_the_same_in_peoples_words(c, best)), best)
     chosen = [best]
     # The rest of a file's name is mostly clutter, and a part of a sentence may miss its subject.
     fuller = [c for c in sound if c.credit != FROM_FILE_NAME and _has_the_subject(c, best)]
@@ -46,10 +48,12 @@ def _says_more(candidate: Candidate, chosen: list[Candidate]) -> bool:
     return len(own) > 1 and max(shared) <= _MOST_SHARED * len(own)
 
 
-def _differs_in_articles(candidate: Candidate, best: Candidate) -> bool:
-    """People's words need no note in the edit summary, so a model's "The" is not worth adding."""
-    own, other = ([w for w in words_of(c.text) if w not in _ARTICLES] for c in (candidate, best))
-    return own == other and candidate.credit != FROM_FILE_NAME
+def _is_the_same_in_peoples_words(candidate: Candidate, best: Candidate) -> bool:
+    """People's words need no note in the edit summary, and a model's small changes can be false."""
+    own, other = set(words_of(candidate.text)), set(words_of(best.text))
+    is_alike = len(own & other) >= _SAME * len(own | other)
+    has_the_dates = set(YEAR.findall(best.text)) <= own
+    return candidate.credit in (FROM_DESCRIPTION, FROM_EDITOR) and is_alike and has_the_dates
 
 
 def _has_the_subject(candidate: Candidate, best: Candidate) -> bool:

@@ -1,8 +1,11 @@
 """What an article calls its subject, and whether a picture may be taken to show it."""
 
+from itertools import pairwise
+
 import regex
 
 from wiki_assist.evidence.evidence import TELLING_KINDS, Evidence
+from wiki_assist.evidence.name_types import PLACE_WORDS
 from wiki_assist.text.lexicon import is_ordinary_word
 from wiki_assist.text.rarity import rarity
 from wiki_assist.text.words import WORD, plain_words
@@ -44,7 +47,7 @@ def may_show_subject(evidence: Evidence) -> bool:
         opening = " ".join(WORD.findall(evidence.text("file name"))[:2])
         told = f"{evidence.with_text('file name', '').text(*TELLING_KINDS)} {opening}"
     if _names_in_part(told, name, may_be_glued=evidence.is_lead):
-        return not _names_a_namesake(told, name)
+        return not (_names_a_namesake(told, name) or _names_a_place_after_it(told, name))
     words = WORD.findall(told)
     return evidence.is_lead and all(is_ordinary_word(word) for word in words if word.isalpha())
 
@@ -59,6 +62,13 @@ def _names_in_part(told: str, name: str, may_be_glued: bool) -> bool:
         wanted = {letters[-1]}
     is_glued = any(len(w) >= _SHORTEST_GLUED_NAME and w in "".join(words) for w in wanted)
     return (may_be_glued and is_glued) or not wanted.isdisjoint(words)
+
+
+def _names_a_place_after_it(told: str, name: str) -> bool:
+    """Tell whether the file page has the name's last word only as in "Roe Street"."""
+    last, words = name.split()[-1], WORD.findall(told)
+    following = [after for word, after in pairwise([*words, ""]) if word == last]
+    return bool(following) and PLACE_WORDS.issuperset(following)
 
 
 def _names_a_namesake(told: str, name: str) -> bool:

@@ -17,7 +17,7 @@ from wiki_assist.evidence.passages import PassageKind
 from wiki_assist.models.recognizer import Recognizer, TaggedName
 from wiki_assist.text.lexicon import is_ordinary_word
 from wiki_assist.text.sentences import ends_in_abbreviation
-from wiki_assist.text.words import MONTH, WORD, YEAR, word_set
+from wiki_assist.text.words import MONTH, WORD, YEAR, places_of, word_set
 
 _DATE = regex.compile(
     rf"\b(?<!\p{{Lu}}\p{{Ll}}{{1,30}} (?=April|May|June|August)(?!\w{{1,9}},? \d))"
@@ -29,6 +29,7 @@ _PARTICLES = regex.compile(
     r"upon|sur) )+(?:[dl]['’]|[ae]l-)?| (?:[dl]['’]|[ae]l-)|-(?:\p{Ll}+[-'’])+"
 )
 _PROSE: tuple[PassageKind, ...] = (*TELLING_KINDS, "title", "section")
+_AFTER_A_WORD = regex.compile(r"(?<=[\p{Ll},] )")
 _LONGEST_NAME = 6
 _LOOSE_JOINTS = (" of ", " of the ", "'s ", "’s ", "' ", " & ")
 # Words before a person's name that are no part of it.
@@ -126,10 +127,14 @@ def _named(
 def _only_opens(word: regex.Match[str], evidence: Evidence) -> bool:
     if word.start() or evidence.support(word[0]) == "none":
         return False
-    is_also_inside = regex.search(rf"\p{{Ll}},? {regex.escape(word[0])}\b", evidence.text(*_PROSE))
-    if is_also_inside or word[0] in evidence.text("title").split()[:1]:
+    if _is_inside_a_sentence(word[0], evidence) or word[0] in evidence.text("title").split()[:1]:
         return evidence.is_common_word(word[0])
     return evidence.is_common_word(word[0]) or is_ordinary_word(word[0])
+
+
+def _is_inside_a_sentence(phrase: str, evidence: Evidence) -> bool:
+    prose = evidence.text(*_PROSE)
+    return any(_AFTER_A_WORD.match(prose, start) for start in places_of(phrase, prose))
 
 
 def _opens_a_name(word: regex.Match[str], evidence: Evidence) -> bool:
@@ -137,9 +142,8 @@ def _opens_a_name(word: regex.Match[str], evidence: Evidence) -> bool:
     pair = regex.match(r"\w+[ -]\p{Lu}\w*", word.string)
     if not pair or word[0] in ("A", "An", "The"):
         return False
-    inside = regex.search(rf"[\p{{Ll}},] {regex.escape(pair[0])}\b", evidence.text(*_PROSE))
     if (
-        inside
+        _is_inside_a_sentence(pair[0], evidence)
         or NAMED_AFTER.match(pair[0])
         or OPENS_A_PLACE.match(pair[0])
         or pair[0] in evidence.text("title")

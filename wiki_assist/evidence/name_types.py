@@ -9,7 +9,7 @@ import regex
 from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.models.recognizer import Recognizer, TaggedName
 from wiki_assist.text.sentences import split_sentences
-from wiki_assist.text.words import WORD, word_set
+from wiki_assist.text.words import WORD, places_of, word_set
 
 UNKNOWN_TYPE = "NAME"
 _LEAST_SHARE = 0.6
@@ -32,6 +32,8 @@ OPENS_A_PLACE = regex.compile(r"(?:Lake|Mount|River|Fort|Cape|Loch|Isla|Rio|Châ
 NAMED_AFTER = regex.compile(
     r"(?:Hurricane|Typhoon|Cyclone|Tropical|Operation|Battle|Siege|USS|HM\w?S|SS|RMS|MV|SMS) "
 )
+_NAMED_AFTER_BEFORE = regex.compile(rf"(?<=\b(?i:Storm |{NAMED_AFTER.pattern}))")
+_LONGER_NAME = regex.compile(r"-| \p{Lu}")
 
 
 def type_of(text: str, span: TaggedName, evidence: Evidence, recognize: Recognizer) -> str:
@@ -82,13 +84,15 @@ def _votes(text: str, start: int, end: int, tagged: list[TaggedName]) -> Counter
 
 def _uses(name: str, evidence: Evidence) -> Iterator[tuple[str, int]]:
     """Yield the sentences that have the name, and where. Prose is tagged better than a caption."""
-    pattern = regex.compile(rf"(?<![\w-]){regex.escape(name)}(?![\w-]| \p{{Lu}})")
     for passage in [*evidence.of_kind("section"), *evidence.of_kind("description")]:
         for sentence in split_sentences(passage.text) if name in passage.text else ():
-            if found := pattern.search(sentence[:_SENTENCE_CHARACTERS]):
-                yield sentence[:_SENTENCE_CHARACTERS], found.start()
+            opening = sentence[:_SENTENCE_CHARACTERS]
+            for start in places_of(name, opening):
+                is_joined = opening[start - 1 : start] == "-"
+                if not is_joined and not _LONGER_NAME.match(opening, start + len(name)):
+                    yield opening, start
 
 
 def _is_used_after_such_a_word(name: str, evidence: Evidence) -> bool:
     told = evidence.text("description", "file name", "title")
-    return bool(regex.search(rf"\b(?i:Storm |{NAMED_AFTER.pattern}){regex.escape(name)}\b", told))
+    return any(_NAMED_AFTER_BEFORE.match(told, start) for start in places_of(name, told))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.checks.claims import unsupported_claim
 from wiki_assist.captions.checks.fault import Case, Fault
-from wiki_assist.captions.checks.foreign import foreign_words
+from wiki_assist.captions.checks.foreign import foreign_words, guessed_places, unread_subject
 from wiki_assist.captions.checks.form import file_name_clutter, malformed
 from wiki_assist.captions.checks.maps import false_map
 from wiki_assist.captions.checks.names import untraced_names
@@ -21,6 +21,8 @@ CHECKS: tuple[Check, ...] = (
     changed_relations,
     spliced_words,
     dropped_words,
+    unread_subject,
+    guessed_places,
     foreign_words,
     file_name_clutter,
     malformed,

@@ -8,7 +8,7 @@ from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.checks.fault import Case, Fault
 from wiki_assist.evidence.article_facts import fact_behind
 from wiki_assist.evidence.evidence import TELLING_KINDS, Evidence
-from wiki_assist.text.words import FUNCTION_WORDS, MONTH, YEAR, names_it, stem, stems_of
+from wiki_assist.text.words import FUNCTION_WORDS, MONTH, YEAR, names_it, places_of, stem, stems_of
 
 _NAME = r"\p{Lu}[\p{L}.'’-]*+(?: \p{Lu}[\p{L}.'’-]*+){0,5}"
 _NAME_AND_WORD = regex.compile(rf"(?<![\p{{L}}-])({_NAME}) (\p{{Ll}}{{3,}})\b")
@@ -27,7 +27,11 @@ _DATE_OF_SOMETHING_ELSE = regex.compile(
     r"published|since|until|before|after|circa|around|about|um|vers|ca?(?=\.)|[bd](?=\.))"
     rf"\.? ?(?:in |on )?{_DAY_AND_MONTH}$"
 )
+_SPAN_MARK = r"(?: ?[-–—] ?| (?:to|until|and) )"
+_ENDS_A_SPAN = regex.compile(rf"\b\d{{4}}{_SPAN_MARK}[\w ]{{0,14}}$")
+_OPENS_A_SPAN = regex.compile(rf"{_SPAN_MARK}\d{{4}}")
 _BEFORE_CHRIST = regex.compile(r" ?(?:B\.?C|v\. ?Chr|a\. ?C|av\. )")
+_NAME_GOES_ON = regex.compile(r" \p{Lu}")
 _FIRST_YEAR_OF_PHOTOGRAPHY = "1840"
 
 
@@ -91,10 +95,8 @@ def _borrowed_dates(caption: str, evidence: Evidence) -> Iterator[Fault]:
 
 
 def _dates_the_picture(told: str, year: regex.Match[str], caption: str) -> bool:
-    before, after = told[: year.start()][-40:], told[year.end() :][:8]
-    if regex.search(r"\b\d{4} ?[-–—] ?[\w ]{0,14}$", before) or regex.match(
-        r" ?[-–—] ?\d{4}", after
-    ):
+    before, after = told[: year.start()][-40:], told[year.end() :][:12]
+    if _ENDS_A_SPAN.search(before) or _OPENS_A_SPAN.match(after):
         return False
     if _BEFORE_CHRIST.match(after):
         return False
@@ -104,5 +106,6 @@ def _dates_the_picture(told: str, year: regex.Match[str], caption: str) -> bool:
 
 def _before_each(text: str, name: str) -> list[str]:
     """List what precedes each use of a name, other than as the start of a longer one."""
-    places = regex.finditer(rf"\b{regex.escape(name)}\b(?! \p{{Lu}})", text)
-    return [text[max(0, place.start() - 30) : place.start()] for place in places]
+    places = places_of(name.lower(), text.lower())
+    starts = (s for s in places if not _NAME_GOES_ON.match(text, s + len(name)))
+    return [text[max(0, start - 30) : start] for start in starts]
