@@ -54,6 +54,15 @@ def faults(text, context, **changes):
             "omission",
             "castle",
         ),
+        (described("Le pont gothique de Vienne"), "Vienne", "omission", "Vienne"),
+        (
+            Context(
+                "Tom Roe", "", "Tom Roe (2 May 1880 – 1 June 1918) was a poet.", "Tom Roe 2012"
+            ),
+            "Tom Roe in 2012",
+            "relation",
+            "2012",
+        ),
         (described("The funeral of Tom Roe"), "Tom Roe", "omission", "Tom"),
         (described("Plan showing the Heron at Deptford"), "The Heron", "omission", "Heron"),
         (described("Deutsch: Wohnhaus von Thomas Mann"), "Thomas Mann", "omission", "Thomas"),

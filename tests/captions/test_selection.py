@@ -146,7 +146,7 @@ def test_a_ranker_without_confidence_still_opens(tmp_path):
     ("description", "first"),
     [
         ("Deutsch: Der Schriftsteller Thomas Mann liest im Jahr 1929", "Thomas Mann, 1929"),
-        ("Deutsch: Das Wohnhaus von Thomas Mann in Berlin", "Berlin"),
+        ("Deutsch: Berlin, das Wohnhaus von Thomas Mann", "Berlin"),
     ],
 )
 def test_an_unread_description_gives_its_names_and_no_guess(description, first):

@@ -7,6 +7,7 @@ import regex
 from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.models.recognizer import Recognizer
 from wiki_assist.text.sentences import first_sentence
+from wiki_assist.text.words import WORD, places_of
 
 READ_CHARACTERS = 600
 _SURE = 0.9
@@ -14,7 +15,7 @@ _BELONGS_TO = regex.compile(
     r"(?i)(\p{L}{3,30}) (?:de|du|des|del|della|di|da|do|von|van|av|af|für|voor|pour|à) $"
 )
 _KIND_OF_PICTURE = regex.compile(
-    r"(?i)(?:auto|selbst|zelf)?(?:portr|retrat|ritratt|foto|photo|bild|imag|immagin)"
+    r"(?i)(?:auto|selbst|zelf)?(?:portr|retrat|ritratt|foto|photo|ansicht|vista|bild|imag|immagin)"
 )
 
 
@@ -24,6 +25,14 @@ class UnreadName:
     label: str
     owns: str
     """The unread word for a thing of theirs: "Haus" in "Haus von Goethe". It may be the picture."""
+
+
+def unread_before(word: str, evidence: Evidence) -> str:
+    """Give what the description says before `word`, unless that is an article or "Photo of"."""
+    sentence = first_sentence(evidence.text("description"))
+    before = sentence[: next(places_of(word, sentence), 0)]
+    telling = [w for w in WORD.findall(before) if len(w) > 3 and not _KIND_OF_PICTURE.match(w)]
+    return before.strip() if telling else ""
 
 
 def unread_names(evidence: Evidence, recognize: Recognizer) -> list[UnreadName]:

@@ -8,10 +8,10 @@ from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.checks.fault import Case, Fault
 from wiki_assist.evidence.evidence import TELLING_KINDS
 from wiki_assist.evidence.passages import ARTICLE_KINDS, PassageKind
-from wiki_assist.evidence.unread import READ_CHARACTERS, unread_names
+from wiki_assist.evidence.unread import READ_CHARACTERS, unread_before, unread_names
 from wiki_assist.text.language import ENGLISH, OTHER_SCRIPT, is_english_word, language_of
 from wiki_assist.text.sentences import split_sentences
-from wiki_assist.text.words import MONTH, WORD, names_it, words_of
+from wiki_assist.text.words import MONTH, WORD, content_words, names_it, words_of
 
 _CAPITALISES_NOUNS = ("de", "lb")
 _SETTING = regex.compile(rf"\b(?:in|at) (?!{MONTH})(\p{{Lu}}\p{{L}}+)")
@@ -31,12 +31,20 @@ def foreign_words(candidate: Candidate, case: Case) -> Iterator[Fault]:
 
 
 def unread_subject(candidate: Candidate, case: Case) -> Iterator[Fault]:
-    """Find a person who stands in for their house, or for whatever else the unread word means."""
-    for name in unread_names(case.evidence, case.recognizer):
-        opening = WORD.match(candidate.text)
-        if name.label == "PERSON" and name.owns and opening and names_it(name.text, opening[0]):
-            message = f"The description speaks of their “{name.owns}”, which could not be read."
-            yield Fault("omission", message, *opening.span())
+    """Find a name that stands in for the unread words before it, which may be what is pictured."""
+    evidence, words = case.evidence, content_words(candidate.text)
+    if not evidence.is_foreign or not words:
+        return
+    head = words[0]
+    names = [n for n in unread_names(evidence, case.recognizer) if names_it(n.text, head[0])]
+    unread = unread_before(head[0], evidence)
+    if any(name.label == "PERSON" for name in names):
+        is_doubtful = any(name.owns for name in names) or "," in unread
+    else:
+        is_doubtful = not names_it(evidence.text("file name", "title"), head[0])
+    if unread and is_doubtful:
+        message = f"The description first speaks of “{unread}”, which could not be read."
+        yield Fault("omission", message, *head.span())
 
 
 def guessed_places(candidate: Candidate, case: Case) -> Iterator[Fault]:

@@ -7,6 +7,7 @@ import regex
 from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.checks.fault import Case, Fault
 from wiki_assist.evidence.article_facts import fact_behind
+from wiki_assist.evidence.article_subject import subject_of
 from wiki_assist.evidence.evidence import TELLING_KINDS, Evidence
 from wiki_assist.text.words import FUNCTION_WORDS, MONTH, YEAR, names_it, places_of, stem, stems_of
 
@@ -30,6 +31,11 @@ _DATE_OF_SOMETHING_ELSE = regex.compile(
 _SPAN_MARK = r"(?: ?[-–—] ?| (?:to|until|and) )"
 _ENDS_A_SPAN = regex.compile(rf"\b\d{{4}}{_SPAN_MARK}[\w ]{{0,14}}$")
 _OPENS_A_SPAN = regex.compile(rf"{_SPAN_MARK}\d{{4}}")
+_PERSON_IN_A_YEAR = regex.compile(rf"({_NAME})(?: in|,) ({YEAR.pattern})")
+_LIFE = regex.compile(
+    rf"[^()]{{3,80}}\([^()]{{0,120}}{MONTH}[^()]{{0,12}} ?[-–—] ?[^()\d]{{0,12}}"
+    rf"(?:\d\d?,? )?(?:{MONTH} )?({YEAR.pattern})\) was "
+)
 _BEFORE_CHRIST = regex.compile(r" ?(?:B\.?C|v\. ?Chr|a\. ?C|av\. )")
 _NAME_GOES_ON = regex.compile(r" \p{Lu}")
 _FIRST_YEAR_OF_PHOTOGRAPHY = "1840"
@@ -38,7 +44,13 @@ _FIRST_YEAR_OF_PHOTOGRAPHY = "1840"
 def changed_relations(candidate: Candidate, case: Case) -> Iterator[Fault]:
     """Find a verb that has a new subject, a place that was only near, and a borrowed date."""
     if not fact_behind(candidate.text, case.evidence):
-        for check in (_borrowed_verbs, _verbs_of_the_picture, _moved_places, _borrowed_dates):
+        for check in (
+            _borrowed_verbs,
+            _verbs_of_the_picture,
+            _moved_places,
+            _borrowed_dates,
+            _dates_after_death,
+        ):
             yield from check(candidate.text, case.evidence)
 
 
@@ -92,6 +104,15 @@ def _borrowed_dates(caption: str, evidence: Evidence) -> Iterator[Fault]:
             yield Fault("relation", f"On the file page {year} dates something else.", *span)
         elif date[1] and year < _FIRST_YEAR_OF_PHOTOGRAPHY and not names_it(told, date[0]):
             yield Fault("relation", f"{year} may be when the picture was made.", *span)
+
+
+def _dates_after_death(caption: str, evidence: Evidence) -> Iterator[Fault]:
+    """A picture of "Roe in 2012", who died in 1918, shows a statue or a grave."""
+    dated, name = _PERSON_IN_A_YEAR.match(caption), subject_of(evidence.text("title"))
+    life = _LIFE.match(evidence.text("section") if evidence.is_lead else evidence.text("article"))
+    if dated and life and names_it(name, dated[1]) and dated[2] > life[1]:
+        message = f"The article says that {name} died in {life[1]}."
+        yield Fault("relation", message, *dated.span(2))
 
 
 def _dates_the_picture(told: str, year: regex.Match[str], caption: str) -> bool:
