@@ -63,6 +63,8 @@ def faults(text, context, **changes):
             "relation",
             "2012",
         ),
+        (described("A portrait formerly identified as Tom Roe"), "Tom Roe", "hedge", "Tom"),
+        (described("", image_name="Roe cover.jpg"), "Roe covered", "splice", "covered"),
         (described("The funeral of Tom Roe"), "Tom Roe", "omission", "Tom"),
         (described("Plan showing the Heron at Deptford"), "The Heron", "omission", "Heron"),
         (described("Deutsch: Wohnhaus von Thomas Mann"), "Thomas Mann", "omission", "Thomas"),

@@ -14,6 +14,8 @@ HEDGE = regex.compile(
     r"\b(?:seem(?:s|ed)?|appear(?:s|ed)? to|possibl[ey]|probabl[ey]|perhaps|likely|presum\w+|"
     r"alleged(?:ly)?|reported(?:ly)?|reputed(?:ly)?|supposed(?:ly)?|purported(?:ly)?|apparently|"
     r"(?:said|thought|believed|claimed) to|may|might|according to|attributed|not|never|"
+    r"(?:formerly|once|previously|wrongly|traditionally) (?:identified|thought|believed)|"
+    r"misidentified|"
     r"I (?:believe|think|guess)(?: this| that| it)?(?: to be| is)?|"
     r"Possibl[ey]|Probabl[ey]|Alleged(?:ly)?|Presum\w+|According to|Attributed)\b"
 )

@@ -76,6 +76,7 @@ def without_boilerplate(text: str) -> str:
     text = _TRAILER.split(_without_book_record(text), maxsplit=1)[0]
     text = without_record_fields(_LINKS_AND_MARKS.sub("", text).strip())
     text = _OPENING.sub("", text).replace("_", " ")
+    text = regex.sub(r",? Data from Geograph: ", "\n", text)
     text = regex.sub(r"(?<=[a-z]{3}[.!?])(?=[A-Z][a-z])", " ", text)  # a lost line break
     sentences = [_CREDIT.sub("", sentence).strip() for sentence in split_sentences(text)]
     kept = [sentence for sentence in sentences if _is_about_the_picture(sentence)]

@@ -1,3 +1,6 @@
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 
 from tests.pictures import lighthouse
@@ -64,3 +67,22 @@ def test_a_building_has_no_action_and_the_variants_leave_out_their_part(captione
     assert "Plymouth" in full.entities
     assert (none.text, bare.entities) == ("", [])
     assert "Plymouth" not in people.entities
+
+
+@pytest.mark.parametrize(
+    ("lead", "file_name", "verb"),
+    [
+        (0.02, "Tom Roe.jpg", ""),
+        (0.02, "Tom Roe speech.jpg", "speaking"),
+        (0.1, "Tom Roe.jpg", "speaking"),
+        (-0.1, "Tom Roe speech.jpg", ""),
+    ],
+)
+def test_a_verb_needs_clear_pixels_or_the_file_pages_word(lead, file_name, verb):
+    def embed_texts(texts):
+        """The picture is a portrait, and by `lead` more like a speech."""
+        return np.array([[("portrait" in t) + ("a speech" in t) * (1 + lead)] for t in texts])
+
+    builder = RuleBuilder(SimpleNamespace(embed_texts=embed_texts), None, "non-entity")
+    evidence = gather_evidence(Context(image_name=file_name))
+    assert builder.build(evidence, np.ones(1), Steering()).verb == verb

@@ -19,7 +19,7 @@ _ASIDE = regex.compile(r" \([^()]*\)")
 _UNFINISHED = regex.compile(
     r"\b(?:\p{Ll}+(?:ed|ing)|seen|taken|built|shown|held|found|made|drawn|known|born|"
     r"is|are|was|were|view|close|here|as|to|for|on|early|late|down|up|out|and|again|also|or|left|right|"
-    r"who|whom|which|that|where|when|while|but|with|of|a|an|the)$"
+    r"(?:it|he|she|they) \p{Ll}+|who|whom|which|that|where|when|while|but|with|of|a|an|the)$"
 )
 # The comma of "a hard, sweet rock" stands between adjectives.
 _AMONG_ADJECTIVES = regex.compile(

@@ -161,7 +161,7 @@ def _repeats(words: _Sentence, sentences: list[_Sentence]) -> Iterator[Fault]:
 def _nouns_made_verbs(words: _Sentence, sentences: list[_Sentence]) -> Iterator[Fault]:
     """A motorway's exit is no motorway exiting."""
     for word in words:
-        if word.text.endswith("ing") and word.stem not in HARMLESS:
+        if word.text.endswith(("ing", "ed")) and word.stem not in HARMLESS:
             forms = {own.text.lower() for s in sentences for own in s if own.stem == word.stem}
             if forms and not any(form.endswith(("ing", "ed", "s")) for form in forms):
                 yield Fault("splice", f"No source says “{word.text}”.", *word.span)

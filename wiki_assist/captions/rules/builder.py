@@ -6,7 +6,7 @@ from wiki_assist.captions.rules.lexicon import read_lexicon
 from wiki_assist.captions.rules.rule import Role, Rule, replace_entities
 from wiki_assist.captions.rules.situations import Situations
 from wiki_assist.captions.steering import Steering
-from wiki_assist.evidence.evidence import Evidence
+from wiki_assist.evidence.evidence import TELLING_KINDS, Evidence
 from wiki_assist.evidence.names import NamedEntity, ranked_by_image, ranked_by_text
 from wiki_assist.models.interfaces import Vector
 from wiki_assist.models.manifest import RuleVariant
@@ -38,7 +38,8 @@ class RuleBuilder:
     def build(self, evidence: Evidence, image: Vector | None, steering: Steering) -> Rule:
         if self._variant == "non-rule":
             return Rule()
-        rule = _WITHOUT_PIXELS if image is None else self._situations.recognize(image)
+        told = evidence.text(*TELLING_KINDS)
+        rule = _WITHOUT_PIXELS if image is None else self._situations.recognize(image, told)
         if self._variant != "non-entity":
             found = ranked_by_text(evidence, self._recognizer)
             found = [entity for entity in found if self._may_enter(entity, evidence, steering)]

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from wiki_assist.evidence.names import EntityType
+from wiki_assist.text.words import word_set
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Frame:
     looks: tuple[str, ...]
     roles: dict[str, list[str]]
     """The objects that may fill each."""
+    cues: frozenset[str] = frozenset()
+    """The words by which a file page tells of this action."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,9 @@ def read_lexicon() -> Lexicon:
     frames = [
         Frame(n, False, tuple(s["looks"]), roles(s["roles"])) for n, s in content["scenes"].items()
     ]
-    frames += [Frame(n, True, (look,), roles(text)) for n, (look, text) in content["verbs"].items()]
+    for verb, (look, text) in content["verbs"].items():
+        cues = word_set(f"{verb} {content['cues'].get(verb, '')}")
+        frames.append(Frame(verb, True, (look,), roles(text), cues))
     return Lexicon(
         frames, {word: t for t, words in content["vocabulary"].items() for word in words}
     )

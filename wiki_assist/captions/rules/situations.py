@@ -5,10 +5,13 @@ from functools import cached_property
 from wiki_assist.captions.rules.lexicon import Frame, read_lexicon
 from wiki_assist.captions.rules.rule import Role, Rule
 from wiki_assist.models.interfaces import Vector
+from wiki_assist.text.words import words_of
 from wiki_assist.vision.embedder import Embedder
 
-ACTION_MARGIN = 0.01
+ACTION_MARGIN = 0.06
 """By how much an action's cosine must beat every still scene's: most pictures show none."""
+TOLD_BONUS = 0.03
+"""By how much it may fall short of them instead, where the file page has its verb."""
 
 
 class Situations:
@@ -20,13 +23,18 @@ class Situations:
     def _vectors(self) -> Vector:
         return self._embedder.embed_texts([look for _, look in self._looks])
 
-    def frame(self, image: Vector) -> Frame:
-        margins = [ACTION_MARGIN * frame.is_action for frame, _ in self._looks]
+    def frame(self, image: Vector, told: str = "") -> Frame:
+        """Choose the action or scene, by the pixels and by what the file page `told` of them."""
+        words = set(words_of(told))
+        margins = [
+            -TOLD_BONUS if frame.cues & words else ACTION_MARGIN * frame.is_action
+            for frame, _ in self._looks
+        ]
         return self._looks[int((self._vectors @ image - margins).argmax())][0]
 
-    def recognize(self, image: Vector) -> Rule:
+    def recognize(self, image: Vector, told: str = "") -> Rule:
         """Build a rule with generic objects, and no names yet (equation 4)."""
-        frame = self.frame(image)
+        frame = self.frame(image, told)
         roles = tuple(Role(name, self._object(image, some)) for name, some in frame.roles.items())
         if frame.is_action:
             return Rule(frame.name, roles)
