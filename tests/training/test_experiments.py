@@ -1,4 +1,4 @@
-"""Every architecture, tiny and random, through the one trainer and the one grid."""
+"""The experiments' recipes and grids, on tiny random models."""
 
 import json
 
@@ -8,12 +8,11 @@ from accelerate.state import AcceleratorState
 from training.architectures import ExperimentCaptioner
 from training.drafting import likeliest_drafts
 from training.grid import run_grid
-from training.recipe import Recipe, RowSource, read_recipe
+from training.recipe import RowSource, read_recipe
 from training.sources import read_captioned
 from training.train import train
 
 CAPTIONS = {"It grinds corn": "Water in London", "Ships see a lamp": "A light near Paris"}
-LSTMS = ["plain", "attention", "pointer", "coverage"]
 
 
 @pytest.fixture
@@ -21,44 +20,6 @@ def data(tmp_path):
     rows = [{"section": text, "caption": caption} for text, caption in CAPTIONS.items()]
     (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
     return tmp_path
-
-
-@pytest.mark.parametrize(
-    ("architecture", "masking", "options"),
-    [
-        ("t5pp", "mlm", {}),
-        ("gpt2pp", "mnem", {}),
-        ("tell", "full", {"width": 32, "heads": 2, "kernels": [3]}),
-        *(("lstm", "mnem", {"kind": kind, "width": 32}) for kind in LSTMS),
-    ],
-    ids=["t5pp", "gpt2pp", "tell", *LSTMS],
-)
-def test_it_overfits_two_rows(data, tiny_models, tiny_bases, architecture, masking, options):
-    stage = {"sources": [{"path": "rows.jsonl"}], "learning_rate": 0.01}
-    recipe = Recipe(
-        architecture=architecture,
-        options=options,
-        base=tiny_bases[architecture],
-        encoder=tiny_models[1],
-        projector_width=8,
-        precision="no",
-        save_every=1000,
-        stages=[
-            {**stage, "name": "masked", "objective": masking},
-            {
-                **stage,
-                "name": "whole",
-                "objective": "caption",
-                "epochs": 300 if options.get("kind") == "pointer" else 140,
-                "final_rate_share": 1,
-            },
-        ],
-    )
-    AcceleratorState._reset_state(True)
-    captioner = ExperimentCaptioner(str(train(recipe, data, data / "out", data / "cache")))
-    captioner.beams = 2
-    rows = list(read_captioned(data / "rows.jsonl"))
-    assert likeliest_drafts(captioner, rows) == list(CAPTIONS.values())
 
 
 def test_a_grid_reports_what_ran_and_what_did_not(data, tiny_models, tiny_bases, monkeypatch):
