@@ -89,7 +89,8 @@ class Seq2Seq(DecoderModel):
         if self.kind not in ("pointer", "coverage"):
             return logits
         generate = self.switch(both).sigmoid()
-        mixed = (generate * logits.softmax(-1)).scatter_add(-1, source, (1 - generate) * attention)
+        generated: Tensor = generate * logits.softmax(-1)
+        mixed = generated.scatter_add(-1, source, (1 - generate) * attention)
         return mixed.clamp(min=1e-12).log()
 
     def _attention(self, written: Tensor, states: Tensor, mask: Tensor) -> Tensor:

@@ -125,7 +125,7 @@ class TransformAndTell(DecoderModel):
 
     def _states(self, memory: Memory, tokens: Tensor) -> Tensor:
         words = self.roberta.get_input_embeddings()
-        hidden = self.from_words(with_masks(words, self.mask_vector, tokens))
+        hidden: Tensor = self.from_words(with_masks(words, self.mask_vector, tokens))
         hidden = hidden + self.positions[: tokens.shape[1]]
         for block in self.blocks:
             hidden = block(hidden, *memory)
