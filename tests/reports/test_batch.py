@@ -9,6 +9,8 @@ from bs4 import BeautifulSoup
 
 from tests.lab import free_port
 from wiki_assist.cli import run
+from wiki_assist.errors import InputError
+from wiki_assist.reports.journal import Journal
 
 
 @pytest.fixture
@@ -47,6 +49,45 @@ def test_a_run_in_which_everything_fails_keeps_the_earlier_report(batch, tmp_pat
     assert batch(["No such page"]) == (1, earlier)
     assert batch(["Discs"], wiki=f"http://127.0.0.1:{free_port()}") == (1, earlier)
     assert not (tmp_path / "out.json.partial").exists()
+
+
+def test_a_mistyped_wiki_does_not_stand_in_the_way_of_the_corrected_run(batch, tmp_path):
+    assert batch(["Discs"], wiki=f"http://127.0.0.1:{free_port()}")[0] == 1
+    assert batch(["Discs"])[0] == 0
+    assert not (tmp_path / "out.json.progress").exists()
+
+
+def test_another_list_leaves_an_unfinished_run_its_progress(batch, tmp_path):
+    progress = tmp_path / "out.json.progress"
+    batch(["Discs"], "--progress", progress)
+    unfinished = progress.read_bytes()
+    batch(["No such page"])
+    assert progress.read_bytes() == unfinished
+    batch(["Discs"])
+    assert not progress.exists()
+
+
+def test_progress_from_another_wiki_is_kept_and_the_error_names_that_wiki(tmp_path):
+    progress = tmp_path / "progress"
+    Journal(progress, {"wiki": "127.0.0.1:1"}).add("Discs", {"revision": 1})
+    before = progress.read_bytes()
+    with pytest.raises(InputError, match=r"127\.0\.0\.1:1.*delete the file"):
+        Journal(progress, {"wiki": "127.0.0.1:2"})
+    assert progress.read_bytes() == before
+
+
+def test_a_file_that_is_no_progress_file_is_left_whole(tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("Discs\n")
+    with pytest.raises(InputError, match="another file"):
+        Journal(notes, {})
+    assert notes.read_text() == "Discs\n"
+
+
+def test_an_endless_caption_does_not_fill_the_table(batch, lab):
+    lab.save("Endless", f"[[File:Endless.png|thumb|{'word ' * 4000}]]")
+    _, table = batch(["Endless"], output="out.txt")
+    assert "…" in table
+    assert len(table.splitlines()) < 60
 
 
 def test_totals_links_and_articles_with_no_image(batch, lab):

@@ -198,7 +198,9 @@ def _many_articles(assistant: Assistant, arguments: argparse.Namespace, with_cap
     _write(run.records(titles), arguments, assistant)
     if run.failures:
         log.warning("%d of %d articles failed.", run.failures, len(titles))
-    if own_progress and not run.is_worth_resuming:
+    if own_progress and run.has_progress_beyond(titles):
+        log.warning("%s is kept: it holds articles of an unfinished run.", own_progress)
+    elif own_progress and not run.is_worth_resuming:
         own_progress.unlink()
     return int(run.failures == len(titles))
 

@@ -60,6 +60,10 @@ class BatchRun:
                 record = {"title": title, "error": str(error)}
             yield record
 
+    def has_progress_beyond(self, titles: Sequence[str]) -> bool:
+        """Whether the progress file holds articles from another list, whose run may yet resume."""
+        return bool(self._journal and self._journal.titles.difference(titles))
+
     def _still_current(self, title: str) -> Record | None:
         if not (record := self._journal and self._journal.get(title)):
             return None

@@ -30,19 +30,33 @@ class Journal:
     def __init__(self, path: Path, settings: Record) -> None:
         self.path = path
         self._offsets: dict[str, int] = {}
-        if not path.exists() or not path.stat().st_size:
+        if path.exists() and path.stat().st_size:
+            self._read(settings)
+        if not self._offsets:  # a run that finished nothing does not bind the next to its settings
+            path.write_bytes(b"")
             self._append(_Header(format_version=FORMAT_VERSION, settings=settings))
-        with path.open("r+b") as lines:
-            header = _parse(_Header, lines.readline())
-            if header:
-                check_version(header.format_version, FORMAT_VERSION, path)
-            if not header or header.settings != settings:
-                raise InputError(f"{path} is not the progress of a run with these options.")
+
+    def _read(self, settings: Record) -> None:
+        other_run = f"{self.path} is not the progress of a run with these options."
+        with self.path.open("r+b") as lines:
+            if not (header := _parse(_Header, lines.readline())):
+                raise InputError(f"{other_run} Name another file with --progress.")
+            check_version(header.format_version, FORMAT_VERSION, self.path)
             offset = lines.tell()
             while finished := _parse(_Finished, lines.readline()):
                 self._offsets[finished.asked] = offset
                 offset = lines.tell()
+            if self._offsets and header.settings != settings:
+                raise InputError(
+                    f"{other_run} Its run had {json.dumps(header.settings)}. "
+                    "Use those to resume it, or delete the file to start again."
+                )
             lines.truncate(offset)  # a line that a kill cut short
+
+    @property
+    def titles(self) -> set[str]:
+        """The finished articles, as they were asked for."""
+        return set(self._offsets)
 
     def __contains__(self, asked: str) -> bool:
         return asked in self._offsets

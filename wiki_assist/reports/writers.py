@@ -15,6 +15,7 @@ CSV_COLUMNS = (
     *("title", "revision", "file", "kind", "section", "caption", "alt", "findings", "no_alt"),
     *("draft", "draft_author", "draft_untraced", "skipped", "error", "no_image", "app_url"),
 )
+_TABLE_CAPTION_WIDTH = 1000  # a longer caption would push the rest of the table off the screen
 
 
 def write_json(records: Iterable[Record], out: TextIO) -> None:
@@ -77,7 +78,9 @@ def write_table(records: Iterable[Record], out: TextIO) -> None:
         for image in record["images"]:
             place = text(image["file"], f"§ {image['section'] or 'Lead'}")
             draft = text(*_draft_lines(image))
-            table.add_row(place, text(image["caption"] or "–"), text(*_advice(image)), draft)
+            caption = text(image["caption"] or "–")
+            caption.truncate(_TABLE_CAPTION_WIDTH, overflow="ellipsis")
+            table.add_row(place, caption, text(*_advice(image)), draft)
         if record["images"]:
             console.print(table)
         else:

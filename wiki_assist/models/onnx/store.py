@@ -57,7 +57,7 @@ def is_whole(folder: Path) -> bool:
 
 
 def _convert(kind: str, source: str, folder: Path, revision: str) -> None:
-    log.info("Converting %s for this CPU. It takes about a minute, once.", Path(source).name)
+    log.info("Converting %s for this CPU, once: a minute after any download.", Path(source).name)
     partial = folder.with_name(f"partial-{os.getpid()}")
     others = sorted(filter(Path.is_dir, folder.parent.iterdir()), key=lambda p: -p.stat().st_mtime)
     for age, old in enumerate(others, 1):
