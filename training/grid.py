@@ -67,8 +67,9 @@ def _all_rows(sources: list[RowSource], data: Path) -> list[CaptionedRow]:
 def run_grid(path: Path, data: Path, out: Path, cache: Path, only: list[str] | None = None) -> Path:
     """`only` names the recipes to run, by their files' stems. Finished runs are always reported."""
     grid = read_grid(path)
-    if unknown := set(only or []) - {Path(run.recipe).stem for run in grid.runs}:
-        raise InputError(f"{path} has no recipe {min(unknown)}.")
+    recipes = [Path(run.recipe).stem for run in grid.runs]
+    if unknown := set(only or []).difference(recipes):
+        raise InputError(f"{path} has no recipe {min(unknown)}. It has {', '.join(recipes)}.")
     results = []
     for run in grid.runs:
         folder = out / Path(run.recipe).stem
