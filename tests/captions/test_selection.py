@@ -73,6 +73,11 @@ def test_captions_differ_in_what_they_say():
     assert reason.text == reason.evidence[0].text == context.section.partition(" It")[0]
 
 
+def test_a_line_of_a_transcript_is_no_fact_about_its_speaker():
+    context = Context("Ludlow", "Talk", "TEME: We never saw the keep at all.", "Teme at the gate")
+    assert "article" not in [caption.author for caption in ranked(context, None, "Teme")]
+
+
 def test_each_part_of_a_caption_cites_its_passage():
     context = replace(CONTEXT, image_name="Keep 1904.jpg")
     first, *_ = ranked(context, None, "Ludlow Castle in 1904")

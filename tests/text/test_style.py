@@ -8,6 +8,8 @@ from wiki_assist.text.style import malformations
     [
         "A street in New York, New York",
         "Walla Walla",
+        "B-52",
+        "Apollo 7 in orbit, frame AS7-3-1545",
         "The depot in Walla Walla, Walla Walla County",
         "Walla Walla in Walla Walla County",
         "A photograph taken by an unknown soldier",
@@ -24,6 +26,7 @@ def test_a_well_formed_caption(text):
         ("Ludlow Castle Ludlow Castle", "twice"),
         ("Ludlow Castle in Ludlow Castle", "twice"),
         ("New York, New York, from the air from the air", "twice"),
+        ("As7-3-1545", "catalogue number"),
         ("The mill. Photograph by Jane Roe", "credit"),
     ],
 )

@@ -36,7 +36,9 @@ def facts_about_the_pictured(evidence: Evidence) -> tuple[str, ...]:
     facts = []
     for sentence in split_sentences(evidence.text("section"))[:MAX_SENTENCES]:
         opening = _OPENING_NAME.match(sentence)
-        if opening and sentence.endswith(".") and _is_pictured(opening[1], evidence):
+        if not opening or sentence.startswith(":", opening.end()):  # a speaker's name, or a label
+            continue
+        if sentence.endswith(".") and _is_pictured(opening[1], evidence):
             is_hedged_aside = any(map(HEDGE.search, _ASIDE.findall(sentence)))
             facts.append(sentence if is_hedged_aside else _ASIDE.sub("", sentence))
     return tuple(fact for fact in facts if not _LOOKS_BACK.search(fact))

@@ -10,6 +10,7 @@ _LINKS_AND_MARKS = regex.compile(
     r"(?:https?://|www\.)\S+|\[\d{1,3}\]|'{2,}|\b(?:w:)?(?:en|w|de|fr):(?=\w)|"
     r"\[#[^\[\]]*+\]?|(?<!\w)#\p{L}\w+|\.(?i:jpe?g|png|gif|svg|tiff?|webp)\b"
 )
+_WIKITEXT_LINE_MARK = regex.compile(r"(?m)^(?:=++|[*#:;]++(?= ))")
 _OPENING = regex.compile(
     r"(?i)^(?:(?:\w+ provided |original |accompanying |full |AWM )?"
     r"(?:description|caption|title|summary)(?: at \S+?)?(?: ?: ?| (?=(?-i:[A-Z]))))+|"
@@ -75,6 +76,7 @@ def without_boilerplate(text: str) -> str:
     """Keep only the sentences that are about the picture."""
     text = _TRAILER.split(_without_book_record(text), maxsplit=1)[0]
     text = without_record_fields(_LINKS_AND_MARKS.sub("", text).strip())
+    text = _WIKITEXT_LINE_MARK.sub("", text).strip()
     text = _OPENING.sub("", text).replace("_", " ")
     text = regex.sub(r",? Data from Geograph: ", "\n", text)
     text = regex.sub(r"(?<=[a-z]{3}[.!?])(?=[A-Z][a-z])", " ", text)  # a lost line break

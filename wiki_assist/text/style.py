@@ -22,12 +22,14 @@ CREDIT = re.compile(
 _PHOTOGRAPHER = re.compile(r"[,(] ?(?:taken|photographed) by (?!an? |the )")
 _CUT_OFF = re.compile(r"(?:\b(?:a|an|the|of|and|or|with|by|at|in|from)|[,;:(–-])$")
 _FIRST_PERSON = re.compile(r"^I (?:took|made|drew|have|am|was)\b|\b(?:my|myself|by me)\b")
+_CATALOGUE_NUMBER = re.compile(r"^[A-Za-z]*\d+[A-Za-z]?(?:-[A-Za-z]*\d+[A-Za-z]?){2,}$")
 _STUTTER = re.compile(r"\b(\w+(?: \w+){1,3})\b(,| and| in| of| at)? \1\b", re.IGNORECASE)
 _MALFORMATIONS = (
     (_CUT_OFF, "It breaks off."),
     (CREDIT, "A credit belongs on the file page."),
     (_PHOTOGRAPHER, "A credit belongs on the file page."),
     (_FIRST_PERSON, "It speaks in the uploader's voice."),
+    (_CATALOGUE_NUMBER, "A catalogue number does not say what the picture shows."),
 )
 
 
