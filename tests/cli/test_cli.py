@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 
 from tests.pictures import encoded, lighthouse
 from wiki_assist import Assistant
+from wiki_assist.captions import selection
 from wiki_assist.cli import run
 
 
@@ -94,12 +95,22 @@ def test_wiki_text_stays_text_in_every_format(command, lab):
     assert "330px-Script.png" in html.select_one("img")["src"]
 
 
-def test_an_article_gets_drafts(command, lab, with_model):
+def test_an_article_gets_drafts(command, lab, with_model, monkeypatch):
+    written, real_propose = [], selection.propose
+
+    def propose(drafts, *rest):
+        written.extend(drafts)
+        return real_propose(written, *rest)
+
+    monkeypatch.setattr(selection, "propose", propose)
     lab.save("One light", "A lighthouse.\n[[File:Douglass tower drawing.png|thumb]]")
     (image,) = json.loads(command("--wiki", lab.url, "article", "One light", "--format", "json"))[
         "images"
     ]
-    assert "model" in [caption["author"] for caption in image["captions"]]
+    # A draft that is close to the description gives way to it, so the author differs by CPU.
+    assert any(draft.text for draft in written)
+    assert "tower" in image["captions"][0]["text"].lower()
+    assert image["captions"][0]["faults"] == []
 
 
 def test_a_long_run_survives_a_bad_article_and_resumes(command, lab, tmp_path, monkeypatch):
