@@ -47,6 +47,11 @@ class Grid(Table):
     runs: list[Run]
     """The others are compared with the first."""
 
+    @property
+    def recipe_names(self) -> list[str]:
+        """The names by which `--only` picks runs."""
+        return [Path(run.recipe).stem for run in self.runs]
+
 
 def read_grid(path: Path) -> Grid:
     try:
@@ -67,7 +72,7 @@ def _all_rows(sources: list[RowSource], data: Path) -> list[CaptionedRow]:
 def run_grid(path: Path, data: Path, out: Path, cache: Path, only: list[str] | None = None) -> Path:
     """`only` names the recipes to run, by their files' stems. Finished runs are always reported."""
     grid = read_grid(path)
-    recipes = [Path(run.recipe).stem for run in grid.runs]
+    recipes = grid.recipe_names
     if unknown := set(only or []).difference(recipes):
         raise InputError(f"{path} has no recipe {min(unknown)}. It has {', '.join(recipes)}.")
     results = []
@@ -133,7 +138,7 @@ def main() -> None:
     which.add_argument("--only", nargs="*", metavar="RECIPE", help="with no names, only report")
     which.add_argument("--all", action="store_true", help="also the runs marked on_request")
     arguments = parser.parse_args()
-    every = [Path(run.recipe).stem for run in read_grid(arguments.grid).runs]
+    every = read_grid(arguments.grid).recipe_names
     only = every if arguments.all else arguments.only
     print(run_grid(arguments.grid, arguments.data, arguments.out, arguments.cache, only))
 
