@@ -13,8 +13,10 @@ from pathlib import Path
 from statistics import mean
 from unittest.mock import patch
 
-from wiki_assist import Article, Assistant, Context, NotFoundError, PendingEdit, Row, read_rows
+from wiki_assist import Article, Assistant, NotFoundError, PendingEdit, read_rows
 from wiki_assist.command import run_command
+from wiki_assist.rows import Row
+from wiki_assist.text.context import Context
 
 SHOWN = 3
 

@@ -7,10 +7,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from wiki_assist import Article, Origin, Page, PendingEdit
+from wiki_assist import Article, Origin, PendingEdit
 from wiki_assist.command import run_command
 from wiki_assist.review.reviews import review_article
 from wiki_assist.rows import read_records
+from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.plain_text import plain_text
 
 

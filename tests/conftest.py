@@ -4,6 +4,7 @@ import shutil
 from functools import partialmethod
 from pathlib import Path
 
+import platformdirs
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -11,6 +12,7 @@ from tests.lab import Lab, free_port
 from wiki_assist import Assistant
 from wiki_assist.captions.prompt.prompter import Prompter
 from wiki_assist.models.manifest import InputLimits
+from wiki_assist.settings import cache_folder
 
 settings.register_profile(
     "seeded",
@@ -22,6 +24,29 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+MARK_OF_FIXTURE = {
+    "lab": "wiki",
+    "browser": "browser",
+    "captioner": "model",
+    "tiny_models": "model",
+    "tiny_bases": "model",
+    "shared_data": "data",
+}
+MODEL_FOLDERS = {Path(__file__).with_name(name) for name in ("models", "training", "vision")}
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Merely importing those folders' tests would double the time of the quick ones."""
+    return (config.option.markexpr == "quick" and collection_path in MODEL_FOLDERS) or None
+
+
+def pytest_itemcollected(item):
+    needs = {MARK_OF_FIXTURE[name] for name in item.fixturenames if name in MARK_OF_FIXTURE}
+    needs |= {mark.name for mark in item.iter_markers()} & {"slow", *MARK_OF_FIXTURE.values()}
+    if MODEL_FOLDERS.intersection(item.path.parents):
+        needs.add("model")
+    for mark in needs or {"quick"}:
+        item.add_marker(mark)
 
 
 def need(available, reason):
@@ -32,7 +57,11 @@ def need(available, reason):
 
 @pytest.fixture(scope="session", autouse=True)
 def own_settings(tmp_path_factory):
-    """No test reads the user's settings or index, or falls back on the real Wikipedia."""
+    """No test reads the user's settings or data, or falls back on the real Wikipedia.
+
+    The cache stays the user's, since converting the models takes minutes.
+    """
+    cache = cache_folder()
     path = tmp_path_factory.mktemp("settings") / "settings.toml"
     index = json.dumps(str(path.with_name("index")))
     path.write_text(f'wiki = "http://127.0.0.1:{free_port()}"\nindex = {index}')
@@ -40,6 +69,10 @@ def own_settings(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("WIKI_ASSIST_")]:
             patch.delenv(name)
         patch.setenv("WIKI_ASSIST_SETTINGS", str(path))
+        patch.setenv("WIKI_ASSIST_CACHE", str(cache))
+        for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+            patch.setenv(name, str(path.with_name("data")))
+        assert platformdirs.user_data_path("wiki-assist").is_relative_to(path.parent)
         yield
 
 

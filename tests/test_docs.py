@@ -1,15 +1,14 @@
-"""The docs name what the code has, and their links lead somewhere."""
+"""The docs' examples run, and their links lead somewhere."""
 
-import inspect
 import re
 from pathlib import Path
 
 import pytest
 
-from wiki_assist import Assistant
+from tests.lab import FILES, LIGHTHOUSE
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 def anchors(page):
@@ -17,14 +16,10 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-def test_the_python_page_lists_each_method_with_its_arguments():
-    page = (ROOT / "docs" / "python.md").read_text("utf-8")
-    calls = {
-        f"{name}({', '.join(list(inspect.signature(method).parameters)[1:])})"
-        for name, method in vars(Assistant).items()
-        if inspect.isfunction(method) and not name.startswith("_")
-    }
-    assert set(re.findall(r"^\| `(\w+\(.*?\))`", page, re.MULTILINE)) == calls
+def examples(page):
+    found = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    assert found
+    return "\n".join(found)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -33,3 +28,21 @@ def test_each_link_between_pages_leads_to_a_heading(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_review_pages_example_prints_what_it_says(capsys):
+    code = examples("docs/review.md")
+    exec(code, {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"^# (.*)", code, re.MULTILINE)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_examples_run_on_the_test_wiki(page, lab, with_model, tmp_path, monkeypatch, capsys):
+    lab.save("Ludlow Castle", LIGHTHOUSE.replace("Move to Plymouth Hoe", "History"))
+    monkeypatch.chdir(tmp_path)
+    Path("keep.jpg").write_bytes(FILES["Smeaton's Tower drawing.png"][0])
+    code = examples(page).replace("File:Ludlow Castle.jpg", "File:Red disc.png")
+    code = code.replace('model="rules"', 'model="t5pp"')  # the one that is loaded already
+    assert code.count("Assistant(") == code.count('Assistant(wiki="en.wikipedia.org"')
+    exec(code.replace("en.wikipedia.org", lab.url), {})
+    assert capsys.readouterr().out.strip()

@@ -12,11 +12,14 @@ from time import process_time
 import pytest
 
 from tests.patterns import ROOT, patterns_of
-from wiki_assist import Article, FileInfo, InputError, Origin, Page, PendingEdit
+from wiki_assist import Article, FileInfo, InputError, Origin, PendingEdit
 from wiki_assist.editing.titles import parse_titles
 from wiki_assist.review.reviews import review_article
+from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.plain_text import plain_text
 from wiki_assist.wikitext.slots import MAX_FIELD_CHARACTERS
+
+pytestmark = pytest.mark.slow
 
 SIZES = (30, 150, 700, 3000)
 NOISE_SECONDS = 0.005
@@ -57,17 +60,24 @@ def pumped(call, opening, unit, size):
     return partial(call, opening + unit * (size // len(unit)) + "\x03")
 
 
-@pytest.mark.parametrize("package", sorted(p.name for p in ROOT.glob("[a-z]*") if p.is_dir()))
-def test_every_pattern_is_linear(package):
+def slow_pump(pattern, call):
+    return next((p for p in pumps(pattern) if grows_too_fast(partial(pumped, call, *p))), None)
+
+
+def test_every_pattern_is_linear():
+    patterns = [(path, *found) for path in ROOT.rglob("*.py") for found in patterns_of(path)]
+    assert {path.parent.name for path, _, _ in patterns} >= {"wikitext", "review", "text"}
     slow = {}
-    for path in sorted((ROOT / package).rglob("*.py")):
-        for pattern, method in patterns_of(path):
-            call = pattern.findall if method == "search" else getattr(pattern, method)
-            for opening, unit in pumps(pattern):
-                if grows_too_fast(partial(pumped, call, opening, unit)):
-                    slow[path.name, pattern.pattern[:110]] = (opening, unit)
-                    break
+    for path, pattern, method in patterns:
+        call = pattern.findall if method == "search" else getattr(pattern, method)
+        if pump := slow_pump(pattern, call):
+            slow[path.name, pattern.pattern[:110]] = pump
     assert not slow, "\n".join(f"{where}: {pump}" for where, pump in slow.items())
+
+
+def test_a_quadratic_pattern_is_caught():
+    pattern = re.compile(r"\s*x?\s+y")
+    assert slow_pump(pattern, pattern.match)
 
 
 def read_and_review(wikitext):

@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from wiki_assist import InputError, NewImage, Origin, Page, PendingEdit
+from wiki_assist import InputError, Origin, PendingEdit
+from wiki_assist.editing.new_images import NewImage
 from wiki_assist.wikitext.infobox import InfoboxNames
+from wiki_assist.wikitext.page import Page
 
 DEFINITION = '<ref name="a">A book.</ref>'
 OLD = f"The [[mill]]{DEFINITION}"

@@ -6,17 +6,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from accelerate.state import AcceleratorState
 
-from training.grid import run_grid
-from training.recipe import read_recipe
-from training.train import train
 from wiki_assist import Assistant
-from wiki_assist.captions.inputs import Context
 from wiki_assist.cli import run
-from wiki_assist.review.pending import PendingEdit
+from wiki_assist.editing.pending import PendingEdit
 from wiki_assist.rows import Row
 from wiki_assist.search.image_index import ImageIndex
+from wiki_assist.text.context import Context
 
 
 @pytest.fixture
@@ -30,6 +26,8 @@ def stored(tmp_path, monkeypatch):
 @pytest.fixture
 def with_bases(stored, tiny_bases, tiny_models):
     """The random base models that the stored model and checkpoint name."""
+    from accelerate.state import AcceleratorState
+
     shutil.copytree(tiny_bases["t5pp"], "tiny-t5")
     shutil.copytree(tiny_models[1], "tiny-resnet")
     AcceleratorState._reset_state(True)
@@ -88,12 +86,18 @@ def test_a_model_folder(with_bases):
 
 
 def test_a_checkpoint(stored, with_bases):
+    from training.recipe import read_recipe
+    from training.train import train
+
     train(read_recipe(stored / "recipe.toml"), stored, stored / "interrupted", stored / "cache")
     lines = (stored / "interrupted" / "log.jsonl").read_text().splitlines()
     assert [json.loads(line)["step"] for line in lines] == [3, 4]
 
 
+@pytest.mark.model
 def test_a_grid_result(stored):
+    from training.grid import run_grid
+
     report = run_grid(stored / "grid.toml", stored, stored / "grid", stored / "cache")
     assert "Tiny" in report.read_text("utf-8")
     assert not (stored / "grid" / "recipe" / "checkpoint.pt").exists()

@@ -1,9 +1,10 @@
 import pytest
 
-from wiki_assist import Article, FileInfo, Origin, Page, PendingEdit
+from wiki_assist import Article, FileInfo, Origin, PendingEdit
 from wiki_assist.editing.reviewing import review_edit
 from wiki_assist.reports.records import finding_record
 from wiki_assist.review.reviews import review_article
+from wiki_assist.wikitext.page import Page
 
 
 def found(article, code):

@@ -1,8 +1,9 @@
 import pytest
 
-from wiki_assist import Article, FileInfo, Page
+from wiki_assist import Article, FileInfo
 from wiki_assist.editing.planning import sections_without_images
 from wiki_assist.review.reviews import review_article
+from wiki_assist.wikitext.page import Page
 
 PROSE = "The mill stood by the weir and ground the corn of the valley. " * 30 + "\n"
 

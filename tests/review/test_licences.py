@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from wiki_assist import Article, FileInfo, Page
+from wiki_assist import Article, FileInfo
 from wiki_assist.review.licences import licence_table
+from wiki_assist.wikitext.page import Page
 
 FREE = FileInfo("A.jpg", licence="CC0", author="Jane Roe", source="Own work")
 THUMB = "[[File:A.jpg|thumb|A mill]]"

@@ -6,12 +6,13 @@ import pytest
 
 from tests.lab import FILES, NEVER_OFFERED, TOPIC
 from tests.pictures import encoded, lighthouse
-from wiki_assist import Assistant, FileUse, Upload
+from wiki_assist import Assistant, Upload
 from wiki_assist.cli import run
 from wiki_assist.errors import WikiError
 from wiki_assist.search.service import NONE_ALIKE
 from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.site import Wiki
+from wiki_assist.wiki.usage import FileUse
 
 SMEATON = "Smeaton's Tower drawing.png"
 DOUGLASS = "Douglass tower drawing.png"

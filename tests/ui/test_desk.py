@@ -1,7 +1,9 @@
 import pytest
 
-from wiki_assist import Article, EditSession, Page
+from wiki_assist import Article
+from wiki_assist.editing.session import EditSession
 from wiki_assist.ui.desk import Desk
+from wiki_assist.wikitext.page import Page
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
 import pytest
 
-from wiki_assist import Article, Origin, Page, PendingEdit
+from wiki_assist import Article, Origin, PendingEdit
 from wiki_assist.review.reviews import review_article, review_notice
 from wiki_assist.wikitext.dialect import Dialect
+from wiki_assist.wikitext.page import Page
 
 
 def captioned(wikitext, **dialect):
