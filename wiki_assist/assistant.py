@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Generator, Iterable, Iterator,
 from contextlib import closing
 from dataclasses import replace
 
-from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.caption import Answer, Caption
 from wiki_assist.captions.captioner import Captioner
 from wiki_assist.captions.queue import Ticket
 from wiki_assist.captions.request import CaptionRequest
@@ -14,14 +14,14 @@ from wiki_assist.captions.service import CaptionService, text_request
 from wiki_assist.captions.steering import Steering
 from wiki_assist.editing.pending import Resolution
 from wiki_assist.editing.planning import Plan, plan_insertion, plan_replacement
-from wiki_assist.errors import AssistError, InputError, NotFoundError, WikiError
+from wiki_assist.errors import AssistError, ImageError, InputError, NotFoundError, WikiError
 from wiki_assist.evidence.entities import Entity
 from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.evidence.picture import AnyImage, Picture, Upload
 from wiki_assist.review.elsewhere import captions_elsewhere
 from wiki_assist.review.peoples_words import peoples_words
 from wiki_assist.review.reviews import ImageReview, review_article
-from wiki_assist.rows import Row
+from wiki_assist.rows import Row, caption_of
 from wiki_assist.search.finder import Suggestions
 from wiki_assist.search.service import ImageSearch, Proposal, sections_wanting_images
 from wiki_assist.settings import Settings, load_settings, store_setting
@@ -40,8 +40,6 @@ from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import ImageSlot
 
-Subject = AnyImage
-"""The released name of `AnyImage`."""
 AnySection = Section | int | str | None
 """A section, its number or its heading. None is the image's own, else where the article opened."""
 ROWS_AT_ONCE = 32
@@ -161,7 +159,7 @@ class Assistant:
         steering: Steering | None = None,
         model: str | None = None,
         words: str = "",
-    ) -> list[Caption]:
+    ) -> Answer:
         """Write captions for an image, best first. `words` are the editor's own about it."""
         request = self.request(article, image, section, steering, model, words)
         return self.submit(request, model).result()
@@ -174,7 +172,7 @@ class Assistant:
         title: str = "",
         steering: Steering | None = None,
         model: str | None = None,
-    ) -> list[Caption]:
+    ) -> Answer:
         """Caption a picture beside any text, such as a news story. No wiki is contacted."""
         article = Article.of_text(text, title)
         if picture:
@@ -207,15 +205,21 @@ class Assistant:
         """Put a request in the queue. The ticket gives its place, and then its captions."""
         return self.queue.submit(self.captioner_named(model), request)
 
-    def caption_rows(
-        self, rows: Iterable[Row | InputError]
-    ) -> Iterator[list[Caption] | AssistError]:
+    def caption_rows(self, rows: Iterable[Row | InputError]) -> Iterator[Answer | AssistError]:
         """Yield each row's captions or its error, in order. No wiki is contacted."""
         return self.captions.each(rows, self._row_request, 2 * ROWS_AT_ONCE)
 
+    def check_rows(self, rows: Iterable[Row | InputError]) -> Iterator[Caption | AssistError]:
+        """Judge each row's `caption` as a draft is judged. Yield it or the row's error."""
+        for row in rows:
+            try:
+                yield self.captions.judge(caption_of(row), self._row_request(row))
+            except (InputError, ImageError) as error:
+                yield error
+
     def caption_each(
         self, article: Article, images: Sequence[AnyImage], section: AnySection = None
-    ) -> Generator[list[Caption] | AssistError, None, None]:
+    ) -> Generator[Answer | AssistError, None, None]:
         """Yield each image's captions or its error, in order, as they finish."""
         return self.captions.each(
             images, lambda image: self.request(article, image, section), IMAGES_AT_ONCE
@@ -223,14 +227,14 @@ class Assistant:
 
     def draft(
         self, article: Article, images: Sequence[ImageSlot]
-    ) -> Iterator[tuple[ImageSlot, list[Caption] | AssistError]]:
+    ) -> Iterator[tuple[ImageSlot, Answer | AssistError]]:
         """Yield each image with its captions, followed by those that other articles give it."""
         there, elsewhere = self.at(article), None
         with closing(self.caption_each(article, images)) as results:
             for image, captions in zip(images, results, strict=True):
                 if elsewhere is None:  # by now the model is busy with the next images
                     elsewhere = captions_elsewhere(there.wiki, there.files, article, images)
-                if isinstance(captions, list):
+                if isinstance(captions, Answer):
                     last = min((caption.score for caption in captions), default=0.0)
                     captions += [
                         Caption(text, "article", last, self.trace(text, article, image), title)
@@ -361,5 +365,4 @@ class Assistant:
         if isinstance(row, InputError):
             raise row
         data = read_image_bytes(row.image_path) if row.image_path else None
-        embedding = None if data is None else self.captioner.embedder.embed_bytes(data)
-        return CaptionRequest(row.context, embedding=embedding, steering=row.steering)
+        return self.captions.row_request(row.context, data, row.steering)

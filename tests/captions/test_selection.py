@@ -25,15 +25,16 @@ def select(*texts):
 
 def test_a_faulty_draft_is_not_offered_beside_sound_ones():
     captions = select("Ludlow Castle by Turner", "The castle")
-    assert all(caption.is_usable and not caption.notice for caption in captions)
+    assert all(caption.is_usable for caption in captions)
+    assert not captions.notice
     assert not any("Turner" in caption.text for caption in captions)
 
 
 def test_where_nothing_passes_the_drafts_are_marked_and_words_are_asked_for():
     context = Context("Whippet", "", "The whippet is a dog.", "", "IMG_4821.JPG")
-    (caption,) = ranked(context, None, "Whippet is a species of ground beetle")
-    assert (caption.is_usable, caption.score < -50) == (False, True)
-    assert "in a few words" in caption.notice
+    answer = ranked(context, None, "Whippet is a species of ground beetle")
+    assert (answer, answer.rejected[0].is_usable) == ([], False)
+    assert "in a few words" in answer.notice
 
 
 @pytest.mark.parametrize("date", [" in 2012", ", 2012.", " in May 2012", " (2012)", ", c. 1900"])
@@ -125,7 +126,8 @@ def test_rewordings_stop_where_a_caption_can(draft, wordings):
 
 def test_confidence_is_a_chance_and_an_invention_has_none():
     (sound, *_) = ranked(CONTEXT, FITTED, "Ludlow Castle")
-    (invented, *_) = ranked(replace(CONTEXT, description=""), FITTED, "Ludlow Castle by Turner")
+    answer = ranked(replace(CONTEXT, description=""), FITTED, "Ludlow Castle by Turner")
+    invented = answer.rejected[0]
     assert 0 == invented.confidence < sound.confidence < 1
 
 
@@ -136,7 +138,7 @@ def test_a_weight_for_an_unknown_feature_is_an_error():
 
 def test_peoples_words_with_a_fault_are_never_filled_in():
     captions = ranked(replace(CONTEXT, description="The keep from my window"), None, "The moat")
-    assert {caption.author for caption in captions} == {"model", "description"}
+    assert {caption.author for caption in captions.rejected} == {"model", "description"}
     assert first_usable(captions, "reference-only") is None
 
 
@@ -155,9 +157,9 @@ def test_a_ranker_without_confidence_still_opens(tmp_path):
     ],
 )
 def test_an_unread_description_gives_its_names_and_no_guess(description, first):
-    (caption,) = ranked(Context(description=description), None, "A garden party at dusk")
+    (caption,) = answer = ranked(Context(description=description), None, "A garden party at dusk")
     assert (caption.text, caption.faults, caption.machine_written) == (first, (), False)
-    assert "could not be read" in caption.notice
+    assert "could not be read" in answer.notice
 
 
 def test_a_draft_that_barely_changes_the_description_gives_way_to_it():

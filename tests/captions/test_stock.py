@@ -79,9 +79,9 @@ def test_foreign_words_that_the_article_uses_may_stay():
 
 def test_another_script_is_never_usable():
     context = replace(PERSON, description="한국어: 등대 앞에서")
-    (caption,) = ranked(context, Ranker(), "등대 앞에서")
-    assert not caption.is_usable
-    assert "could not be read" in caption.notice
+    answer = ranked(context, Ranker(), "등대 앞에서")
+    assert not answer
+    assert "could not be read" in answer.notice
 
 
 @pytest.mark.parametrize(

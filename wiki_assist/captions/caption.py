@@ -1,11 +1,12 @@
 """A proposed caption, with its author and its entities."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from wiki_assist.captions.candidates.candidate import FROM_EDITOR, Author
 from wiki_assist.captions.candidates.stock import FROM_STOCK
 from wiki_assist.captions.checks.fault import Fault
-from wiki_assist.evidence.citations import Citation
+from wiki_assist.evidence.citations import Citation, Span
 from wiki_assist.evidence.entities import Entity
 
 
@@ -26,8 +27,8 @@ class Caption:
     faults: tuple[Fault, ...] = ()
     evidence: tuple[Citation, ...] = ()
     """The passages that have its words."""
-    notice: str = ""
-    """What to tell the editor, where the file page could not be read or no draft passed."""
+    reason: Span | None = None
+    """Where it says why the picture is here. The citation with just this span is its sentence."""
 
     @property
     def machine_written(self) -> bool:
@@ -54,6 +55,19 @@ class Caption:
     def allowed_under(self, model_text: str) -> bool:
         """Tell whether a wiki with this `model_text` setting may have it in an edit."""
         return not (self.machine_written and model_text == "reference-only")
+
+
+class Answer(list[Caption]):
+    """The captions that passed every check, best first."""
+
+    def __init__(
+        self, captions: Iterable[Caption] = (), rejected: Iterable[Caption] = (), notice: str = ""
+    ) -> None:
+        super().__init__(captions)
+        self.rejected = list(rejected)
+        """Some of the drafts that failed, each with its faults."""
+        self.notice = notice
+        """What to tell the editor, where the file page says little or no draft passed."""
 
 
 def first_usable(captions: list[Caption], model_text: str) -> Caption | None:

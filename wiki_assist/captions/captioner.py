@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from PIL import Image
 
 from wiki_assist.captions.candidates.candidate import Draft
-from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.caption import Answer
 from wiki_assist.captions.checks.fault import Case
 from wiki_assist.captions.prompt.prompter import Prompt
 from wiki_assist.captions.ranking.ranker import Ranker
@@ -78,7 +78,7 @@ class Captioner:
         """Load the encoder that the model was trained with. Rows without pixels never need it."""
         return self.embedder.encoder
 
-    def caption(self, requests: Sequence[CaptionRequest]) -> list[list[Caption]]:
+    def caption(self, requests: Sequence[CaptionRequest]) -> list[Answer]:
         """Write a few distinct captions for each request, best first."""
         requests = [self._prepared(request) for request in requests]
         return [

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import TypeVar
 
-from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.caption import Answer
 from wiki_assist.captions.queue import Ticket
 from wiki_assist.errors import AssistError, ModelError
 
@@ -19,7 +19,7 @@ MAX_PREPARATIONS = 60
 
 def in_order(
     items: Iterable[Item], submit: Callable[[Item], Ticket], ahead: int
-) -> Generator[list[Caption] | AssistError, None, None]:
+) -> Generator[Answer | AssistError, None, None]:
     """Yield each item's captions or its error. Closing the iterator withdraws the rest."""
     remaining, pool = iter(items), ThreadPoolExecutor(DOWNLOADS)
     window: deque[Future[Ticket]] = deque()
@@ -35,7 +35,7 @@ def in_order(
             future.add_done_callback(_withdraw)
 
 
-def _outcome(future: Future[Ticket]) -> list[Caption] | AssistError:
+def _outcome(future: Future[Ticket]) -> Answer | AssistError:
     """One item's failure stops no run. A model that cannot load would fail them all."""
     try:
         return future.result().result()

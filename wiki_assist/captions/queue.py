@@ -1,10 +1,10 @@
 """One line for everybody's captions: it batches them, and lets one pass a whole article."""
 
 import threading
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 
-from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.caption import Answer
 from wiki_assist.captions.captioner import Captioner
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.errors import BusyError
@@ -19,17 +19,14 @@ class Ticket:
     queue: "CaptionQueue"
     captioner: Captioner
     request: CaptionRequest
-    future: Future[list[Caption]] = field(default_factory=Future)
+    future: Future[Answer] = field(default_factory=Future)
 
     @property
     def place(self) -> int:
         """From 1 while it waits; 0 once the model has it."""
         return self.queue.place_of(self)
 
-    def is_done(self, within: float) -> bool:
-        return bool(wait([self.future], within).done)
-
-    def result(self) -> list[Caption]:
+    def result(self) -> Answer:
         return self.future.result()
 
     def cancel(self) -> None:

@@ -8,7 +8,7 @@ from wiki_assist.captions.candidates.further import further_candidates
 from wiki_assist.captions.candidates.names_only import names_only
 from wiki_assist.captions.candidates.rewording import reworded
 from wiki_assist.captions.candidates.stock import stock_captions
-from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.caption import Answer, Caption
 from wiki_assist.captions.checks import faults_of
 from wiki_assist.captions.checks.claims import loose_words
 from wiki_assist.captions.checks.fault import Case, Fault
@@ -33,8 +33,8 @@ class _Judged:
     confidence: float
 
 
-def select_captions(drafts: Iterable[Draft], case: Case, ranker: Ranker) -> list[Caption]:
-    """Choose up to three captions, best first. Faulty ones are given only where none is sound."""
+def select_captions(drafts: Iterable[Draft], case: Case, ranker: Ranker) -> Answer:
+    """Choose up to three captions, best first."""
     evidence, steering = case.evidence, case.steering
     found = propose(drafts, evidence, ranker)
     further = further_candidates(evidence, found)
@@ -57,8 +57,9 @@ def select_captions(drafts: Iterable[Draft], case: Case, ranker: Ranker) -> list
     notice = evidence.gap or ("" if has_passed else NOTHING_PASSED)
     captions: list[Caption] = []
     for candidate in chosen:
-        captions.append(_caption(candidate, judged[candidate], case, ranker, notice, captions))
-    return captions
+        captions.append(_caption(candidate, judged[candidate], case, ranker, captions))
+    passed = [caption for caption in captions if not caption.faults]
+    return Answer(passed, [caption for caption in captions if caption.faults], notice)
 
 
 def propose(
@@ -95,7 +96,6 @@ def _caption(
     judged: _Judged,
     case: Case,
     ranker: Ranker,
-    notice: str,
     earlier: list[Caption],
 ) -> Caption:
     score = round(judged.score - FAULTY_SCORE_DROP * bool(judged.faults), 3)
@@ -112,5 +112,4 @@ def _caption(
         confidence=confidence if ranker.confidence else None,
         faults=judged.faults,
         evidence=citations_for(candidate.text, case.evidence),
-        notice=notice,
     )

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import partial
 
 from wiki_assist.captions.candidates.candidate import Candidate
-from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.caption import Answer, Caption
 from wiki_assist.captions.captioner import Captioner
 from wiki_assist.captions.checks import CHECKS_OF_TYPED_TEXT, faults_of
-from wiki_assist.captions.checks.fault import Case
+from wiki_assist.captions.checks.fault import Case, Fault
 from wiki_assist.captions.prefetch import Item, Preparer, in_order
 from wiki_assist.captions.queue import CaptionQueue, Ticket
 from wiki_assist.captions.request import CaptionRequest
@@ -22,6 +22,7 @@ from wiki_assist.models.backend import Backend
 from wiki_assist.models.manifest import shipped_models
 from wiki_assist.models.recognizer import shared_recognizer
 from wiki_assist.settings import Settings
+from wiki_assist.text.context import Context
 from wiki_assist.wiki.article import Article
 
 
@@ -69,13 +70,20 @@ class CaptionService:
         request = text_request(article, picture)
         return replace(request, embedding=embedding, steering=steering or Steering())
 
+    def row_request(
+        self, context: Context, picture: bytes | None, steering: Steering
+    ) -> CaptionRequest:
+        """Build the model's request from texts that came with no wiki."""
+        embedding = None if picture is None else self.captioner().embedder.embed_bytes(picture)
+        return CaptionRequest(context, embedding=embedding, steering=steering)
+
     def prepare(self, pictures: Sequence[Picture]) -> None:
         """Embed pictures in the background, while nobody waits for a caption."""
         self._preparer.add([partial(self._embed, picture) for picture in pictures])
 
     def each(
         self, items: Iterable[Item], request_for: Callable[[Item], CaptionRequest], ahead: int
-    ) -> Generator[list[Caption] | AssistError, None, None]:
+    ) -> Generator[Answer | AssistError, None, None]:
         """Caption many items in order. Other editors' single captions go first."""
 
         def submit(item: Item) -> Ticket:
@@ -87,8 +95,15 @@ class CaptionService:
     def check(self, text: str, request: CaptionRequest) -> Caption:
         """Trace and check words that the model did not write. It loads only the recogniser."""
         case = Case(request.evidence, request.steering, self.recognizer)
+        return self._traced(text, case, faults_of(Candidate(text), case, CHECKS_OF_TYPED_TEXT))
+
+    def judge(self, text: str, request: CaptionRequest) -> Caption:
+        """Check anyone's caption as strictly as a draft."""
+        case = self.captioner().case(request)
+        return self._traced(text, case, faults_of(Candidate(text), case))
+
+    def _traced(self, text: str, case: Case, faults: tuple[Fault, ...]) -> Caption:
         entities = trace_entities(text, case.evidence, self.recognizer)
-        faults = faults_of(Candidate(text), case, CHECKS_OF_TYPED_TEXT)
         cited = citations_for(text, case.evidence)
         return Caption(text, "article", 0.0, entities, faults=faults, evidence=cited)
 

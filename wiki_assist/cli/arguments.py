@@ -64,6 +64,8 @@ def _parser() -> argparse.ArgumentParser:
 
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     _caption_options(command(commands, "caption", "caption rows, or a picture beside a text"))
+    check = command(commands, "check", "judge rows' captions as drafts are judged")
+    check.add_argument("--rows", required=True, **_ROWS)
     _article_options(command(commands, "article", "review articles' images"))
     _suggest_options(command(commands, "suggest", "find images for a section"))
     command(commands, "doctor", "check the installation and the wiki")

@@ -14,7 +14,13 @@ from wiki_assist.evidence.picture import Upload
 from wiki_assist.reports.app_links import with_app_links
 from wiki_assist.reports.batch import BatchRun, read_titles, review_record
 from wiki_assist.reports.image_sets import set_record, set_records
-from wiki_assist.reports.records import Record, captions_record, matches_record, suggestion_record
+from wiki_assist.reports.records import (
+    Record,
+    captions_record,
+    check_record,
+    matches_record,
+    suggestion_record,
+)
 from wiki_assist.reports.totals import Totals
 from wiki_assist.reports.writers import WRITERS, write_json
 from wiki_assist.rows import read_rows
@@ -53,6 +59,11 @@ def caption(assistant: Assistant, arguments: argparse.Namespace) -> int:
     captions = assistant.caption_text(text, picture, title=arguments.title, steering=steering)
     write_json([captions_record(captions)], sys.stdout)
     return 0
+
+
+def check(assistant: Assistant, arguments: argparse.Namespace) -> int:
+    results = assistant.check_rows(read_rows(arguments.rows))
+    return _write_rows(map(check_record, results), arguments.rows)
 
 
 def _upload(path: Path | None, description: str = "") -> Upload | None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.caption import Answer, Caption
 from wiki_assist.editing.planning import sections_without_images
 from wiki_assist.errors import AssistError
 from wiki_assist.review.findings import NO_ALT, Finding
@@ -16,10 +16,21 @@ from wiki_assist.wiki.article import Article
 Record = dict[str, Any]
 
 
-def captions_record(result: list[Caption] | AssistError) -> Record:
+def captions_record(result: Answer | AssistError) -> Record:
     if isinstance(result, AssistError):
         return {"error": str(result)}
-    return {"captions": [asdict(caption) for caption in result]}
+    return {
+        "captions": [asdict(caption) for caption in result],
+        "rejected": [asdict(caption) for caption in result.rejected],
+        "notice": result.notice,
+    }
+
+
+def check_record(result: Caption | AssistError) -> Record:
+    if isinstance(result, AssistError):
+        return {"error": str(result)}
+    whole = asdict(result)
+    return {name: whole[name] for name in ("text", "faults", "evidence", "entities", "reason")}
 
 
 def matches_record(result: list[Match] | AssistError) -> Record:
@@ -65,7 +76,7 @@ def finding_record(finding: Finding) -> Record:
 
 
 def article_record(
-    article: Article, reviews: list[ImageReview], drafts: Mapping[int, list[Caption] | AssistError]
+    article: Article, reviews: list[ImageReview], drafts: Mapping[int, Answer | AssistError]
 ) -> Record:
     images = []
     for review in reviews:
@@ -87,7 +98,7 @@ def article_record(
                 "non_free": file and file.non_free,
                 "deletion": file and file.deletion_reason,
                 "anchor": article.sections[image.section].anchor,
-                **captions_record(drafts.get(image.index, [])),
+                **captions_record(drafts.get(image.index, Answer())),
             }
         )
     codes = [finding.code for review in reviews for finding in review.findings]

@@ -34,6 +34,17 @@ class Row:
     context: Context
     image_path: Path | None = None
     steering: Steering = field(default_factory=Steering)
+    caption: str = ""
+    """Only for checking. Nothing that drafts reads it."""
+
+
+def caption_of(row: Row | InputError) -> str:
+    """Give the caption that a row wants checked, or raise the row's error."""
+    if isinstance(row, InputError):
+        raise row
+    if not row.caption:
+        raise InputError("The row has no caption to check.")
+    return row.caption
 
 
 def read_records(path: Path) -> Iterator[dict[str, Any] | InputError]:
@@ -112,13 +123,15 @@ def _too_long(number: int) -> InputError:
 
 
 def to_row(record: dict[str, Any], folder: Path) -> Row:
-    """Take the model's input from a record. Its `caption` is never looked at."""
+    """Take the model's input from a record, and keep its `caption` apart from that."""
     context = Context(**{name: normalize("NFC", _text(record, name)) for name in _TEXT_FIELDS})
     image_path = _text(record, "image_path").replace("\\", "/")
     if context == Context() and not image_path:
         raise InputError(f"The row has none of {', '.join(_TEXT_FIELDS)} or image_path.")
     steering = Steering(_names(record, "require"), _names(record, "forbid"))
-    return Row(context, folder / image_path if image_path else None, steering)
+    caption = _text(record, "caption") if isinstance(record.get("caption"), str) else ""
+    picture = folder / image_path if image_path else None
+    return Row(context, picture, steering, normalize("NFC", caption))
 
 
 def read_rows(path: Path) -> Iterator[Row | InputError]:

@@ -4,7 +4,8 @@ from wiki_assist.assistant import Assistant
 from wiki_assist.captions.steering import Steering
 from wiki_assist.evidence.picture import Upload
 from wiki_assist.reports.batch import review_record
-from wiki_assist.reports.records import Record, captions_record, suggestion_record
+from wiki_assist.reports.records import Record, captions_record, check_record, suggestion_record
+from wiki_assist.rows import Row, caption_of
 
 
 def caption(
@@ -31,6 +32,11 @@ def caption_text(
     return captions_record(
         assistant.caption_text(text, picture, title=title, steering=steering, model=model)
     )
+
+
+def check(assistant: Assistant, row: Row, picture: bytes | None) -> Record:
+    request = assistant.captions.row_request(row.context, picture, row.steering)
+    return check_record(assistant.captions.judge(caption_of(row), request))
 
 
 def review(assistant: Assistant, article: str, with_captions: bool) -> Record:

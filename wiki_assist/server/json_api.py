@@ -1,6 +1,7 @@
 """The JSON API, as an application to mount under /api/v1."""
 
 from collections.abc import Awaitable, Callable, Collection, Mapping
+from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -15,6 +16,7 @@ from wiki_assist.assistant import Assistant
 from wiki_assist.evidence.picture import Upload
 from wiki_assist.reports.records import Record
 from wiki_assist.reports.rendering import templates
+from wiki_assist.rows import to_row
 from wiki_assist.server import answers, schemas
 from wiki_assist.ui.loading import ModelLoading
 from wiki_assist.version import __version__
@@ -104,6 +106,12 @@ def _add_routes(api: FastAPI, assistant: Assistant, loading: ModelLoading) -> No
         return answers.caption_text(
             assistant, asked.text, picture, asked.title or "", asked.model or "", asked.steering
         )
+
+    @post("/check", schemas.Checked)
+    def check(asked: schemas.CheckAsked) -> Record:
+        """Judge a caption against a file page and a section. No wiki is contacted."""
+        row = to_row(asked.model_dump(), Path())
+        return answers.check(assistant, row, asked.picture)
 
     @post("/review", schemas.Review)
     def review(asked: schemas.ReviewAsked) -> Record:

@@ -3,7 +3,10 @@
 from pydantic import Base64Bytes, BaseModel, Field
 
 from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.checks.fault import Fault
 from wiki_assist.captions.steering import Steering
+from wiki_assist.evidence.citations import Citation, Span
+from wiki_assist.evidence.entities import Entity
 
 
 class Asked(BaseModel, extra="forbid", use_attribute_docstrings=True):
@@ -46,6 +49,21 @@ class CaptionTextAsked(Steered):
     """Who or what is in the picture."""
 
 
+class CheckAsked(Asked):
+    caption: str = Field(examples=["The mill on the Teme"], min_length=1)
+    """The caption to judge."""
+    description: str | None = Field(None, examples=["A mill on the River Teme, 2019"])
+    """The file page's description."""
+    image_name: str | None = None
+    page_title: str | None = None
+    section_title: str | None = None
+    """The heading. None means the lead."""
+    section: str | None = None
+    """The section's text."""
+    picture: Base64Bytes | None = None
+    """The picture's bytes, in Base64."""
+
+
 class ReviewAsked(AboutArticle):
     with_captions: bool = False
     """Whether to draft captions for every image too."""
@@ -69,7 +87,20 @@ class Noticed(Answer):
 
 class Captions(Noticed):
     captions: list[Caption]
-    """Best first. Those with faults come last."""
+    """Those that passed every check, best first."""
+    rejected: list[Caption]
+    """Some of the drafts that failed, with their faults."""
+    notice: str
+    """What to tell the editor, where the file page says little or no draft passed."""
+
+
+class Checked(Answer):
+    text: str
+    faults: list[Fault]
+    """Empty if the caption passes."""
+    evidence: list[Citation]
+    entities: list[Entity]
+    reason: Span | None
 
 
 class Fix(Answer):
@@ -99,6 +130,8 @@ class ReviewedImage(Answer):
     alt: str | None
     findings: list[Finding]
     captions: list[Caption]
+    rejected: list[Caption] = []
+    notice: str = ""
     thumbnail: str | None
     description: str | None
     licence: str | None

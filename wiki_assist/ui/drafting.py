@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from wiki_assist.assistant import Assistant
-from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.caption import Answer, Caption
 from wiki_assist.captions.rules.rule import Rule
 from wiki_assist.captions.steering import Steering
 from wiki_assist.evidence.names import ranked_by_text
@@ -18,7 +18,7 @@ MAX_NAMES = 14
 
 @dataclass(frozen=True)
 class Drafts:
-    captions: list[Caption]
+    captions: Answer
     rule: Rule | None
     """The one that the captions followed."""
     names: list[str]
@@ -56,7 +56,7 @@ def suggestions_of(drafts: list[Caption], elsewhere: list[Caption], present: str
     """Choose three at most. Another article's caption goes third, as it may arrive last."""
     ordered = [*drafts[: MAX_SUGGESTIONS - 1], *elsewhere, *drafts[MAX_SUGGESTIONS - 1 :]]
     distinct: dict[str, Caption] = {}
-    for caption in sorted(ordered, key=lambda caption: bool(caption.faults)):
+    for caption in ordered:
         distinct.setdefault(caption.text, caption)
     distinct.pop(present, None)
     return list(distinct.values())[:MAX_SUGGESTIONS]

@@ -1,6 +1,6 @@
 """Suggestions and checks, which take a model or the wiki and so arrive after the panel."""
 
-from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.caption import Answer, Caption
 from wiki_assist.captions.steering import Steering
 from wiki_assist.editing.attribution import Origin, Wording
 from wiki_assist.editing.session import Target
@@ -24,14 +24,19 @@ def draw_suggestions(screen: Screen, tab: Tab, target: Target) -> None:
     uses_model = desk.article.page.dialect.is_english or tab.wants_english
     if uses_model:
         job = _drafts(tab, target, "drafts")
-        captions = job.value.captions if job.value else []
+        captions = job.value.captions if job.value else Answer()
         elsewhere, is_done, error = _other_captions(tab, target), job.done, job.error
         _draw_steering(screen, tab, "steering", job)
         if job.done and (following := desk.review.neighbour(desk.key, tab.filter)):
             _drafts(tab, following.target, "next drafts")
     else:
         theirs = _peoples_words(tab, target)
-        captions, elsewhere, is_done, error = theirs.value or [], [], theirs.done, theirs.error
+        captions, elsewhere, is_done, error = (
+            Answer(theirs.value or []),
+            [],
+            theirs.done,
+            theirs.error,
+        )
         screen.regions["steering"] = ""
     present = (target.caption or "") if isinstance(target, ImageSlot) else ""
     tab.suggestions = suggestions_of(captions, elsewhere, present) if is_done else []
@@ -67,7 +72,7 @@ def draw_text_page(screen: Screen, tab: Tab) -> None:
     work = Drafting(assistant, pasted.article, picture.upload, 0, pasted.words, steering, tab.model)
     asked = (pasted.article.title, pasted.article.page.wikitext, picture.upload, pasted.words)
     job = tab.jobs.get("drafts", ("text", *asked, steering, tab.model), work)
-    captions = job.value.captions if job.value else []
+    captions = job.value.captions if job.value else Answer()
     gap = assistant.evidence(pasted.article, picture.upload, words=pasted.words).gap
     screen.draw(
         "text-drafts",
@@ -75,7 +80,7 @@ def draw_text_page(screen: Screen, tab: Tab) -> None:
         suggestions_of(captions, [], ""),
         waiting="" if job.done else job.progress() or tab.loading.waiting_message("Drafting"),
         error=job.error,
-        gap=captions[0].notice if captions else gap,
+        gap=captions.notice or gap,
     )
     _draw_steering(screen, tab, "text-steering", job)
 
@@ -167,10 +172,10 @@ def _other_captions(tab: Tab, target: Target) -> list[Caption]:
     ]
 
 
-def _gap(tab: Tab, target: Target, captions: list[Caption]) -> str:
+def _gap(tab: Tab, target: Target, captions: Answer) -> str:
     """Ask for a few words, where the file page gives none or no draft has passed."""
-    if captions:
-        return captions[0].notice
+    if captions.notice:
+        return captions.notice
     desk = tab.desk
     image, words = desk.image_of(target), desk.session.words(target)
     return tab.assistant.evidence(desk.article, image, desk.section, words).gap
@@ -181,7 +186,7 @@ def _draw_steering(screen: Screen, tab: Tab, region: str, job: Job[Drafts]) -> N
     key = tab.steered_key
     if job.value:
         tab.drafts = (key, job.value)
-    drafts = tab.drafts[1] if tab.drafts and tab.drafts[0] == key else Drafts([], None, [])
+    drafts = tab.drafts[1] if tab.drafts and tab.drafts[0] == key else Drafts(Answer(), None, [])
     steering = tab.steering.get(key, Steering())
     names = list(dict.fromkeys([*drafts.names, *steering.require, *steering.forbid]))
     screen.draw(region, "drafts.steering", region, tab, names, steering, drafts.rule)
