@@ -86,6 +86,40 @@ A lighthouse is a tower that warns ships.
 {{Main|John Smeaton}}
 The engineer John Smeaton built a red and white lighthouse, which now stands on Plymouth Hoe.
 """
+SHAPES = """\
+{{Short description|A watermill}}
+{{Hatnote|For the village, see [[Carrow]].}}
+{{Infobox mill
+| name = Carrow Mill
+| country = Wickshire
+| owners = {{Plainlist|
+* Ann Roe
+* Tom Roe
+}}
+}}
+{{Sidebar|title=Mills|content=
+* [[Windmill]]
+* [[Watermill]]
+* [[Tide mill]]
+}}
+'''Carrow Mill''' is a watermill.
+
+== History ==
+{{More footnotes needed|section}}
+{{Main|History of Carrow}}
+{{Multiple image|image1=Douglass tower drawing.png|image2=Smeaton's Tower drawing.png\
+|footer=The old tower (left) and the new (right)}}
+It was built in 1790.
+
+== Place ==
+{{Location map|label=Carrow Mill|caption=The mill in Wickshire}}
+[[File:Red disc.png|thumb|left|The millstone]]
+It stands by a weir.
+
+== Views ==
+{{Photomontage|photo1a=Blue disc.jpg|photo1b=Grün & disc.png|text=Two stones}}
+"""
+"""An article with the templates that real ones have."""
 
 
 def free_port():
@@ -158,6 +192,13 @@ class Lab:
     def save_entity(self, name, entity):
         """Give the Wikibase stand-in an item, such as "Q1", or a file's data, as "File:A.png"."""
         self.commons.pages[f"Entity/{name}"].edit(json.dumps(entity, indent=1), "test")
+
+    def give_picture(self, title, item, file):
+        """Give a page an item with a picture, which `{{Infobox mill}}` shows. Save it after."""
+        claim = {"mainsnak": {"datavalue": {"value": file}}}
+        label = {"en": {"language": "en", "value": title}}
+        self.save_entity(item, {"labels": label, "claims": {"P18": [claim]}})
+        self.save(f"Project:Item/{title}", item)
 
     def text(self, title):
         return self.site.pages[title].text(cache=False)

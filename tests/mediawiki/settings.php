@@ -57,6 +57,7 @@ if ( $wgDBname === 'wiki' ) {
 		];
 	}
 }
+require __DIR__ . '/template-styles.php';
 if ( $lab['extmetadata'] ) {
 	require __DIR__ . '/commons-metadata.php';
 }

@@ -60,11 +60,22 @@ class LabClientInfo extends ApiQueryBase {
 	}
 }
 
+/** {{#property:P18}}, for a property of the page's item whose value is a string. */
+function labProperty( $parser, string $property ): string {
+	$item = labPageText( 'Project:Item/' . $parser->getTitle()->getPrefixedText() );
+	$json = $item ? @file_get_contents( "{$GLOBALS['lab']['commons']}/w/index.php?title=Entity/$item&action=raw" ) : '';
+	return json_decode( $json ?: 'null', true )['claims'][$property][0]['mainsnak']['datavalue']['value'] ?? '';
+}
+
 $GLOBALS['lab'] = $lab;
 if ( $wgDBname === 'commons' ) {
 	$wgAPIModules['wbgetentities'] = LabGetEntities::class;
 } else {
 	$wgAPIMetaModules['wikibase'] = LabClientInfo::class;
+	$wgExtensionMessagesFiles['LabMagic'] = __DIR__ . '/magic-words.php';
+	$wgHooks['ParserFirstCallInit'][] = static function ( $parser ) {
+		$parser->setFunctionHook( 'property', 'labProperty' );
+	};
 	$wgHooks['ContentAlterParserOutput'][] = static function ( $content, $title, $output ) {
 		if ( $item = labPageText( 'Project:Item/' . $title->getPrefixedText() ) ) {
 			$output->setPageProperty( 'wikibase_item', $item );

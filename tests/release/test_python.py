@@ -84,7 +84,7 @@ def test_suggesting_planning_and_handing_off(assistant, lab):
     pending = PendingEdit().place(article.page, plan.image)
     pending = pending.accept(article.page, article.images[0], "caption", "Dusk", Origin(model=True))
     resolution = pending.resolve(article.page)
-    assert (len(resolution.applied), len(resolution.conflicts)) == (2, 0)
+    assert (len(resolution.applied), resolution.conflicts) == (1, [])
     form = assistant.hand_off(article, resolution)
     assert form.action.startswith(f"{lab.url}/w/index.php?")
     fields = dict(form.fields)

@@ -1,0 +1,2 @@
+<?php
+$magicWords = [ 'en' => [ 'property' => [ 0, 'property' ] ] ];
