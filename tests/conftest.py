@@ -69,6 +69,7 @@ def own_settings(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("WIKI_ASSIST_")]:
             patch.delenv(name)
         patch.setenv("WIKI_ASSIST_SETTINGS", str(path))
+        patch.setenv("WIKI_ASSIST_WORK", str(path.with_name("work.sqlite")))
         patch.setenv("WIKI_ASSIST_CACHE", str(cache))
         for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
             patch.setenv(name, str(path.with_name("data")))

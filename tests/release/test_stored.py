@@ -1,6 +1,10 @@
-"""Files that earlier releases wrote, in `stored/`. They are never made again."""
+"""Files that earlier releases wrote, in `stored/`. They are never made again.
+
+Those at its top are from before 0.1.0.
+"""
 
 import json
+import re
 import shutil
 from dataclasses import asdict
 from pathlib import Path
@@ -49,9 +53,23 @@ def test_a_pending_edit(stored, version, count):
     resolution = pending.resolve(page)
     assert (resolution.count, resolution.has_model_text) == (count, True)
     assert "[[File:Mill.jpg|thumb|alt=A brick mill|The mill in Łódź]]" in resolution.wikitext
-    assert "[[:File:Mill.jpg]]" in resolution.summary
+    assert "[[:File:Mill.jpg]]" in Assistant().summary(resolution)
     new_images = ("File:New weir.jpg", "The new weir]]", "alt=An iron wheel|The wheel]]")
     assert [text in resolution.wikitext for text in new_images] == [version == 2] * 3
+
+
+def test_the_settings_pending_edit_and_index_of_0_1_0(stored, monkeypatch):
+    folder = stored / "0.1.0"
+    monkeypatch.setenv("WIKI_ASSIST_SETTINGS", str(folder / "settings.toml"))
+    assistant = Assistant("http://127.0.0.1:9")
+    assert assistant.settings.contact == "User:Example"
+    page = assistant.read((stored / "page.wikitext").read_text("utf-8")).page
+    resolution = PendingEdit.from_json((folder / "pending.json").read_text("utf-8")).resolve(page)
+    assert resolution.wikitext == (folder / "pending.wikitext").read_text("utf-8")
+    assert resolution.has_model_text
+    index = ImageIndex(folder / "index", "tiny-resnet")
+    (mill,) = index.catalog.entries(index.catalog.matching(["weir"], 5))
+    assert (len(index), mill.name, index.nearest(mill.vector, 1)) == (2, "Łódź mill.jpg", [mill])
 
 
 def test_an_index(stored):
@@ -64,12 +82,14 @@ def test_an_index(stored):
         assert index.nearest(entry.vector, 1) == [entry]
 
 
-def test_a_progress_file(stored, lab, capsys):
+@pytest.mark.parametrize("release", [".", "0.1.0"])
+def test_a_progress_file(stored, release, lab, capsys):
     """The article that it holds is not reviewed again, as the caption that it alone has shows."""
     revision = Assistant(lab.url).open("Locked").revision
-    progress = (stored / "progress.jsonl").read_text("utf-8")
+    progress = (stored / release / "progress.jsonl").read_text("utf-8")
+    progress = progress.replace('"caption": "Red"', '"caption": "Kept from before"')
     progress = progress.replace("127.0.0.1:8801", lab.url.removeprefix("http://"))
-    progress = progress.replace('"revision": 0', f'"revision": {revision}')
+    progress = re.sub(r'"revision": \d+', f'"revision": {revision}', progress)
     (stored / "progress.jsonl").write_text(progress, "utf-8")
     (stored / "titles.txt").write_text("Locked\nDiscs\n")
     flags = ["--titles", "titles.txt", "--progress", "progress.jsonl", "--format", "json"]
@@ -78,8 +98,9 @@ def test_a_progress_file(stored, lab, capsys):
     assert (kept["images"][0]["caption"], new["title"]) == ("Kept from before", "Discs")
 
 
-def test_a_model_folder(with_bases):
-    assistant = Assistant(model="model", engine="torch", device="cpu", cache="cache")
+@pytest.mark.parametrize("folder", ["model", "0.1.0/model"])
+def test_a_model_folder(with_bases, folder):
+    assistant = Assistant(model=folder, engine="torch", device="cpu", cache="cache")
     row = Row(Context("Mill", "", "It grinds corn.", "A mill in London"))
     (captions,) = assistant.caption_rows([row])
     assert "A mill in London" in [caption.text for caption in captions]
@@ -92,12 +113,16 @@ def test_a_checkpoint(stored, with_bases):
     train(read_recipe(stored / "recipe.toml"), stored, stored / "interrupted", stored / "cache")
     lines = (stored / "interrupted" / "log.jsonl").read_text().splitlines()
     assert [json.loads(line)["step"] for line in lines] == [3, 4]
+    finished = stored / "0.1.0" / "finished"
+    train(read_recipe(stored / "recipe.toml"), stored, finished, stored / "cache")
+    assert not any(log.read_text() for log in finished.glob("log.jsonl"))  # no step was left
 
 
 @pytest.mark.model
-def test_a_grid_result(stored):
+@pytest.mark.parametrize("release", [".", "0.1.0"])
+def test_a_grid_result(stored, release):
     from training.grid import run_grid
 
-    report = run_grid(stored / "grid.toml", stored, stored / "grid", stored / "cache")
+    report = run_grid(stored / "grid.toml", stored, stored / release / "grid", stored / "cache")
     assert "Tiny" in report.read_text("utf-8")
-    assert not (stored / "grid" / "recipe" / "checkpoint.pt").exists()
+    assert not (stored / release / "grid" / "recipe" / "checkpoint.pt").exists()
