@@ -7,9 +7,11 @@ python run.py setup            install for development, and run nothing
 
 import hashlib
 import os
+import platform
 import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -24,29 +26,58 @@ TEST_PROGRAMS = {
     "/usr/sbin/nginx": "nginx-light",
 }
 CPU_TORCH_VERSION = "2.13.0"
+OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
+PRINT_BUILD = "import sys, sysconfig; print(sys.version_info[:2], sysconfig.get_platform())"
+
+
+def obstacle(version: "tuple[int, ...]", system: str, machine: str) -> str:
+    """Say why the libraries have no builds for this Python, if they have none."""
+    if not OLDEST_PYTHON <= version <= NEWEST_PYTHON:
+        own, oldest, newest = ("{}.{}".format(*v) for v in (version, OLDEST_PYTHON, NEWEST_PYTHON))
+        return (
+            f"wiki-assist needs Python {oldest} to {newest}, and this is {own}. "
+            f"Install Python {newest} from python.org, and run this file with it."
+        )
+    if system.startswith("macosx") and machine == "x86_64":
+        return (
+            "PyTorch has no builds for Intel Macs. If this Mac has an Apple chip, run this file "
+            "with a Python that was built for it, such as python.org's."
+        )
+    if system in ("win-arm64", "win32"):
+        return (
+            "the libraries have no builds for an Arm or 32-bit Python on Windows. "
+            'Install the "64-bit" Python from python.org, and run this file with it.'
+        )
+    return ""
 
 
 def install(extras: str) -> None:
-    """Again only when the dependencies have changed."""
-    digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    stamp = VENV / f"installed{extras}"
-    if stamp.exists() and stamp.read_text() == digest:
+    """Install again only when the dependencies, the folder or the Python have changed."""
+    inputs = (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT) + sys.version.encode()
+    digest, stamp = hashlib.sha256(inputs).hexdigest(), VENV / f"installed{extras}"
+    if stamp.exists() and stamp.read_text() == digest and succeeds(PYTHON, "-c", ""):
         return
     print("Installing into .venv; the first time takes a few minutes.", file=sys.stderr)
-    if not succeeds(PYTHON, "-m", "pip", "--version"):
-        venv.create(VENV, with_pip=True)
+    make_environment()
     if sys.platform == "linux" and not any(map(shutil.which, ("nvidia-smi", "rocm-smi"))):
-        choose_torch(for_development=bool(extras))
+        choose_torch(with_torchvision="open-clip" in extras)
     if subprocess.call([*PIP, "install", "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("error: pip could not install wiki-assist; its message is above.")
     stamp.write_text(digest)
 
 
-def choose_torch(for_development: bool) -> None:
+def make_environment() -> None:
+    """Make `.venv`, and make it anew if its Python is gone or is another than this one."""
+    if output_of(PYTHON, "-c", PRINT_BUILD) != output_of(sys.executable, "-c", PRINT_BUILD):
+        venv.create(VENV, with_pip=True, clear=True)
+    elif not succeeds(PYTHON, "-m", "pip", "--version"):
+        venv.create(VENV, with_pip=True)
+
+
+def choose_torch(with_torchvision: bool) -> None:
     """Take PyTorch's CPU build where one can be had. Linux's default has 5 GB of CUDA."""
     installed = [path.name for path in VENV.glob("lib/*/site-packages/torch-*.dist-info")]
-    if for_development:
-        # The tests need torchvision, whose default build does not import beside the CPU one.
+    if with_torchvision:  # whose default build does not import beside the CPU one
         if any("+cpu" in name for name in installed):
             succeeds(*PIP, "uninstall", "--yes", "torch")
     elif not installed and not succeeds(*PIP, "install", f"torch=={CPU_TORCH_VERSION}+cpu"):
@@ -69,22 +100,26 @@ def install_test_programs() -> None:
 
 
 def succeeds(*command: str) -> bool:
+    return output_of(*command) is not None
+
+
+def output_of(*command: str) -> "bytes | None":
     try:
-        return subprocess.run(command, capture_output=True, timeout=600).returncode == 0
-    except (OSError, subprocess.TimeoutExpired):
-        return False
+        return subprocess.run(command, capture_output=True, timeout=600, check=True).stdout
+    except (OSError, subprocess.SubprocessError):
+        return None
 
 
-def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036  (this file runs before anything is installed)
-        sys.exit("error: wiki-assist needs Python 3.11 or later.")
+def main(arguments: "list[str]") -> int:
+    if reason := obstacle(sys.version_info[:2], sysconfig.get_platform(), platform.machine()):
+        sys.exit(f"error: {reason}")
     if arguments[:1] not in (["test"], ["setup"]):
         install("")
         command = [PYTHON, "-m", "wiki_assist", *arguments]
         if os.name == "posix":
             os.execv(PYTHON, command)  # so that a signal reaches the app itself
         return subprocess.call(command)
-    install("[dev]")
+    install("[dev,open-clip]" if os.environ.get("CI") else "[dev]")
     install_test_programs()
     if arguments[0] == "setup":
         return 0

@@ -58,10 +58,19 @@ def test_a_start_reads_a_graph_only_if_its_time_has_changed(tmp_path, converter,
     assert (store.is_whole(folder), read) == (True, [folder / "graph"])
 
 
-def test_the_converter_ends_when_its_parents_pipe_closes(tmp_path):
+def test_the_converter_ends_with_its_parent(tmp_path):
+    with subprocess.Popen([sys.executable, "-c", ""]) as parent:
+        pass
     command = [sys.executable, "-m", "wiki_assist.models.export", "t5pp", "none", tmp_path, ""]
-    done = subprocess.run(command, input=b"", capture_output=True)
+    done = subprocess.run([*command, str(parent.pid)], capture_output=True)
     assert (done.returncode, done.stdout) == (1, b"")  # had it gone on, it would name the model
+
+
+def test_a_conversion_that_overruns_is_stopped_and_pytorch_serves(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(store, "DEADLINE_MINUTES", 0)
+    assert Backend("cpu", "auto", tmp_path).graphs("t5pp", "model") is None
+    assert "was stopped after" in caplog.text
+    assert not list(tmp_path.glob("models/partial*"))
 
 
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])

@@ -30,7 +30,7 @@ def diagnose(assistant: Assistant) -> Iterator[tuple[str, str, bool]]:
         ),
         **{name: lambda name=name: _version(name) for name in _PACKAGES},
         "Settings": lambda: f"{settings_file()}{'' if settings_file().exists() else ' (none yet)'}",
-        "Device": lambda: backend.device,
+        "Device": lambda: _device(assistant),
         "Engine": lambda: "onnx, int8" if backend.engine == "onnx" else "torch",
         "Model": lambda: _model(assistant),
         "Cache": lambda: _cache(assistant),
@@ -52,29 +52,34 @@ def _version(package: str) -> str:
         return "not installed"
 
 
-def _model(assistant: Assistant) -> str:
-    from huggingface_hub import try_to_load_from_cache
+def _device(assistant: Assistant) -> str:
+    from wiki_assist.models.pytorch.device import cuda_trouble
 
+    if assistant.settings.device == "auto" and (trouble := cuda_trouble()):
+        return f"cpu. {trouble}"
+    return str(assistant.backend.device)
+
+
+def _model(assistant: Assistant) -> str:
     backend, folder = assistant.backend, find_model(assistant.settings.model)
     manifest = Manifest.read(folder)
     states = [
-        f"{name} {'is' if there else 'is not yet'} downloaded"
+        f"{name} {'is' if _is_downloaded(name, manifest) else 'is not yet'} downloaded"
         for name in (manifest.base, manifest.encoder)
         if name.count("/") == 1 and not name.startswith((".", "/")) and ":" not in name
-        for there in [
-            isinstance(
-                try_to_load_from_cache(
-                    name, "config.json", revision=manifest.revisions.get(name) or revision_of(name)
-                ),
-                str,
-            )
-        ]
     ]
     kind = ARCHITECTURES.get(manifest.architecture)
     if backend.engine == "onnx" and kind and kind.converts:
         ready = is_whole(conversion_folder(manifest.architecture, str(folder), backend.cache))
         states.append("converted" if ready else "to be converted at the first start")
     return "; ".join([assistant.settings.model, *states])
+
+
+def _is_downloaded(name: str, manifest: Manifest) -> bool:
+    from huggingface_hub import try_to_load_from_cache
+
+    revision = manifest.revisions.get(name) or revision_of(name)
+    return isinstance(try_to_load_from_cache(name, "config.json", revision=revision), str)
 
 
 def _contact(assistant: Assistant) -> str:

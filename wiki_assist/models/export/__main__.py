@@ -6,20 +6,24 @@ Downloads show their progress on standard error. The cause of a failure goes to 
 import os
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from wiki_assist.command import run_command
 
 
-def _exit_with_parent() -> None:
-    """Wait on the pipe that the parent holds open. It closes however the parent ends."""
-    os.read(sys.stdin.fileno(), 1)
+def _exit_with(parent: int) -> None:
+    """Watch the parent by its number. Reading a pipe would hang NumPy's import on Windows."""
+    with suppress(psutil.NoSuchProcess):
+        psutil.Process(parent).wait()
     os._exit(1)
 
 
 def main() -> int:
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    kind, source, out, revision = sys.argv[1:]
+    kind, source, out, revision, parent = sys.argv[1:]
+    threading.Thread(target=_exit_with, args=[int(parent)], daemon=True).start()
     try:
         from wiki_assist.models.export.convert import convert  # seconds, so after the watch begins
 

@@ -8,7 +8,7 @@ import shutil
 import sys
 import zlib
 from pathlib import Path
-from subprocess import PIPE, Popen
+from subprocess import DEVNULL, PIPE, TimeoutExpired, run
 
 from filelock import FileLock
 
@@ -17,6 +17,8 @@ from wiki_assist.models.revisions import revision_of
 
 FORMAT_VERSION = 3
 KEPT_CONVERSIONS = 8
+DEADLINE_MINUTES = 30
+"""For one conversion, with its download."""
 _CONTENTS = "contents.json"
 
 log = logging.getLogger(__name__)
@@ -76,14 +78,19 @@ def _convert(kind: str, source: str, folder: Path, revision: str) -> None:
 
 
 def run_converter(kind: str, source: str, out: Path, revision: str) -> None:
-    """Convert in another process. It stops when its standard input closes."""
-    command = [sys.executable, "-m", "wiki_assist.models.export", kind, source, str(out), revision]
-    with Popen(command, stdin=PIPE, stdout=PIPE, encoding="utf-8", errors="replace") as converter:
-        said = converter.stdout.read() if converter.stdout else ""
-        status = converter.wait()
-    if status:
-        cause = said.strip().rpartition("\n")[2]
-        raise ModelError(cause or f"The conversion stopped with status {status}.")
+    """Convert in another process, which ends with this one or at the deadline."""
+    command = [sys.executable, "-X", "utf8", "-m", "wiki_assist.models.export"]
+    command += [kind, source, str(out), revision, str(os.getpid())]
+    try:
+        done = run(command, stdin=DEVNULL, stdout=PIPE, timeout=DEADLINE_MINUTES * 60)
+    except TimeoutExpired as error:
+        raise ModelError(
+            f"The conversion was stopped after {DEADLINE_MINUTES} minutes. "
+            "The next start tries again."
+        ) from error
+    if done.returncode:
+        cause = done.stdout.decode(errors="replace").strip().rpartition("\n")[2]
+        raise ModelError(cause or f"The conversion stopped with status {done.returncode}.")
 
 
 def _is_unchanged(path: Path, stamp: list[int], checksum: int) -> bool:

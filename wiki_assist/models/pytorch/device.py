@@ -1,21 +1,58 @@
 """Chooses where the models run."""
 
+import logging
+import shutil
+import sys
+
 import torch
 
 from wiki_assist.errors import InputError
+
+log = logging.getLogger(__name__)
 
 
 def choose_device(name: str = "auto") -> torch.device:
     """Give the device that `name` asks for. `auto` is a GPU if one works, else the CPU."""
     if name == "auto":
-        try:
+        if not (failure := _failure_on("cuda")):
             return choose_device("cuda")
-        except InputError:
-            return torch.device("cpu")
+        if advice := _cuda_advice(failure):
+            log.warning("Using the CPU. %s", advice)
+        return torch.device("cpu")
+    if failure := _failure_on(name):
+        advice = _cuda_advice(failure) if name.startswith("cuda") else ""
+        raise InputError(f"The device {name!r} is not available. {advice or 'Try auto or cpu.'}")
+    return torch.empty(0, device=name).device
+
+
+def cuda_trouble() -> str:
+    """Say why an NVIDIA GPU cannot be used and what mends it. Without one, say nothing."""
+    failure = _failure_on("cuda")
+    return failure and _cuda_advice(failure)
+
+
+def _failure_on(device: str) -> str:
     try:
-        return torch.ones(1, device=name).exp().device  # a driver can list a GPU that runs nothing
+        torch.ones(1, device=device).exp()  # a driver can list a GPU that runs nothing
     except (RuntimeError, AssertionError) as error:
-        raise InputError(f"The device {name!r} is not available. Try auto or cpu.") from error
+        return str(error).strip().partition("\n")[0] or "no reason given"
+    return ""
+
+
+def _cuda_advice(failure: str) -> str:
+    if not shutil.which("nvidia-smi"):
+        return ""
+    cause = f"CUDA fails: {failure.rstrip('.')}"
+    if not torch.version.cuda:
+        cause = "this PyTorch was built without CUDA"
+    # uv asks the driver which build fits it.
+    python, version = f'"{sys.executable}"', torch.__version__.partition("+")[0]
+    python = python if " " in python else sys.executable
+    return (
+        f"There is an NVIDIA GPU, but {cause}. To get the build that fits its driver, run "
+        f"`{python} -m pip install uv`, then `{python} -m uv pip install "
+        f"--reinstall-package torch --torch-backend=auto torch=={version}`."
+    )
 
 
 def inference_type(device: torch.device) -> torch.dtype:
