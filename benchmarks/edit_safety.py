@@ -1,16 +1,19 @@
 """Applies every fix and layout change to every image that it fits, and checks what else changed.
 
-Bytes: with the images cut out of both texts, the rest must be the same. Files: a real MediaWiki
-must list the same files as before, less any removed.
+Bytes: with the images cut out of both texts, the rest must be the same. Rendering: a real
+MediaWiki must show the same paragraphs as before, and the same files, less any removed.
 """
 
 import argparse
+import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 
 import requests
+from bs4 import BeautifulSoup
 
 from benchmarks.parser_agreement import Tally
 from wiki_assist.command import run_command
@@ -25,9 +28,13 @@ from wiki_assist.wikitext.markup import Span
 from wiki_assist.wikitext.options import can_align, can_resize
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.removal import can_move, can_remove
+from wiki_assist.wikitext.replacement import neighbours
 from wiki_assist.wikitext.slots import ImageSlot
 
 _REFERENCE = re.compile(r"(?is)<ref\b[^<>]*/>|<ref\b[^<>]*>.*?</ref\s*>")
+# The test wiki lacks most templates, and shows a link for each.
+_NOT_PROSE = """figure, [typeof*="mw:File"], .gallery, .reference, .references, .error,
+    a[href*="title=Template:"]"""
 
 
 def fixes(article: Article) -> Iterator[tuple[str, PendingEdit]]:
@@ -56,7 +63,7 @@ def layouts(page: Page) -> Iterator[tuple[str, PendingEdit]]:
 
 
 def combined(page: Page, edits: dict[str, PendingEdit]) -> Iterator[tuple[str, Resolution]]:
-    """Yield three edits that hold all the changes between them, as rendering each is slow."""
+    """Yield four edits that hold all the changes between them, as rendering each is slow."""
     layout = (*edits["size"].layout, *edits["side"].layout, *edits["move"].layout)
     fixed = [pending for name, pending in edits.items() if name in KINDS]
     # Of two fixes to one field or option, the rarer kind's is kept.
@@ -66,6 +73,13 @@ def combined(page: Page, edits: dict[str, PendingEdit]) -> Iterator[tuple[str, R
         layout=tuple({change.id: change for own in fixed for change in own.layout}.values()),
     )
     together = {"fixes": all_fixes, "layout": PendingEdit(layout=layout), "remove": edits["remove"]}
+    # Every image goes, moves or stays, so that neighbours meet in each way.
+    chance = random.Random(page.wikitext)
+    fates = {image.index: chance.choice(["remove", "move", ""]) for image in page.images}
+    mixed = (*edits["remove"].layout, *edits["move"].layout)
+    together["mixed"] = PendingEdit(
+        layout=tuple(c for c in mixed if (i := c.image_in(page)) and fates[i.index] == c.name)
+    )
     yield from ((name, edit.resolve(page)) for name, edit in together.items() if edit.all)
 
 
@@ -75,7 +89,7 @@ def outside(page: Page, images: list[ImageSlot], keep_shared: bool) -> str:
     for image in images:
         is_shared = image.caption_field and image.caption_field.shared
         caption = None if is_shared and keep_shared else image.caption_field
-        spans += [image.whole, caption, image.alt_field]
+        spans += [image.whole, caption, image.alt_field, *neighbours(page, image)]
     pieces, position = [], 0
     for span in sorted(filter(None, spans), key=lambda span: span.start):
         pieces.append(page.wikitext[position : max(position, span.start)])
@@ -93,14 +107,26 @@ def keeps_other_bytes(name: str, page: Page, result: Resolution) -> bool:
         texts = [_REFERENCE.sub("<ref>", text) for text in texts]
     if name == "move" or len(kept) < len(changed):  # an image takes the blanks of its line along
         texts = ["".join(text.split()) for text in texts]
+        texts = [text.replace("<nowiki/>", "") for text in texts]
     return texts[0] == texts[1]
 
 
-def rendered_files(wiki: Wiki, wikitext: str) -> set[str]:
-    form = {"action": "parse", "format": "json", "prop": "images"}
+def rendered(wiki: Wiki, wikitext: str) -> tuple[set[str], list[tuple[str, str]]]:
+    """Give the files that the wiki lists, and the shape of its text."""
+    form = {"action": "parse", "format": "json", "prop": "images|text", "disabletoc": "1"}
     form |= {"text": wikitext, "contentmodel": "wikitext"}
-    reply = requests.post(wiki.address.script("api"), form, timeout=900).json()
-    return {name.replace("_", " ") for name in reply["parse"]["images"]}
+    page = requests.post(wiki.address.script("api"), form, timeout=900).json()["parse"]
+    return {name.replace("_", " ") for name in page["images"]}, shape_of(page["text"]["*"])
+
+
+def shape_of(html: str) -> list[tuple[str, str]]:
+    """List each paragraph, box, item and heading with its letters, without images and notes."""
+    soup = BeautifulSoup(html, "html.parser")
+    for element in soup.select(_NOT_PROSE):
+        element.extract()
+    blocks = soup.select("p, pre, li, dd, dt, h2, h3, h4")
+    texts = ((block.name, "".join(block.get_text().split())) for block in blocks)
+    return [(name, text) for name, text in texts if text]
 
 
 def keeps_files(page: Page, result: Resolution, before: set[str], after: set[str]) -> bool:
@@ -119,7 +145,7 @@ def main() -> None:
     parser.add_argument("--wiki", help="a wiki of your own; without one, only bytes are checked")
     arguments = parser.parse_args()
     wiki = Wiki(arguments.wiki) if arguments.wiki else None
-    made, same_bytes, same_files = Counter[str](), Tally(), Tally()
+    made, same_bytes, same_files, same_text = Counter[str](), Tally(), Tally(), Tally()
     for record in read_records(arguments.articles):
         if isinstance(record, Exception):
             raise record
@@ -136,14 +162,23 @@ def main() -> None:
             if not keeps_other_bytes(name, page, result):
                 same_bytes.misses.append(f"{title}: {name}")
         if wiki and page.images:
-            before = rendered_files(wiki, page.wikitext)
+            files, shape = rendered(wiki, page.wikitext)
             for name, result in combined(page, edits):
+                new_files, new_shape = rendered(wiki, result.wikitext)
                 same_files.total += 1
-                if not keeps_files(page, result, before, rendered_files(wiki, result.wikitext)):
+                same_text.total += 1
+                if not keeps_files(page, result, files, new_files):
                     same_files.misses.append(f"{title}: {name}")
+                if shape != new_shape:
+                    pairs = zip_longest(shape, new_shape)
+                    first = next(
+                        f"{str(old)[:99]} → {str(new)[:99]}" for old, new in pairs if old != new
+                    )
+                    same_text.misses.append(f"{title}: {name}: {first}")
     print("Images changed:", dict(made))
     print(same_bytes.line("Edits that change no other byte"), *same_bytes.misses, sep="\n")
     print(same_files.line("Edits that keep the other files"), *same_files.misses, sep="\n")
+    print(same_text.line("Edits that keep the paragraphs"), *same_text.misses, sep="\n")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import TypedDict
 
 from wiki_assist.errors import InputError
-from wiki_assist.rows.wit_files import name_in_url, read_table
+from wiki_assist.rows import name_in_url, read_wit_table
 from wiki_assist.vision.decode import EXTENSIONS, MAX_BYTES
 
 SUFFIXES = (".csv.gz", ".tar", ".tar.gz", ".tgz")
@@ -45,7 +45,7 @@ def read_shard(shard: str) -> Iterator[Item]:
 
 
 def _wit(path: Path) -> Iterator[tuple[str, str, bytes]]:
-    for values in filter(None, read_table(path)):
+    for values in filter(None, read_wit_table(path)):
         try:
             data = base64.b64decode(values[1])
         except (IndexError, ValueError):

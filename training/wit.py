@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from wiki_assist.errors import InputError
-from wiki_assist.rows.wit_files import name_in_url, read_table
+from wiki_assist.rows import name_in_url, read_wit_table
 from wiki_assist.text.context import Context
 
 MIN_TEXT_CHARACTERS = 3
@@ -20,7 +20,7 @@ _SHARES, _DEV_SHARES, _TEST_SHARES = 2628, 8, 20
 
 def read_wit(path: Path) -> Iterator[tuple[Context, str, str]]:
     """The context, caption and image URL of each English row that passes the paper's filters."""
-    table = read_table(path)
+    table = read_wit_table(path)
     header = next(table, [])
     if missing := _COLUMNS - set(header):
         raise InputError(f"{path} is not a WIT file: it has no column {min(missing)}.")
@@ -42,7 +42,7 @@ def read_wit(path: Path) -> Iterator[tuple[Context, str, str]]:
 
 def read_wit_images(paths: Iterable[Path]) -> Iterator[tuple[str, bytes]]:
     for path in paths:
-        for values in read_table(path):
+        for values in read_wit_table(path):
             try:
                 yield values[0], base64.b64decode(values[1])
             except (IndexError, ValueError):

@@ -13,7 +13,7 @@ from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.service import CaptionService, text_request
 from wiki_assist.captions.steering import Steering
 from wiki_assist.editing.pending import Resolution
-from wiki_assist.editing.planning import Plan, plan_insertion, plan_replacement
+from wiki_assist.editing.planning import Plan, plan_for
 from wiki_assist.errors import AssistError, ImageError, InputError, NotFoundError, WikiError
 from wiki_assist.evidence.entities import Entity
 from wiki_assist.evidence.evidence import Evidence
@@ -317,9 +317,7 @@ class Assistant:
 
     def plan(self, article: Article, file: FileInfo, place: Section | ImageSlot) -> Plan:
         """Work out how a file would go into a section, or in an image's place."""
-        if isinstance(place, ImageSlot):
-            return plan_replacement(article.page, place, file.name)
-        return plan_insertion(article.page, place, file.name, self.at(article).discovery)
+        return plan_for(article, file, place, self.at(article).wiki)
 
     def summary(self, resolution: Resolution) -> str:
         """Write an edit's summary in the wiki's language, or as the settings word it."""

@@ -38,11 +38,53 @@ def test_the_reading_cases(case):
         "- [[São Paulo]]\n- Ludlow, Vermont",
         "# São Paulo\n# Ludlow, Vermont",
         "== To do ==\n*São Paulo\n*Ludlow, Vermont",
+        '{"meta": {}, "headers": ["page_len", "page_title"],'
+        '"rows": [[5, "São_Paulo"], [6, "Ludlow,_Vermont"]]}',
+        '{"page_title": "São_Paulo", "page_namespace": 0}\n{"page_title": "Ludlow,_Vermont"}',
+        "{| class=wikitable\n!page_len!!page_title\n|-\n|5||São_Paulo\n|-\n|6\n|Ludlow,_Vermont\n|}",
+        "<table><tr><th>lt_title</th></tr><tr><td>São_Paulo</td></tr>"
+        "<tr><td>Ludlow,_Vermont</table>",
+        'page_namespace,page_title\n1,São_Paulo\n0,São_Paulo\n1,"Ludlow,_Vermont"',
+        "Talk:São Paulo\nLudlow, Vermont",
+        "São Paulo\tstub\nLudlow, Vermont\tstart",
         "Sa\u0303o Paulo\u200e\nLudlow, Vermont\u200e",
     ],
 )
 def test_lists_as_tools_and_people_write_them(text):
     assert parse_titles(text) == TITLES
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        ('page_title\tn\r\n"Tom_""Red""_Roe"\t8\r\n"""Heroes"""\t9', ['Tom "Red" Roe', '"Heroes"']),
+        ('number\ttitle\n1\t"Heroes"_(album)\n2\t"Heroes"', ['"Heroes" (album)', '"Heroes"']),
+        (
+            "page_namespace,page_title\n2,Roe\n118,Mill\n15,Mills",
+            ["User:Roe", "Draft:Mill", "Category:Mills"],
+        ),
+        ('{"query": {"search": [{"ns": 2, "title": "User:Roe"}]}}', ["User:Roe"]),
+        ("Mill\nTitle\nPage", ["Mill", "Title", "Page"]),
+        ("Apollo\n1984", ["Apollo", "1984"]),
+    ],
+)
+def test_quotation_marks_and_namespaces(text, titles):
+    assert parse_titles(text) == titles
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "page_id,page_len\n12,500",
+        "page_id\n12\n13",
+        "Name\tViews\nMill\t5",
+        '{"headers": ["page_id"], "rows": [[12]]}',
+        "{|\n!page_id\n|-\n|12\n|}",
+    ],
+)
+def test_a_table_with_no_title_column_says_so(text):
+    with pytest.raises(InputError, match="no column of titles"):
+        parse_titles(text)
 
 
 def test_titles_that_look_like_something_else():
@@ -66,7 +108,7 @@ def test_any_text_gives_titles_or_a_clear_error(text):
     try:
         titles = parse_titles(text)
     except InputError as error:
-        assert "cannot be read" in str(error)
+        assert "cannot be read" in str(error) or "no column" in str(error)
     else:
         assert all(title and title == title.strip() for title in titles)
         assert len(set(titles)) == len(titles)

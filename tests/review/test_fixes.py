@@ -123,3 +123,9 @@ def test_fixes_add_up_and_a_mended_draft_is_still_disclosed():
         pending = pending.fix(page, image, finding)
     result = pending.resolve(page)
     assert (result.wikitext, result.has_model_text) == ("[[File:A.jpg|thumb|A mill]]", True)
+
+
+@pytest.mark.parametrize("caption", ["A shell of 12 in.", "A plot of 3 sq. mi.", "Eureka, Calif."])
+def test_a_stop_that_belongs_to_an_abbreviation_stays(caption):
+    page = Page(f"[[File:A.jpg|thumb|alt=Grey|{caption}]]\nEureka, Calif., has one.")
+    assert review_article(Article("Mill", page))[0].findings == ()

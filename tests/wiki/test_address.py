@@ -72,7 +72,7 @@ def test_what_is_no_title(text, cause):
     ],
 )
 def test_file_references(text):
-    assert file_reference(text).removeprefix("File:") == "Grün mill.jpg"
+    assert file_reference(text).title.removeprefix("File:") == "Grün mill.jpg"
 
 
 @pytest.mark.parametrize(

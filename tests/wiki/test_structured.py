@@ -1,5 +1,7 @@
 """Languages and structured data, with the stand-ins for CommonsMetadata and Wikibase."""
 
+import re
+
 import pytest
 from PIL import Image
 
@@ -7,6 +9,7 @@ from tests.wiki.entities import entity, statement
 from wiki_assist import Assistant, InputError
 from wiki_assist.rows import read_records
 from wiki_assist.wiki.entities import WikibaseEntity, to_item
+from wiki_assist.wiki.file_info import year_span
 
 MILL, WHEEL = "Alte Mühle.png", "Rad.png"
 
@@ -46,7 +49,7 @@ def mills(lab):
     lab.save("Bach", f"[[File:{MILL}|thumb|Mühle und Bach]]")
 
 
-def test_files_and_the_article_get_their_structured_data_in_two_cached_requests(gateway):
+def test_files_and_the_article_get_their_structured_data_in_three_cached_requests(gateway):
     assistant = Assistant(gateway.wiki, contact="User:Editor")
     article = assistant.open("Aue")
     mill, wheel = article.files.values()
@@ -61,7 +64,61 @@ def test_files_and_the_article_get_their_structured_data_in_two_cached_requests(
     assert (article.item.label, article.item.kind) == ("Aue", "place")
     assert (wheel.description, wheel.date, wheel.depicts) == ("A wheel", "1999", ())
     assistant.reopen(article)
-    assert sum("wbgetentities" in request.text for request in gateway.log) == 2
+    assert sum("wbgetentities" in request.text for request in gateway.log) == 3
+
+
+def test_claims_are_asked_for_a_few_items_and_their_loss_keeps_the_names(gateway, lab, caplog):
+    files = {f"Flag day {n}.png": range(100 + 6 * n, 106 + 6 * n) for n in range(2)}
+    lab.upload({name: (Image.new("RGB", (90, 90), n[0]), "A day") for name, n in files.items()})
+    for name, numbers in files.items():
+        depicts = [statement(f"Q{number}") for number in numbers]
+        lab.save_entity(f"File:{name}", entity({}, "statements", P180=depicts))
+        for number in numbers:
+            lab.save_entity(f"Q{number}", entity({"en": f"Land {number}"}))
+    asked = []
+
+    def fail_on_claims(_, text):
+        if "aliases%7Cclaims" in text or "aliases|claims" in text:
+            asked.extend(re.findall(r"Q\d+", text))
+            return 503, {}, b""
+
+    gateway.fault = fail_on_claims
+    wikitext = "".join(f"[[File:{name}|thumb]]" for name in files)
+    article = Assistant(gateway.wiki, contact="User:Editor").read(wikitext, ask_wiki=True)
+    assert [len(file.depicts) for file in article.files.values()] == [6, 6]
+    assert len(set(asked)) == 8
+    assert "without some of Wikidata's items" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("date", "span"),
+    [
+        ("2005-11-03 10:20", (2005, 2005)),
+        ("1905-11", (1905, 1905)),
+        ("1920s", (1920, 1929)),
+        ("1800s", (1800, 1899)),
+        ("between 1920 and 1925", (1920, 1925)),
+        ("1914–18", (1914, 1918)),
+        ("circa 1617", (1607, 1627)),
+        ("before 1900", (0, 1900)),
+        ("not before 1900", (1900, 9999)),
+        ("19th century", None),
+    ],
+)
+def test_the_years_that_a_date_allows(date, span):
+    assert year_span(date) == span
+
+
+def test_a_structured_decade_or_range_is_no_exact_year():
+    def date(*arguments, **qualifiers):
+        claims = entity({}, P571=[statement(*arguments, **qualifiers)])
+        return WikibaseEntity.model_validate(claims).date("P571")
+
+    def year(number, precision=9):
+        return {"time": f"+{number}-00-00T00:00:00Z", "precision": precision}
+
+    assert date(year(1920, 8)) == "1920s"
+    assert date(year(1920), P1319=year(1920), P1326=year(1925)) == "between 1920 and 1925"
 
 
 @pytest.mark.parametrize(
@@ -116,5 +173,5 @@ def test_real_items_are_read(shared_data):
     records = read_records(shared_data / "wikibase-entities.jsonl.xz")
     entities = {record["id"]: WikibaseEntity.model_validate(record["entity"]) for record in records}
     adams, city = (to_item(key, entities[key], ["de", "en"], "") for key in ("Q42", "Q883"))
-    assert (adams.kind, adams.born, adams.died) == ("person", "1952-03-11", "2001-05-11")
+    assert (adams.kind, entities["Q42"].date("P569")) == ("person", "1952-03-11")
     assert (city.label, city.kind, city.commons_category) == ("Nowosibirsk", "place", "Novosibirsk")

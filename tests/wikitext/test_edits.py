@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 from wiki_assist.errors import InputError
 from wiki_assist.wikitext.dialect import ENGLISH
 from wiki_assist.wikitext.diff import diff
-from wiki_assist.wikitext.edits import FieldEdit, apply_edits, dropped_markup
+from wiki_assist.wikitext.edits import FieldEdit, apply_edits
 from wiki_assist.wikitext.escaping import file_link, literal
 from wiki_assist.wikitext.links import link_targets, linked
+from wiki_assist.wikitext.losses import dropped_markup
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.slots import FIELD_NAMES
 

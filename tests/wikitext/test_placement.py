@@ -11,20 +11,21 @@ from wiki_assist.editing.new_images import NewImage
 from wiki_assist.editing.pending import PendingEdit
 from wiki_assist.editing.planning import plan_insertion, plan_replacement, sections_without_images
 from wiki_assist.errors import InputError
+from wiki_assist.wiki.article import Article
 from wiki_assist.wikitext.page import Page
 
 THUMB = "[[File:New.jpg|thumb|A mill]]\n"
 
 
 class Templates(dict):
-    def template_parameters(self, title):
-        return self.get(title, {})
+    def parameters(self, titles):
+        return self
 
 
 def inserted(wikitext, section, caption="A mill", alt="", **templates):
     page = Page(wikitext)
     data = Templates({name.replace("_", " "): value for name, value in templates.items()})
-    plan = plan_insertion(page, page.sections[section], "New.jpg", data)
+    plan = plan_insertion(Article("", page), page.sections[section], "New.jpg", data)
     new = replace(plan.image, caption=caption, alt=alt)
     return PendingEdit().place(page, new).resolve(page).wikitext, plan
 
@@ -39,6 +40,11 @@ def inserted(wikitext, section, caption="A mill", alt="", **templates):
         ("== A ==\n@{{Quote|Words}}\nText.", 1),
         ("== A ==\n{{Anchor|x}}\n@=== B ===\nText.", 1),
         ("== A ==\n@== B ==\n{{Main|B}}\n", 1),
+        ("== A ==\n{{Article détaillé|B}}\n{{Belege fehlen}}\n@Text.", 1),
+        ("== A ==\n@{{s-start}}\n{{s-end}}", 1),
+        ("== A ==\n@{{Wide image|B.jpg|900px}}\nText.", 1),
+        ('{| class="infobox"\n|A\n|}\n@Text.', 0),
+        ("{{Box top}}\n|-\n|A\n|}\n<table><tr><td>B</td></tr></table>\n@Text.", 0),
         ("@Text.", 0),
         ("{{Short description|x}}\n{{About|y}}\n@'''A''' is.", 0),
         ("{{Use dmy dates}}\n@{{Nihongo|A|b}} is.", 0),
@@ -52,7 +58,7 @@ def test_a_thumb_goes_after_the_heading_and_its_hatnotes(marked, section):
 
 def test_a_heading_or_a_box_without_a_line_end():
     assert inserted("== A ==", 1)[0] == f"== A ==\n{THUMB.strip()}"
-    assert inserted("{{Infobox x\n|a=b\n}}Text", 0)[0] == f"{{{{Infobox x\n|a=b\n}}}}\n{THUMB}Text"
+    assert inserted("{{Infobox x\n|a=b\n}} Text", 0)[0] == f"{{{{Infobox x\n|a=b\n}}}}\n{THUMB}Text"
 
 
 @pytest.mark.parametrize(
@@ -139,7 +145,7 @@ def test_images_and_captions_share_one_edit_that_is_stored_and_carried_over():
     pending = pending.place(page, NewImage("B.jpg", "B", "Drafted", origin=Origin(model=True)))
     for file in ("First.jpg", "Lead.jpg"):
         pending = pending.place(
-            page, plan_insertion(page, page.sections[0], file, Templates()).image
+            page, plan_insertion(Article("", page), page.sections[0], file, Templates()).image
         )
     with pytest.raises(InputError, match="Undo that"):
         pending.place(page, NewImage.instead_of(page, page.images[0], "C.jpg"))

@@ -6,11 +6,12 @@ from pydantic import NonNegativeInt
 
 from wiki_assist.editing.attribution import Origin
 from wiki_assist.errors import InputError
-from wiki_assist.wikitext.edits import Edit, FieldEdit, FileSwap, edit_page, field_of
+from wiki_assist.wikitext.edits import Edit, FieldEdit, FileSwap, field_of
 from wiki_assist.wikitext.infobox import InfoboxNames, lead_infobox
-from wiki_assist.wikitext.losses import field_losses
+from wiki_assist.wikitext.losses import belonging_losses, field_losses
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.placement import fill_infobox, insert_thumb
+from wiki_assist.wikitext.replacement import belongings
 from wiki_assist.wikitext.slots import MAX_FIELD_CHARACTERS, ImageSlot
 
 
@@ -86,9 +87,7 @@ class NewImage:
         return edits
 
     def apply(self, page: Page) -> Page:
-        """Give the page with this image in it. A conflict is an InputError."""
-        if self.replaces:
-            return edit_page(page, self.edits(page)).page
+        """Give the page with this image added to it. A conflict is an InputError."""
         self._check(page)
         if self.infobox:
             return fill_infobox(page, self.infobox, self.file, self.caption, self.alt)
@@ -106,7 +105,9 @@ class NewImage:
             ]
         else:
             written = []
-        return [loss for field, text in written for loss in field_losses(page, field, text)]
+        losses = [loss for field, text in written for loss in field_losses(page, field, text)]
+        old = self.old_image(page)
+        return losses + (belonging_losses(page, belongings(page, old)) if old else [])
 
     def _check(self, page: Page) -> None:
         if page.dialect.title(self.file) != self.file:

@@ -4,12 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from wiki_assist.editing.new_images import NewImage
+from wiki_assist.errors import InputError
 from wiki_assist.review.layout import illustrated_sections
-from wiki_assist.wiki.discovery import Discovery
+from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wiki.site import Wiki
+from wiki_assist.wiki.templates import Templates
 from wiki_assist.wikitext.infobox import field_comment, has_picture, infobox_names, lead_infobox
+from wiki_assist.wikitext.losses import belonging_losses
 from wiki_assist.wikitext.page import Page
-from wiki_assist.wikitext.placement import file_comment
+from wiki_assist.wikitext.replacement import file_comment, swap_splices
 from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import ImageSlot
 
@@ -26,15 +30,32 @@ class Plan:
     takes_alt: bool = True
 
 
-def plan_insertion(page: Page, section: Section, file: str, discovery: Discovery) -> Plan:
-    thumb = NewImage(file, section.anchor)
+def plan_for(article: Article, file: FileInfo, place: Section | ImageSlot, wiki: Wiki) -> Plan:
+    """Plan a file for a section or for an image's place, unless the article shows it already."""
+    others = {name: known for name, known in (article.files or {}).items() if name != file.name}
+    if alias := next((name for name, known in others.items() if known.name == file.name), None):
+        raise InputError(f"{file.name} is already in the article, under its old name {alias}.")
+    if file.name == article.infobox_picture:
+        raise InputError(f"{file.name} is already in the article: the infobox supplies it.")
+    if isinstance(place, ImageSlot):
+        plan = plan_replacement(article.page, place, file.name)
+    else:
+        plan = plan_insertion(article, place, file.name, wiki.templates)
+    if file.name in article.listed_files and not article.page.uses_of(file.name):
+        return replace(plan, note=f"{plan.note} A template already shows this file.")
+    return plan
+
+
+def plan_insertion(article: Article, section: Section, file: str, templates: Templates) -> Plan:
+    page, thumb = article.page, NewImage(file, section.anchor)
     if section.level:
         return Plan(thumb, f"A thumbnail at the top of “{section.label}”.")
-    if not (call := lead_infobox(page)):
-        return Plan(thumb, "A thumbnail at the top of the lead.")
-    if has_picture(call):
+    call = lead_infobox(page)
+    if article.infobox_picture or (call and has_picture(call)):
         return Plan(thumb, "The infobox has an image, so this is a thumbnail below it.")
-    if not (names := infobox_names(call, discovery.template_parameters(call.title))):
+    if not call:
+        return Plan(thumb, "A thumbnail at the top of the lead.")
+    if not (names := infobox_names(call, templates.parameters([call.title]).get(call.title, {}))):
         return Plan(
             thumb, f"No image field is known for “{call.title}”, so this is a thumbnail below it."
         )
@@ -48,6 +69,7 @@ def plan_insertion(page: Page, section: Section, file: str, discovery: Discovery
 
 
 def plan_replacement(page: Page, old: ImageSlot, file: str) -> Plan:
+    dropped = belonging_losses(page, swap_splices(page, old, file)[1:])
     shared = old.caption_field and old.caption_field.shared
     note = (
         "Its caption is shared with other images, and stays unless you write another."
@@ -56,7 +78,7 @@ def plan_replacement(page: Page, old: ImageSlot, file: str) -> Plan:
     )
     return Plan(
         NewImage.instead_of(page, old, file),
-        f"In place of {old.file}. {note}",
+        " ".join([f"In place of {old.file}.", note, *dropped]),
         file_comment(page, old),
         bool(old.caption_field),
         bool(old.alt_field),

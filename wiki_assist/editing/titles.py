@@ -1,19 +1,23 @@
 """Reads a list of article titles, as people type it and as tools export it."""
 
 import csv
-import io
 import json
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from wiki_assist.errors import InputError
+from bs4 import BeautifulSoup
 
-_TITLE_COLUMNS = ("title", "page_title", "page title", "article", "page", "titel", "titre")
-_HEADER_WITHIN = 2000
-_LATER_HEADER = re.compile(
-    r'(?im)^(?:(?:[^\n]*[,;\t])?"?(?:page[_ ])?title"?[,;\t]|[^\n]*[,;\t]"?(?:page[_ ])?title"?$)'
-)
+from wiki_assist.errors import InputError
+from wiki_assist.text.files import column_name, find_header
+
+# The best first. A database's own columns, such as `lt_title`, come after these.
+_TITLE_COLUMNS = ("title", "page_title", "article", "page", "titel", "titre", "artikel")
+_NAMESPACE_COLUMN = re.compile(r"nstext|ns|(?:\w+_)?namespace")
+# Every wiki knows these names. The last two are Wikipedia's own.
+_NAMESPACES = {0: "", 2: "User", 4: "Project", 6: "File", 8: "MediaWiki", 10: "Template"}
+_NAMESPACES |= {12: "Help", 14: "Category", 100: "Portal", 118: "Draft"}
 _LINK = re.compile(r"\[\[:?([^\[\]|\n]+)(?:\|[^\[\]\n]*)?\]\]")
 _ARTICLE_TEMPLATE = re.compile(r"(?i)\{\{(?:la|article|pagelinks|article links)\|([^{}|\n]+)")
 _ICON = re.compile(r"(?i)\[\[(?:File|Image):[^\[\]]*\]\]")
@@ -31,10 +35,11 @@ def parse_titles(text: str) -> list[str]:
     Quarry, PagePile and spreadsheets export them.
     """
     text = re.sub(r"(?m)^```\w*$", "", text.replace("\ufeff", "")).strip()
-    titles = _from_json(text)
-    if titles is None:
-        titles = _from_table(_from_its_header(text))
-    if titles is None:
+    if re.match(r'\{\s*"|\[\s*["{]', text):
+        titles = _from_json(text)
+    elif rows := _html_rows(text) or _wiki_rows(text) or _spreadsheet_rows(text):
+        titles = _from_rows(rows[0], rows[1:])
+    else:
         titles = _from_lines(text)
     return list(dict.fromkeys(filter(None, map(_tidied, titles))))
 
@@ -42,16 +47,20 @@ def parse_titles(text: str) -> list[str]:
 def _tidied(title: str) -> str:
     # A wiki's own lists put unseen direction marks around each title.
     title = unicodedata.normalize("NFC", _DIRECTION_MARKS.sub("", title))
-    return title.strip() if "://" in title else " ".join(title.replace("_", " ").split())
+    title = title.strip() if "://" in title else " ".join(title.replace("_", " ").split())
+    return title.removeprefix("Talk:")  # where a picture for the article is asked for
 
 
-def _from_json(text: str) -> list[str] | None:
-    if not re.match(r'\{\s*"|\[\s*["{]', text):
-        return None
+def _from_json(text: str) -> list[str]:
+    """Read one JSON value, or one to a line."""
+    titles, position = [], 0
     try:
-        return _titles_in(json.loads(text))
+        while value_start := re.compile(r"\S").search(text, position):
+            value, position = json.JSONDecoder().raw_decode(text, value_start.start())
+            titles += _titles_in(value)
     except (ValueError, RecursionError) as error:
         raise InputError(f"The list looks like JSON, but cannot be read: {error}.") from error
+    return titles
 
 
 def _titles_in(value: Any, is_page: bool = True) -> list[str]:
@@ -61,48 +70,101 @@ def _titles_in(value: Any, is_page: bool = True) -> list[str]:
         return [title for item in value for title in _titles_in(item, is_page)]
     if not isinstance(value, dict):
         return []
-    if isinstance(title := value.get("title", value.get("page_title")), str):
-        return [_in_namespace(title, str(value.get("nstext", "")))]
+    if isinstance(value.get("headers"), list) and isinstance(value.get("rows"), list):
+        return _from_rows(value["headers"], (row for row in value["rows"] if isinstance(row, list)))
+    plain = {key: item for key, item in value.items() if isinstance(item, str | int)}
+    if any(_is_title_column(column_name(key)) and isinstance(plain[key], str) for key in plain):
+        return _from_rows(list(plain), [list(plain.values())])
     lists = ((key, item) for key, item in value.items() if isinstance(item, list | dict))
     return [title for key, item in lists for title in _titles_in(item, key in ("pages", "titles"))]
 
 
-def _from_its_header(text: str) -> str:
-    """Drop any heading, notes or `sep=` line that a spreadsheet has above a table."""
-    header = _LATER_HEADER.search(text, 0, _HEADER_WITHIN)
-    return text[header.start() :] if header else text
+def _html_rows(text: str) -> list[list[str]]:
+    if not (text.startswith("<") and "<tr" in text):
+        return []
+    rows = BeautifulSoup(text, "html.parser").select("tr")
+    return [[cell.get_text().strip() for cell in row.select("th, td")] for row in rows]
 
 
-def _from_table(text: str) -> list[str] | None:
-    """Read the title column of a table that has a header."""
-    header = re.match(r"[^\r\n]{0,2000}", text)
+def _wiki_rows(text: str) -> list[list[str]]:
+    """Split a wiki table of bare titles. One that links its titles is read as a list."""
+    if not text.startswith("{|") or "[[" in text or "{{" in text:
+        return []
+    rows: list[list[str]] = [[]]
+    for line in map(str.strip, text.splitlines()[1:]):
+        if line.startswith("|-"):
+            rows.append([])
+        elif line.startswith(("|", "!")) and not line.startswith(("|}", "|+")):
+            cells = re.split(r"\|\||!!" if line[0] == "!" else r"\|\|", line[1:])
+            rows[-1] += [cell.rpartition("|")[2].strip() for cell in cells]
+    return [row for row in rows if row]
+
+
+def _spreadsheet_rows(text: str) -> list[list[str]]:
+    """Split CSV or TSV that has a header, which comes first."""
+    lines = text.splitlines()
+    header = find_header(lines, _is_title_column, "\t,;")
+    # A list of titles may well hold the article "Page", or "Article, The".
+    if header and (
+        (header.line and not any(name.endswith("title") for name in header.columns))
+        or (len(header.columns) == 1 and (header.line or not header.columns[0].endswith("title")))
+    ):
+        header = None
+    start, delimiter = (header.line, header.delimiter) if header else (0, _delimiter_of(lines))
+    if not delimiter:
+        return []
+    if header and len(header.columns) == 1:
+        return [header.columns, *([title] for title in _from_lines(text)[1:])]
+    # PetScan's TSV leaves quotation marks as they are. A file that escapes them doubles them.
+    is_quoted = delimiter != "\t" or lines[start].startswith('"') or '""' in text
+    quoting = csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE
+    try:
+        return list(csv.reader(lines[start:], delimiter=delimiter, quoting=quoting))
+    except csv.Error as error:
+        raise InputError(f"The list looks like a table, but cannot be read: {error}.") from error
+
+
+def _delimiter_of(lines: Sequence[str]) -> str:
+    """Know a table with no title column: its header has a database's names, or heads numbers."""
+    if len(lines) < 2:
+        return ""
     for delimiter in "\t,;":
-        names = [name.strip(' "').lower() for name in header[0].split(delimiter)] if header else []
-        column = next((name for name in _TITLE_COLUMNS if name in names), None)
-        # A list of one column may well begin with the article "Page".
-        if not column or (len(names) == 1 and column not in _TITLE_COLUMNS[:3]):
+        names, cells = ([c.strip('"') for c in line.split(delimiter)] for line in lines[:2])
+        if len(names) != len(cells) or not all(name[:1].isalpha() for name in names):
             continue
-        is_unquoted = delimiter == "\t" and not text.startswith('"')
-        reader = csv.DictReader(
-            io.StringIO(text, newline=""),
-            names,
-            restval="",
-            delimiter=delimiter,
-            quoting=csv.QUOTE_NONE if is_unquoted else csv.QUOTE_MINIMAL,
+        has_numbers = any(cell.isdecimal() for cell in cells)
+        is_database = all(re.fullmatch(r"[a-z]+_[a-z_]+", name) for name in names)
+        if (is_database and has_numbers) or (len(names) > 1 and (is_database or has_numbers)):
+            return delimiter
+    return ""
+
+
+def _is_title_column(name: str) -> bool:
+    return name in _TITLE_COLUMNS or bool(re.fullmatch(r"(?:[a-z]{2}|full|article)_title", name))
+
+
+def _from_rows(header: Sequence[object], rows: Iterable[Sequence[object]]) -> list[str]:
+    names = [column_name(str(cell)) for cell in header]
+    choices = [name for name in (*_TITLE_COLUMNS, *names) if name in names]
+    if not (column := next(filter(_is_title_column, choices), None)):
+        raise InputError(
+            f"The table has no column of titles among {', '.join(names)[:200]}. Name one “title”."
         )
-        try:
-            rows = list(reader)
-        except csv.Error as error:
-            raise InputError(
-                f"The list looks like a table, but cannot be read: {error}."
-            ) from error
-        if len(names) == 1:
-            return _from_lines(text)[1:]
-        return [_in_namespace(row[column], row.get("namespace", "")) for row in rows[1:]]
-    return None
+    spaces = sorted(filter(_NAMESPACE_COLUMN.fullmatch, names), key=lambda name: name != "nstext")
+    records = (dict(zip(names, row, strict=False)) for row in rows)
+    return [
+        _in_namespace(str(record[column]), str(record.get(spaces[0]) or "") if spaces else "")
+        for record in records
+        if record.get(column)
+    ]
 
 
 def _in_namespace(title: str, namespace: str) -> str:
+    if re.fullmatch(r"[0-9]{1,6}", namespace := namespace.strip()):
+        subject = int(namespace) // 2 * 2  # a talk page stands for its subject
+        if subject not in _NAMESPACES:
+            raise InputError(f"“{title}” is in namespace {namespace}. Export full titles instead.")
+        namespace = "" if title.startswith("Wikipedia:") else _NAMESPACES[subject]
     is_named = namespace.replace(" ", "").isalpha() and not title.startswith(f"{namespace}:")
     return f"{namespace}:{title}" if is_named else title
 

@@ -112,7 +112,7 @@ def article_record(
             {"section": section.title or None, "anchor": section.anchor, "words": words}
             for section, words in sections_without_images(article.page, article.files)
         ],
-        "no_image": not images,
+        "no_image": not article.has_picture,
         "notice": review_notice(article) or None,
         "counts": {"findings": len(codes) - codes.count(NO_ALT), "no_alt": codes.count(NO_ALT)},
     }

@@ -36,7 +36,7 @@ class Totals:
         self.images += len(record["images"])
         self.no_alt += codes.count(NO_ALT)
         self.findings.update(code for code in codes if code != NO_ALT)
-        if not record["images"]:
+        if record.get("no_image", not record["images"]):
             self.without_image.append({key: record.get(key) for key in ("title", "app_url")})
         elif not codes:
             self.clean += 1

@@ -29,7 +29,10 @@ def write_csv(records: Iterable[Record], out: TextIO) -> None:
     for record in records:
         rows = [_csv_image(image) for image in record.get("images", [])]
         rows += [{"file": s["file"], "skipped": s["reason"]} for s in record.get("skipped", [])]
-        shared = record | {"skipped": "", "no_image": "yes" if record.get("images") == [] else ""}
+        shared = record | {
+            "skipped": "",
+            "no_image": "yes" if record.get("no_image", record.get("images") == []) else "",
+        }
         for row in rows or [{}]:
             writer.writerow({key: _as_text(value) for key, value in (shared | row).items()})
         out.flush()

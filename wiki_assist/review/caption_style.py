@@ -36,6 +36,11 @@ _IMAGE_OF = re.compile(
     r"(?i)(?:(?:this|here) is )?(?:an? )?(?:image|picture|photo|photograph|pic) (?:of|showing) |"
     r"this (?:image|picture|photo|photograph) (?:shows|depicts) (?!how|that|wh)"
 )
+# Metric symbols take no stop of their own, but these may.
+_MEASURE = re.compile(
+    r"(?:[\d¼-¾]|\bsq\.?|\bcu\.?)[ -]?"
+    r"(?:ins?|mi|yds?|lbs?|oz|gal|qt|mins?|secs?|hrs?|yrs?|cwt|cal)\.$"
+)
 _NAMES_THE_MAKING = re.compile(r"\b(?:by|taken|from the|published|painted|drawn)\b")
 _NAME_OR_ASIDE = regex.compile(
     r"\((?:[^()\s]+ ){0,4}[^()\s]+\)|"
@@ -121,7 +126,7 @@ def _credit(caption: _Caption) -> Iterator[Finding]:
 def _final_stop(caption: _Caption) -> Iterator[Finding]:
     text = caption.text
     if without_final_stop(text) != text:
-        if is_fragment(text) and language_of(text) == ENGLISH:
+        if is_fragment(text) and language_of(text) == ENGLISH and not _ends_abbreviated(caption):
             new = caption_fixes.without_stop(caption.wikitext, caption.dialect)
             advice = "The caption reads as a fragment, which takes no final full stop."
             yield Finding.of("full-stop", advice, Fix.caption("Drop the full stop", new))
@@ -133,6 +138,13 @@ def _final_stop(caption: _Caption) -> Iterator[Finding]:
         new = caption_fixes.with_stop(caption.wikitext, caption.dialect)
         advice = "The caption has a full sentence, so it takes a final full stop."
         yield Finding.of("missing-stop", advice, Fix.caption("Add the full stop", new))
+
+
+def _ends_abbreviated(caption: _Caption) -> bool:
+    """Tell "12 in." by its number, and "Calif." by the article, which writes "Calif.," too."""
+    last = caption.text.split()[-1]
+    in_mid_sentence = re.search(rf"(?<!\w){re.escape(last)}(?:[,;]| [a-z]{{2}})", caption.page.text)
+    return bool(_MEASURE.search(caption.text[-20:]) or in_mid_sentence)
 
 
 def _ends_open(text: str) -> bool:

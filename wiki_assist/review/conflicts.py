@@ -13,7 +13,7 @@ from wiki_assist.evidence.file_name import file_name_words
 from wiki_assist.review.findings import Finding
 from wiki_assist.text.fragments import is_fragment
 from wiki_assist.text.words import YEAR
-from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wiki.file_info import FileInfo, exact_year, year_span
 from wiki_assist.wikitext.slots import ImageSlot
 
 # Further apart, one year is likely the subject's and the other the photograph's.
@@ -49,10 +49,11 @@ def conflicting_year(caption: str, file: FileInfo) -> tuple[str, str] | None:
         return None
     if not is_fragment(caption) or dated[1] in f"{file.name} {file.description} {file.facts}":
         return None
-    years = YEAR.findall(file.date) or YEAR.findall(_subject_text(file))
-    if len(set(years)) == 1 and abs(int(years[0]) - int(dated[1])) <= MAX_YEARS_APART:
-        return dated[1], years[0]
-    return None
+    date = file.date if year_span(file.date) else exact_year(_subject_text(file))
+    if not (span := year_span(date)):
+        return None
+    apart = max(span[0] - int(dated[1]), int(dated[1]) - span[1])
+    return (dated[1], exact_year(date) or date) if 0 < apart <= MAX_YEARS_APART else None
 
 
 def conflicting_name(caption: str, file: FileInfo) -> tuple[str, str] | None:

@@ -158,7 +158,7 @@ class ImageSearch:
 def sections_wanting_images(article: Article) -> list[Section]:
     """List a lead without an image, however short, and the long sections without one."""
     bare = [section for section, _ in sections_without_images(article.page, article.files)]
-    has_lead_image = any(image.section == 0 for image in article.images)
+    has_lead_image = article.infobox_picture or any(image.section == 0 for image in article.images)
     return bare if has_lead_image else list(dict.fromkeys([article.sections[0], *bare]))
 
 

@@ -1,7 +1,7 @@
 """Where a wiki is, and which page a typed title or a pasted URL means."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
 
 from wiki_assist.errors import InputError
@@ -19,6 +19,7 @@ _REVISION_TITLE = re.compile(
     r"/(\d{1,18})(?:/(?:prev|next|cur))?"
 )
 _PAGE_ID_TITLE = re.compile(r"(?i)Special:Redirect/page/(\d{1,18})")
+_FILE_ENTITY = re.compile(r"/(?:entity|Special:Entity(?:Page|Data))/M(\d{1,18})")
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,10 @@ class PageReference:
     fragment: str = ""
     page_id: int = 0
     revision_id: int = 0
+    section: int | None = None
+    """The number in a link to an edit form."""
+    file: str = ""
+    """The title in a link to the media viewer."""
 
 
 def is_wikimedia(host: str) -> bool:
@@ -88,19 +93,21 @@ def page_reference(text: str, host: str) -> PageReference:
     text = text.strip()
     if not linked_host(text):
         title, _, fragment = unquote(text.removeprefix("[[").removesuffix("]]")).partition("#")
-        return _titled(title, _section_in(fragment))
+        return _at(_titled(title), fragment)
     url = split_url(text)
     if desktop_host(url) != host:
         raise InputError(
             f"That link is to {url.netloc}, but this app works on {host}. "
             "Start it with --wiki to use another wiki."
         )
-    fragment = _section_in(unquote(url.fragment))
     if revision_id := _number_in(url, "diff") or _number_in(url, "oldid"):
-        return PageReference(fragment=fragment, revision_id=revision_id)
-    if page_id := _number_in(url, "curid"):
-        return PageReference(fragment=fragment, page_id=page_id)
-    return _titled(_title_in(url), fragment)
+        page = PageReference(revision_id=revision_id)
+    elif page_id := _number_in(url, "curid"):
+        page = PageReference(page_id=page_id)
+    else:
+        page = _titled(_title_in(url))
+    section = _number_in(url, "section") or _number_in(url, "vesection")
+    return _at(replace(page, section=section or None), unquote(url.fragment))
 
 
 def article_reference(text: str, host: str) -> tuple[str, str]:
@@ -109,31 +116,41 @@ def article_reference(text: str, host: str) -> tuple[str, str]:
     return _checked(reference.title), reference.fragment
 
 
-def file_reference(text: str) -> str:
-    """Give a file's name from a name, a file page's URL, a media viewer's or the picture's own."""
+def file_reference(text: str) -> PageReference:
+    """Read a file's name, or the URL of its page, of a media viewer or of the picture itself."""
     text = text.strip()
     if not _PASTED_URL.match(text):
-        return _checked(unquote(text.removeprefix("[[").removesuffix("]]").partition("|")[0]))
+        return _titled(unquote(text.removeprefix("[[").removesuffix("]]").partition("|")[0]))
     url = split_url(text)
-    if url.fragment.startswith("/media/"):
-        return _checked(unquote(url.fragment.removeprefix("/media/")))
+    if viewed := _at(PageReference(), unquote(url.fragment)).file:
+        return _titled(viewed)
     if stored := re.search(r"/[0-9a-f]/[0-9a-f]{2}/([^/]+)", url.path):
-        return _checked(unquote(stored[1]))
-    return _checked(re.sub(r"^Special:(?:FilePath|Redirect/file)/", "", _title_in(url)))
+        return _titled(unquote(stored[1]))
+    if entity := _FILE_ENTITY.search(url.path):
+        return PageReference(page_id=int(entity[1]))
+    page = page_reference(text, desktop_host(url))
+    return replace(page, title=re.sub(r"^Special:(?:FilePath|Redirect/file)/", "", page.title))
 
 
-def _titled(title: str, fragment: str) -> PageReference:
+def _titled(title: str) -> PageReference:
     title = _checked(title)
     if permanent_link := _REVISION_TITLE.fullmatch(title):
-        return PageReference(fragment=fragment, revision_id=int(permanent_link[1]))
+        return PageReference(revision_id=int(permanent_link[1]))
     if by_number := _PAGE_ID_TITLE.fullmatch(title):
-        return PageReference(fragment=fragment, page_id=int(by_number[1]))
-    return PageReference(title, fragment)
+        return PageReference(page_id=int(by_number[1]))
+    return PageReference(title)
 
 
-def _section_in(fragment: str) -> str:
-    # "#/media/File:…" and "#:~:text=…" are the browser's, not sections.
-    return "" if fragment.startswith("/") else fragment.partition(":~:")[0]
+def _at(page: PageReference, fragment: str) -> PageReference:
+    """Add the place in the page that a link's fragment names."""
+    if fragment.startswith("/media/"):
+        return replace(page, file=fragment.removeprefix("/media/").replace("_", " "))
+    if mobile_editor := re.fullmatch(r"/editor/(\d{1,6})", fragment):
+        return replace(page, section=int(mobile_editor[1]))
+    # Other routes, and "#:~:text=…", are the browser's own.
+    return (
+        page if fragment.startswith("/") else replace(page, fragment=fragment.partition(":~:")[0])
+    )
 
 
 def _number_in(url: SplitResult, parameter: str) -> int:

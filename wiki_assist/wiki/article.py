@@ -34,6 +34,10 @@ class Article:
     """It stays the same when the page is moved."""
     item: Item | None = field(default=None, repr=False)
     """Its Wikidata item."""
+    infobox_picture: str = ""
+    """A file that the infobox supplies by itself, as from Wikidata."""
+    opened_image: int | None = None
+    """The image that the link named, by its place in `images`."""
 
     @classmethod
     def of_text(cls, text: str, title: str = "") -> "Article":
@@ -53,6 +57,10 @@ class Article:
     @property
     def images(self) -> list[ImageSlot]:
         return self.page.images
+
+    @property
+    def has_picture(self) -> bool:
+        return bool(self.images or self.infobox_picture)
 
     @property
     def skipped(self) -> list[Skipped]:

@@ -91,19 +91,11 @@ class Discovery:
         pages = self._linked.get_many(titles, self._fetch_linked)
         return {title: page for title, page in pages.items() if page.lead}
 
-    def leads(self, titles: Sequence[str]) -> dict[str, str]:
-        """Fetch the wikitext of each page's lead."""
-        return {page.title: page.lead for page in self.linked_pages(titles).values()}
-
     def translations(self, title: str, count: int) -> Iterator[Translation]:
         """Give the language, wikitext and dialect of an article in up to `count` other editions."""
         if count:
             fetch = partial(self._fetch_translations, title, count)
             yield from self._translations.get(f"{count} {title}", fetch)
-
-    def template_parameters(self, template: str) -> dict[str, dict[str, Any]]:
-        """Fetch a template's TemplateData, in its own order. It is empty where there is none."""
-        return self._wiki.templates.parameters([template]).get(template, {})
 
     @property
     def _repository(self) -> WikiAddress:

@@ -14,7 +14,9 @@ ITEM_ID = re.compile(r"Q[1-9]\d*")
 
 DEPICTS, INCEPTION, PLACE_OF_CREATION = "P180", "P571", "P1071"
 _IMAGE, _COMMONS_CATEGORY, _INSTANCE_OF = "P18", "P373", "P31"
-_BIRTH, _DEATH, _COORDINATES, _SOURCING = "P569", "P570", "P625", "P1480"
+_COORDINATES, _SOURCING = "P625", "P1480"
+# Earliest and latest date, then start and end time.
+_BOUNDS = (("P1319", "P1326"), ("P580", "P582"))
 _HUMAN, _CIRCA = "Q5", "Q5727902"
 # Organisation, business, enterprise, company, public company, political party, university,
 # musical group, rock band, football club, sports team, government agency, nonprofit.
@@ -24,6 +26,7 @@ _ORGANISATION_CLASSES = frozenset(
 )
 # Headquarters, industry, legal form, league.
 _ORGANISATION_PROPERTIES = ("P159", "P452", "P1454", "P118")
+_DECADE = 8
 _DATE_LENGTHS = {9: len("2016"), 10: len("2016-08"), 11: len("2016-08-10")}
 
 
@@ -40,8 +43,6 @@ class Item:
     url: str = ""
     image: str = ""
     commons_category: str = ""
-    born: str = ""
-    died: str = ""
 
 
 class Term(BaseModel):
@@ -81,9 +82,16 @@ class WikibaseEntity(BaseModel):
         return next((value for value in values if isinstance(value, str)), "")
 
     def date(self, property_id: str) -> str:
-        """Give a property's best date, as exactly as it is known: "1890" or "circa 1890-05"."""
+        """Give a property's best date, as exactly as it is known: "1890s" or "circa 1890-05"."""
         for statement in self._ranked(property_id):
-            if date := _date(statement.mainsnak.datavalue.value):
+            qualifiers = {key: snaks[0] for key, snaks in statement.qualifiers.items() if snaks}
+            for bounds in _BOUNDS:
+                first, last = (_date(qualifiers.get(key, _Snak())) for key in bounds)
+                if first and last:
+                    return f"between {first} and {last}"
+                if first or last:
+                    return f"after {first}" if first else f"before {last}"
+            if date := _date(statement.mainsnak):
                 is_rough = _CIRCA in map(_item_id, statement.qualifiers.get(_SOURCING, []))
                 return f"circa {date}" if is_rough else date
         return ""
@@ -107,8 +115,6 @@ def to_item(item_id: str, entity: WikibaseEntity, languages: Sequence[str], url:
         url=url,
         image=entity.text(_IMAGE),
         commons_category=entity.text(_COMMONS_CATEGORY),
-        born=entity.date(_BIRTH),
-        died=entity.date(_DEATH),
     )
 
 
@@ -131,10 +137,13 @@ def _item_id(snak: _Snak) -> str:
     return item_id if ITEM_ID.fullmatch(item_id) else ""
 
 
-def _date(value: object) -> str:
-    """Write a date of our era that is known to the year or better."""
+def _date(snak: _Snak) -> str:
+    """Write a date of our era that is known to the decade or better."""
+    value = snak.datavalue.value
     if not isinstance(value, Mapping) or not isinstance(precision := value.get("precision"), int):
         return ""
     day = re.match(r"\+0*(\d{4}-\d\d-\d\d)T", str(value.get("time")))
+    if day and precision == _DECADE:
+        return f"{day[1][:3]}0s".lstrip("0")
     length = _DATE_LENGTHS.get(min(precision, max(_DATE_LENGTHS)))
     return day[1][:length].lstrip("0") if day and length else ""

@@ -30,6 +30,17 @@ _PAGE_SELECTORS = {
     "licence": ".licensetpl_short",
 }
 _ABOUT_THE_UPLOAD = re.compile(r"(?i)upload|hochlade|téléverse|fecha original de carga")
+_YEARS = re.compile(r"(?<!\d)((?:1\d|20)\d\d)(?!\d)(?:(['’]?s\b|er\b)|[–—/-](\d\d)(?![\d/-]))?")
+_ROUGHLY = re.compile(
+    r"(?i)\b(?:circa|ca?\b|c(?=a?\d)|about|around|approx|probably|possibly|um\b|vers\b)|[?~]"
+)
+_UNTIL = re.compile(
+    r"(?i)(?<!not )\b(?:before|until|by|pre|vor|avant)\b|\bnot (?:after|later)|or earlier"
+)
+_SINCE = re.compile(
+    r"(?i)(?<!not )\b(?:after|since|post|nach|après)\b|\bnot (?:before|earlier)|or later"
+)
+_ROUGH_YEARS = 10
 _MAX_CHARACTERS = 50_000
 _MAX_LANGUAGES = 12
 
@@ -53,7 +64,7 @@ class FileInfo:
     is_picture: bool = True
     non_free: bool = False
     description: str = ""
-    """In the wiki's language, else in English, else in any. Without one, the structured caption."""
+    """In the wiki's language, in English or in any. Else the title or structured caption."""
     date: str = ""
     """When it was taken or made, never when it was uploaded."""
     author: str = ""
@@ -109,6 +120,29 @@ def preferred_text(texts: Sequence[LanguageText], language: str) -> LanguageText
     return ranked[0] if ranked else LanguageText("", "")
 
 
+def year_span(date: str) -> tuple[int, int] | None:
+    """Give the first and last year that a date allows, if it names any."""
+    years = []
+    for found in _YEARS.finditer(date):
+        year, plural, short_end = found.groups()
+        years.append(int(year))
+        if plural:
+            years.append(int(year) + (99 if year.endswith("00") else 9))
+        elif short_end and (found[0][4] != "-" or int(short_end) > 12):  # 1905-11 is a month
+            years.append(max(int(year), int(year[:2] + short_end)))
+    if not years:
+        return None
+    slack = _ROUGH_YEARS if _ROUGHLY.search(date) else 0
+    first, last = min(years) - slack, max(years) + slack
+    return (0 if _UNTIL.search(date) else first), (9999 if _SINCE.search(date) else last)
+
+
+def exact_year(date: str) -> str:
+    """Give a date's year, unless the date is rough or runs over several."""
+    span = year_span(date)
+    return str(span[0]) if span and span[0] == span[1] else ""
+
+
 def from_reply(page: dict[str, Any], language: str = "en") -> FileInfo | None:
     """Read a page of an `imageinfo` reply. A file that does not exist gives None."""
     # A shared file is `missing` too, but has `imageinfo`.
@@ -121,10 +155,14 @@ def from_reply(page: dict[str, Any], language: str = "en") -> FileInfo | None:
         return preferred_text(_translations(metadata, key, "en"), "en").text
 
     descriptions = _translations(metadata, "ImageDescription", language)
-    description = preferred_text(descriptions, language)
     texts: dict[str, Any] = {name: text(key) for name, key in _TEXT_FIELDS.items()}
+    name = info.get("canonicaltitle", page.get("title", "")).partition(":")[2]
+    # An artwork's page often has a title alone. Where it has none, the file's name stands there.
+    has_title = texts["title"] not in (name, name.rpartition(".")[0])
+    titles = _translations(metadata, "ObjectName", language) if has_title else ()
+    description = preferred_text(descriptions or titles, language)
     return FileInfo(
-        name=info.get("canonicaltitle", page.get("title", "")).partition(":")[2],
+        name=name,
         page_url=info.get("descriptionurl", ""),
         thumb_url=info.get("thumburl", ""),
         shared=page.get("imagerepository", "local") != "local",

@@ -4,45 +4,65 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wiki_assist.errors import ImageError, NotFoundError
-from wiki_assist.wiki.address import file_reference
+from wiki_assist.wiki.address import PageReference
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.file_pages import bad_files
 from wiki_assist.wiki.files import Files
 from wiki_assist.wiki.site import Revision, Wiki
+from wiki_assist.wikitext.infobox import has_picture, lead_infobox
 from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.placement import is_notice, opening_calls
 from wiki_assist.wikitext.sections import Section
+from wiki_assist.wikitext.slots import ImageSlot
+from wiki_assist.wikitext.template_images import INFOBOX
+from wiki_assist.wikitext.template_parameters import TemplateCall
 
 
 def open_article(wiki: Wiki, files: Files, title_or_url: str) -> Article:
     """Fetch a page as it is now, with its file pages and what the editor should be told."""
     revision = wiki.revision(title_or_url)
-    page, file_pages = _read(wiki, files, revision.wikitext, revision.title, revision.item_id)
-    section = page.find_section(revision.fragment) if revision.fragment else None
-    return Article(
-        title=revision.title,
-        page=page,
+    article = read_article(wiki, files, revision.wikitext, revision.title, revision.item_id)
+    link = revision.link
+    image = _linked_image(article, link.file)
+    section = _linked_section(article, link)
+    return replace(
+        article,
         revision=revision.id,
         url=wiki.page_url(revision.title),
-        files=file_pages,
         listed_files=revision.files,
-        opened_at=section.index if section else 0,
-        notices=tuple(_notices(revision, section)),
-        host=wiki.address.host,
+        opened_at=image.section if image else section.index if section else 0,
+        opened_image=image.index if image else None,
+        notices=tuple(_notices(revision, section, image)),
         page_id=revision.page_id,
-        item=files.structured.known_item(revision.item_id),
     )
 
 
-def read_article(wiki: Wiki, files: Files, wikitext: str, title: str) -> Article:
-    """Make an article of wikitext, with the wiki's aliases and file pages."""
-    page, file_pages = _read(wiki, files, wikitext, title)
-    return Article(title, page, files=file_pages, host=wiki.address.host)
+def read_article(wiki: Wiki, files: Files, wikitext: str, title: str, item_id: str = "") -> Article:
+    """Parse wikitext with the wiki's help. What is needed is asked for before what is optional."""
+    page = Page(wikitext, wiki.dialect)
+    if documented := wiki.templates.parameters(page.image_templates):
+        template_data = {name.lower(): parameters for name, parameters in documented.items()}
+        page = Page(wikitext, replace(page.dialect, template_data=template_data))
+    file_pages = _as_allowed_in(wiki, title, files.pages(image.file for image in page.images))
+    infobox_picture = _infobox_picture(wiki, page, title)
+    file_pages = files.structured.added_to(file_pages, item_id)
+    expansions, notices = wiki.templates.words(page.unread_templates), _notices_among(wiki, page)
+    if expansions or notices:
+        page = Page(wikitext, replace(page.dialect, expansions=expansions, notices=notices))
+    return Article(
+        title,
+        page,
+        files=file_pages,
+        host=wiki.address.host,
+        item=files.structured.known_item(item_id),
+        infobox_picture=infobox_picture,
+    )
 
 
 def find_file(wiki: Wiki, files: Files, name_or_url: str) -> FileInfo:
     """Fetch the page of a picture that is named or linked."""
-    name = wiki.dialect.file_name(file_reference(name_or_url)) or ""
+    name = wiki.dialect.file_name(wiki.file_title(name_or_url)) or ""
     if not name or not (file := files.info([name]).get(name)):
         raise NotFoundError(
             f"There is no file “{name or name_or_url}” on the wiki or on Commons. "
@@ -53,19 +73,51 @@ def find_file(wiki: Wiki, files: Files, name_or_url: str) -> FileInfo:
     return file
 
 
-def _read(
-    wiki: Wiki, files: Files, wikitext: str, title: str, item_id: str = ""
-) -> tuple[Page, dict[str, FileInfo]]:
-    """Parse a page and fetch its files. What is needed is asked for before what is optional."""
-    page = Page(wikitext, wiki.dialect)
-    if documented := wiki.templates.parameters(page.image_templates):
-        template_data = {name.lower(): parameters for name, parameters in documented.items()}
-        page = Page(wikitext, replace(page.dialect, template_data=template_data))
-    file_pages = files.pages(image.file for image in page.images)
-    file_pages = files.structured.added_to(_as_allowed_in(wiki, title, file_pages), [item_id])
-    if expansions := wiki.templates.words(page.unread_templates):
-        page = Page(wikitext, replace(page.dialect, expansions=expansions))
-    return page, file_pages
+def _infobox_picture(wiki: Wiki, page: Page, title: str) -> str:
+    """Find a picture that the lead's infobox shows, though the wikitext names none."""
+    box = lead_infobox(page)
+    calls = [*opening_calls(page, page.sections[0]), *filter(None, [box])]
+    if not calls or (box and has_picture(box)):
+        return ""
+    written = {_written(page, call): call for call in calls}
+    for call, expansion in wiki.templates.expansions(list(written), title).items():
+        if not (INFOBOX.match(written[call].name) or "infobox" in expansion):
+            continue
+        for image in Page(expansion, page.dialect).images:
+            # Location maps carry this class, so that no one takes them for the page's picture.
+            is_a_map = any("notpageimage" in option.value for option in image.options)
+            if not (is_a_map or page.uses_of(image.file)):
+                return image.file
+    return ""
+
+
+def _notices_among(wiki: Wiki, page: Page) -> dict[str, bool]:
+    """Learn which of the templates that open the sections are hatnotes and notices."""
+    calls = (call for section in page.sections[1:] for call in opening_calls(page, section))
+    examples = {call.name: _written(page, call) for call in calls}
+    expansions = wiki.templates.expansions(list(examples.values()))
+    answers = {name: is_notice(expansions[c]) for name, c in examples.items() if c in expansions}
+    return {name: answer for name, answer in answers.items() if answer is not None}
+
+
+def _written(page: Page, call: TemplateCall) -> str:
+    return page.wikitext[call.node.start : call.node.end]
+
+
+def _linked_image(article: Article, title: str) -> ImageSlot | None:
+    """The media viewer names a file by its present name, which the wikitext may not have."""
+    name = article.page.dialect.file_name(title)
+    for image in article.images:
+        file = article.file_of(image)
+        if name in (image.file, file.name if file else image.file):
+            return image
+    return None
+
+
+def _linked_section(article: Article, link: PageReference) -> Section | None:
+    if link.section is not None:
+        return article.sections[link.section] if link.section < len(article.sections) else None
+    return article.page.find_section(link.fragment) if link.fragment else None
 
 
 def _as_allowed_in(wiki: Wiki, title: str, files: dict[str, FileInfo]) -> dict[str, FileInfo]:
@@ -75,13 +127,16 @@ def _as_allowed_in(wiki: Wiki, title: str, files: dict[str, FileInfo]) -> dict[s
     return files | {name: replace(files[name], is_bad=name in banned) for name in listed}
 
 
-def _notices(revision: Revision, section: Section | None) -> Iterator[str]:
-    if revision.linked_id and revision.linked_id != revision.id:
+def _notices(revision: Revision, section: Section | None, image: ImageSlot | None) -> Iterator[str]:
+    link = revision.link
+    if link.revision_id and link.revision_id != revision.id:
         yield "That link names an old revision. The article is shown as it is now."
     if revision.redirected_from:
         place = f", at “{section.label}”" if section else ""
         yield f"“{revision.redirected_from}” redirects to “{revision.title}”{place}."
-    if revision.fragment and not section:
-        yield f"There is no section “{revision.fragment}”, so the lead is shown."
+    if (link.fragment or link.section) and not section:
+        yield f"There is no section “{link.section or link.fragment}”, so the lead is shown."
+    if link.file and not image:
+        yield f"“{link.file}” is not among the images that can be edited here."
     if revision.protected:
         yield "This page is protected: your account may not be able to save it."

@@ -38,7 +38,9 @@ class Pause:
     host: str
     seconds: int
     allowance: int = 0
-    """The requests a minute that are used up. It is 0 where the host itself asked for the wait."""
+    """The requests a minute that are used up. It is 0 where the host itself is the cause."""
+    is_asked: bool = True
+    """False for the wait between two tries at a host that failed."""
 
     @property
     def message(self) -> str:
@@ -50,7 +52,7 @@ class Pause:
             return f"Without a contact, Wikimedia allows {self.allowance} requests a minute."
         if self.allowance:
             return "This minute's requests to Wikimedia are used up."
-        return f"{self.host} asks for a pause."
+        return f"{self.host} {'asks for a pause' if self.is_asked else 'does not answer'}."
 
 
 class PausedError(WikiError):
@@ -72,6 +74,7 @@ class Pacer:
         self.requests_a_minute = UNIDENTIFIED_REQUESTS
         self._sent: deque[float] = deque(maxlen=IDENTIFIED_REQUESTS)
         self._paused_until: dict[str, float] = {}
+        self._asked_until: dict[str, float] = {}
         self._waits: list[tuple[float, str]] = []
         self._lock = threading.Lock()
 
@@ -90,11 +93,13 @@ class Pacer:
             self._sent.clear()
             self._paused_until.clear()
 
-    def hold(self, host: str, seconds: float) -> None:
+    def hold(self, host: str, seconds: float, is_asked: bool = True) -> None:
         """Send nothing to one host for a while. Other hosts go on."""
         with self._lock:
             until = max(monotonic() + seconds, self._paused_until.get(host, 0.0))
             self._paused_until[host] = until
+            if is_asked:
+                self._asked_until[host] = monotonic() + seconds
 
     def is_held(self, host: str) -> bool:
         """Tell whether a host is in a pause of its own."""
@@ -115,7 +120,8 @@ class Pacer:
                 sleep(min(seconds, 1))  # in steps: a contact that is given meanwhile ends the wait
 
     def _pause_of(self, host: str, seconds: int) -> Pause:
-        return Pause(host, seconds, 0 if self.is_held(host) else self.requests_a_minute)
+        allowance = 0 if self.is_held(host) else self.requests_a_minute
+        return Pause(host, seconds, allowance, self._asked_until.get(host, 0.0) > monotonic())
 
     def _take_turn(self, host: str, is_counted: bool) -> float:
         """Count the request if it may go now. Else give the seconds until it may."""

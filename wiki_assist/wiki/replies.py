@@ -89,7 +89,6 @@ class _Page(_Shape):
     revisions: list[_Revision] = []
     imageinfo: list[_ImageInfo] = []
     images: list[_Titled] = []
-    links: list[_Titled] = []
     fileusage: list[_Titled] = []
     globalusage: list[_GlobalUse] = []
     categories: list[_Titled] = []
@@ -167,6 +166,10 @@ class _Parse(_Shape):
     text: str = ""
 
 
+class _Expansion(_Shape):
+    wikitext: str = ""
+
+
 class _Parameter(_Shape):
     aliases: list[str | int] = []
 
@@ -184,6 +187,7 @@ class _Reply(_Shape):
     position: dict[str, str | int] = Field(default={}, alias="continue")
     query: _Query = _Query()
     parse: _Parse = _Parse()
+    expandtemplates: _Expansion = _Expansion()
     entities: Table[Any] = {}
     # The three parts of a TemplateData reply.
     pages: Table[_TemplateData] = {}

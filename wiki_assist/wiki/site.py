@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 from urllib.parse import quote, urljoin
@@ -13,6 +13,7 @@ from wiki_assist.wiki.address import (
     WikiAddress,
     article_reference,
     desktop_host,
+    file_reference,
     is_wikimedia,
     linked_host,
     page_reference,
@@ -21,7 +22,13 @@ from wiki_assist.wiki.address import (
 from wiki_assist.wiki.cache import AnswerCache
 from wiki_assist.wiki.pacing import Pause, urgency
 from wiki_assist.wiki.templates import Templates
-from wiki_assist.wiki.titles import CATEGORY_NAMESPACE, FILE_NAMESPACE, bare_name, in_groups
+from wiki_assist.wiki.titles import (
+    CATEGORY_NAMESPACE,
+    FILE_NAMESPACE,
+    TALK_NAMESPACE,
+    bare_name,
+    in_groups,
+)
 from wiki_assist.wiki.transport import Transport
 from wiki_assist.wikitext.dialect import ENGLISH, Dialect
 
@@ -39,14 +46,13 @@ class Revision:
     wikitext: str
     files: tuple[str, ...]
     """The wiki's own list of the files that the page shows."""
-    fragment: str = ""
+    link: PageReference
+    """What the link named, with the section that a redirect leads to."""
     redirected_from: str = ""
     protected: bool = False
     page_id: int = 0
     item_id: str = ""
     """The page's Wikidata item."""
-    linked_id: int = 0
-    """The revision that the link named, if it named one."""
 
 
 class Wiki:
@@ -167,7 +173,7 @@ class Wiki:
         reference = page_reference(title_or_url, self.address.host)
         replies = list(
             self.query(
-                **self._selector(reference),
+                **self._selector(replace(reference, title=self._subject(reference.title))),
                 redirects=1,
                 converttitles=1,
                 prop="revisions|images|info|pageprops",
@@ -180,18 +186,17 @@ class Wiki:
         parts = [page for reply in replies for page in reply.get("pages", [])]
         page = self._readable_page(parts, reference.title or title_or_url)
         redirects = replies[0].get("redirects", [])
+        led_to = redirects[-1].get("tofragment", "") if redirects else ""
         return Revision(
             title=page["title"],
             id=page["revisions"][0]["revid"],
             wikitext=wikitext_of(page),
             files=tuple(bare_name(i["title"]) for part in parts for i in part.get("images", [])),
-            fragment=reference.fragment
-            or (redirects[-1].get("tofragment", "") if redirects else ""),
+            link=replace(reference, fragment=reference.fragment or led_to),
             redirected_from=redirects[0]["from"] if redirects else "",
             protected=any(rule["type"] == "edit" for rule in page.get("protection", [])),
             page_id=page.get("pageid", 0),
             item_id=item_id_of(page),
-            linked_id=reference.revision_id,
         )
 
     def render(self, title: str, wikitext: str | None = None, revision: int | None = None) -> str:
@@ -240,22 +245,40 @@ class Wiki:
         return [hit["title"] for hit in next(replies).get("search", [])]
 
     def category_articles(self, category: str) -> list[str]:
-        """List the articles in a category, without its subcategories."""
+        """List the articles in a category, or whose talk pages are, without its subcategories."""
         name, _ = article_reference(category, self.address.host)
         title = name if self.dialect.is_category_link(name) else f"Category:{name}"
-        replies = self.query(list="categorymembers", cmtitle=title, cmnamespace=0, cmlimit="max")
-        if titles := [page["title"] for r in replies for page in r.get("categorymembers", [])]:
+        replies = self.query(
+            list="categorymembers", cmtitle=title, cmnamespace=f"0|{TALK_NAMESPACE}", cmlimit="max"
+        )
+        members = (page["title"] for reply in replies for page in reply.get("categorymembers", []))
+        if titles := list(dict.fromkeys(map(self._subject, members))):
             return titles
         raise NotFoundError(f"“{title}” has no articles on {self.address.host}.")
 
-    def linked_articles(self, title_or_url: str) -> list[str]:
-        """List the articles that a page links, such as a project's list of work to do."""
-        selector = self._selector(page_reference(title_or_url, self.address.host))
-        replies = self.query(**selector, redirects=1, prop="links", plnamespace=0, pllimit="max")
-        pages = (page for reply in replies for page in reply.get("pages", []))
-        if titles := [link["title"] for page in pages for link in page.get("links", [])]:
-            return titles
-        raise NotFoundError(f"“{title_or_url}” links no articles on {self.address.host}.")
+    def file_title(self, name_or_url: str) -> str:
+        """Give the title of a file that is named or linked, also by its page's number."""
+        reference = file_reference(name_or_url)
+        if reference.title:
+            return reference.title
+        host = linked_host(name_or_url) or self.address.host
+        sites = (site for site in (self.address, self.shared_repository) if site)
+        if not (site := next((site for site in sites if site.host == host), None)):
+            raise InputError(f"That link is to {host}, which lends this wiki no files.")
+        selector = {
+            "revids" if reference.revision_id else "pageids": reference.revision_id
+            or reference.page_id
+        }
+        pages = next(self.query_at(site, **selector)).get("pages", [])
+        if not pages or pages[0].get("ns") != FILE_NAMESPACE:
+            raise NotFoundError(f"That link leads to no file on {host}.")
+        return f"File:{bare_name(pages[0].get('title', ''))}"
+
+    def _subject(self, title: str) -> str:
+        """Give a talk page's article. Requests for pictures are made on talk pages."""
+        prefix, colon, article = title.partition(":")
+        is_talk = colon and prefix.capitalize() in namespace_names(self._info, TALK_NAMESPACE)
+        return article if is_talk else title
 
     def _selector(self, reference: PageReference) -> dict[str, str | int]:
         """Give the parameter that selects a page. A revision stands for the page that has it."""

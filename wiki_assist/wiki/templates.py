@@ -1,4 +1,4 @@
-"""What only the wiki knows about templates: their parameters, and the words that they show."""
+"""What only the wiki knows about templates: their parameters, and what they show."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -16,6 +16,7 @@ from wiki_assist.wiki.transport import RefusedError, Transport
 
 MAX_CALLS = 200
 """The template calls of one article that are rendered."""
+_SEPARATOR = "wiki-assist-next"
 
 Parameters = dict[str, dict[str, Any]]
 
@@ -26,6 +27,7 @@ class Templates:
         self._address = address
         self._parameters: AnswerCache[Parameters] = AnswerCache(500)
         self._words: AnswerCache[str] = AnswerCache(5000)
+        self._expansions: AnswerCache[str] = AnswerCache(32 * 2**20, len)
 
     def parameters(self, names: Sequence[str]) -> dict[str, Parameters]:
         """Fetch the TemplateData of those templates that have some, in each one's own order."""
@@ -38,6 +40,24 @@ class Templates:
         with suppress(WikiError), urgency("optional"):
             self._words.get_many(calls[:MAX_CALLS], self._fetch_words, MAX_CALLS)
         return {call: words for call, words in self._words.known(calls).items() if words}
+
+    def expansions(self, calls: Sequence[str], title: str = "") -> dict[str, str]:
+        """Fetch the wikitext that each call stands for on a page, if a request is spare."""
+        keys = [f"{title}|{call}" for call in calls[:MAX_CALLS]]
+        with suppress(WikiError), urgency("optional"):
+            self._expansions.get_many(keys, self._fetch_expansions, MAX_CALLS)
+        return {key.partition("|")[2]: text for key, text in self._expansions.known(keys).items()}
+
+    def _fetch_expansions(self, keys: Sequence[str]) -> dict[str, str]:
+        title = keys[0].partition("|")[0] or "Article"
+        text = f"\n{_SEPARATOR}\n".join(key.partition("|")[2] for key in keys)
+        reply = self._transport.api(
+            self._address, "expandtemplates", title=title, text=text, prop="wikitext"
+        )
+        pieces = reply.get("expandtemplates", {}).get("wikitext", "").split(_SEPARATOR)
+        return (
+            dict(zip(keys, map(str.strip, pieces), strict=True)) if len(pieces) == len(keys) else {}
+        )
 
     def _fetch_parameters(self, names: Sequence[str]) -> dict[str, Parameters]:
         titles = [f"Template:{name}" for name in names]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 TITLES_PER_CALL = 50
+TALK_NAMESPACE = 1
 FILE_NAMESPACE = 6
 CATEGORY_NAMESPACE = 14
 

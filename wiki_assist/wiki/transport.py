@@ -146,7 +146,7 @@ class _PoliteAdapter(HTTPAdapter):
                 retry = retry.increment()
             except MaxRetryError:
                 raise failure from None
-            self._pacer.hold(host, retry.get_backoff_time())
+            self._pacer.hold(host, retry.get_backoff_time(), is_asked=False)
 
     def _check_host(self, host: str) -> None:
         if host in self._hosts or (is_wikimedia(host) and any(map(is_wikimedia, {*self._hosts}))):

@@ -58,6 +58,8 @@ class Dialect:
     """The TemplateData parameters of templates, by the template's name in lower case."""
     expansions: Mapping[str, str] = field(default_factory=dict)
     """The words that the wiki shows for template calls, by the call as it is written."""
+    notices: Mapping[str, bool] = field(default_factory=dict)
+    """Whether a template stays above a section's images, by its name in lower case."""
 
     @property
     def is_english(self) -> bool:

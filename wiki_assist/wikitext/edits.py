@@ -3,14 +3,16 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 from wiki_assist.errors import InputError
-from wiki_assist.wikitext.escaping import fit
-from wiki_assist.wikitext.losses import dropped_markup
+from wiki_assist.wikitext.escaping import fit, gap_before_end
+from wiki_assist.wikitext.markup import Span
 from wiki_assist.wikitext.options import OptionGroup, option_splices
 from wiki_assist.wikitext.page import Page
-from wiki_assist.wikitext.placement import name_span, thumb_position
-from wiki_assist.wikitext.removal import can_move, cut, refuse_empty_frames, removal_splices
+from wiki_assist.wikitext.placement import thumb_splice
+from wiki_assist.wikitext.removal import can_move, cuts, emptied_fields, refuse_empty_frames
+from wiki_assist.wikitext.replacement import neighbours, swap_splices
 from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import (
     FIELD_NAMES,
@@ -20,22 +22,6 @@ from wiki_assist.wikitext.slots import (
     ImageSlot,
 )
 from wiki_assist.wikitext.splices import Splice, Spliced
-
-__all__ = [
-    "MAX_FIELD_CHARACTERS",
-    "Edit",
-    "EditedPage",
-    "FieldEdit",
-    "FileSwap",
-    "Move",
-    "OptionEdit",
-    "Removal",
-    "apply_edits",
-    "dropped_markup",
-    "edit_page",
-    "field_of",
-    "written_value",
-]
 
 
 @dataclass(frozen=True)
@@ -54,7 +40,7 @@ class OptionEdit:
 
 @dataclass(frozen=True)
 class FileSwap:
-    """Only the name changes: its namespace, options and comments stay."""
+    """The name changes, and what belonged to the old picture alone goes."""
 
     image: ImageSlot
     file: str
@@ -102,7 +88,9 @@ def edit_page(page: Page, edits: Iterable[Edit]) -> EditedPage:
     edits = list(edits)
     if not edits:
         return EditedPage(page, dict(enumerate(page.images)))
-    refuse_empty_frames(page, {edit.image.index for edit in edits if isinstance(edit, Removal)})
+    removed = [edit.image for edit in edits if isinstance(edit, Removal)]
+    moves = [edit for edit in edits if isinstance(edit, Move)]
+    refuse_empty_frames(page, removed)
     values = {
         (field_of(edit), edit.name): (edit.image, written_value(page, edit))
         for edit in edits
@@ -115,19 +103,16 @@ def edit_page(page: Page, edits: Iterable[Edit]) -> EditedPage:
     for field, name in sorted(values, key=lambda key: key[1]):
         image, value = values[field, name]
         splices[image.index].append(_field_splice(page, field, value))
-    arrivals = {}
-    for move in (edit for edit in edits if isinstance(edit, Move)):
-        departure, arrival = _moved(page, move, splices[move.image.index])
-        splices[move.image.index] = [departure, arrival]
-        arrivals[move.image.index] = arrival
-    spliced = Spliced(page.wikitext, (splice for own in splices.values() for splice in own))
+    for image in {edit.image for edit in edits}.difference(removed):
+        splices[image.index] += _closing_gap(page, image, splices[image.index])
+    links = {move: _moved_link(page, move, splices.pop(move.image.index)) for move in moves}
+    departures = cuts(page, [*removed, *(move.image for move in moves)])
+    spliced = Spliced(page.wikitext, chain(*splices.values(), departures))
     positions = {image.index: spliced.new_position(image.position) for image in page.images}
-    for index, arrival in arrivals.items():
-        positions[index] = spliced.start_of(arrival) + arrival.text.index("[[") + len("[[")
-    for edit in edits:
-        if isinstance(edit, Removal):
-            positions[edit.image.index] = None
+    positions |= {image.index: None for image in removed}
     new = Page(spliced.text, page.dialect)
+    if moves and len(new.sections) == len(page.sections):
+        new, positions = _with_arrivals(new, positions, links)
     images = _read_back(page, new, positions, edits, {key: v for key, (_, v) in values.items()})
     return EditedPage(new, images)
 
@@ -153,9 +138,10 @@ def _splices(page: Page, edit: Edit) -> list[Splice]:
     if isinstance(edit, OptionEdit):
         return option_splices(page, edit.image, edit.group, edit.wikitext)
     if isinstance(edit, FileSwap):
-        name = name_span(page, edit.image)
-        return [Splice(name.start, name.end, edit.file)]
-    return removal_splices(page, edit.image) if isinstance(edit, Removal) else []
+        return swap_splices(page, edit.image, edit.file)
+    if isinstance(edit, Removal):
+        return emptied_fields(page, edit.image) + neighbours(page, edit.image)
+    return []
 
 
 def _field_splice(page: Page, field: Field, value: str) -> Splice:
@@ -166,16 +152,45 @@ def _field_splice(page: Page, field: Field, value: str) -> Splice:
     return Splice(field.start, field.end, " " if beside == "||" and field.start < field.end else "")
 
 
-def _moved(page: Page, move: Move, own: list[Splice]) -> tuple[Splice, Splice]:
-    """Cut the link, and write it in its new place with its `own` changes."""
-    whole = move.image.whole
-    if not (whole and can_move(move.image)):
+def _changed_link(page: Page, whole: Span, own: list[Splice]) -> str:
+    inside = (s.shifted(-whole.start) for s in own if whole.start <= s.start < whole.end)
+    return Spliced(page.wikitext[whole.start : whole.end], inside).text
+
+
+def _closing_gap(page: Page, image: ImageSlot, own: list[Splice]) -> list[Splice]:
+    whole = image.whole
+    if not (own and whole and page.wikitext.startswith("[[", whole.start)):
+        return []
+    gap = gap_before_end(_changed_link(page, whole, own)[2:-2])
+    return [Splice(whole.end - 2, whole.end - 2, gap)] if gap else []
+
+
+def _moved_link(page: Page, move: Move, own: list[Splice]) -> str:
+    """Give the link as it will stand in its new place, with its `own` changes."""
+    if not (move.image.whole and can_move(move.image)):
         raise InputError(f"{move.image.file} is placed so that it can only be moved on the wiki.")
-    link = page.wikitext[whole.start : whole.end]
-    link = Spliced(link, (splice.shifted(-whole.start) for splice in own)).text
-    at = thumb_position(page, move.section)
-    before = "\n" if at and page.wikitext[at - 1] != "\n" else ""
-    return cut(page, move.image), Splice(at, at, f"{before}{link}\n")
+    return _changed_link(page, move.image.whole, own)
+
+
+def _with_arrivals(
+    page: Page, positions: dict[int, int | None], links: dict[Move, str]
+) -> tuple[Page, dict[int, int | None]]:
+    """Write the moved links into the page that they have left, and follow every image there."""
+    arrivals: dict[int, list[Move]] = {}
+    for move in links:
+        arrivals.setdefault(move.section.index, []).append(move)
+    splices = {
+        index: thumb_splice(page, page.sections[index], [links[move] for move in moves])
+        for index, moves in arrivals.items()
+    }
+    spliced = Spliced(page.wikitext, splices.values())
+    positions = {index: at and spliced.new_position(at) for index, at in positions.items()}
+    for index, moves in arrivals.items():
+        start = spliced.start_of(splices[index]) + splices[index].text.index("[[")
+        for move in moves:
+            positions[move.image.index] = start + len("[[")
+            start += len(links[move]) + len("\n")
+    return Page(spliced.text, page.dialect), positions
 
 
 def _read_back(

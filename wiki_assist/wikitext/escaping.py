@@ -66,7 +66,17 @@ def file_link(file: str, caption: str, dialect: Dialect, alt: str = "") -> str:
         parts.append(dialect.keyword("alt") + alt)
     if caption := fit(caption, field, "caption", dialect):
         parts.append(caption)
-    return f"[[{'|'.join(parts)}]]"
+    inside = "|".join(parts)
+    return f"[[{inside}{gap_before_end(inside)}]]"
+
+
+def gap_before_end(inside: str) -> str:
+    """Give the space that a file link's text needs before its closing brackets, if it needs one.
+
+    Where a caption holds a link, the wiki takes the first two of "]]]" for the image's end.
+    """
+    ends_in_a_web_link = (len(inside) - len(inside.rstrip("]"))) % 2
+    return " " if ends_in_a_web_link and ("[[" in inside or "{{" in inside) else ""
 
 
 def _close_tags(text: str) -> str:

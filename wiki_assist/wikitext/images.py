@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from wiki_assist.wikitext.dialect import Dialect
 from wiki_assist.wikitext.file_links import read_line, read_link
-from wiki_assist.wikitext.markup import COMMENT, Markup, Node, Tag
+from wiki_assist.wikitext.markup import COMMENT, Markup, Node, Span, Tag
 from wiki_assist.wikitext.slots import FILE_EXTENSIONS, Kind, Use, is_sound_or_video
 from wiki_assist.wikitext.template_images import Holder, TemplateImages
 from wiki_assist.wikitext.template_parameters import TemplateCall
@@ -51,8 +51,14 @@ def _in_template(markup: Markup, node: Node, dialect: Dialect) -> list[Use]:
         if inside and (holder := template.holder(parameter)):
             several = sum(not use.skip_reason for use in inside) > 1
             inside = [_held(use, holder, several) for use in inside]
+            if call.name == "image frame" and _is_all_of(parameter.value, inside):
+                inside = [replace(inside[0], whole=Span(node.start, node.end))]
         uses += inside
     return uses
+
+
+def _is_all_of(value: Span, uses: list[Use]) -> bool:
+    return len(uses) == 1 and uses[0].whole == value and bool(uses[0].options)
 
 
 def _in_function(markup: Markup, call: TemplateCall, dialect: Dialect, kind: Kind) -> list[Use]:

@@ -1,7 +1,7 @@
 """The lead's infobox, and what it calls its image, caption and alt text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.parameter_names import Name, TemplateData, documented_names
@@ -43,9 +43,13 @@ _BUILT_IN = {
 
 
 def lead_infobox(page: Page) -> TemplateCall | None:
+    """Find the lead's first infobox. Of one in several parts, find the part for the picture."""
     lead = (n for n in page.markup.nodes if n.kind == "template" and n.start < page.sections[0].end)
     calls = (TemplateCall(page.markup, node) for node in lead)
-    return next((call for call in calls if INFOBOX.match(call.name)), None)
+    boxes = [call for call in calls if INFOBOX.match(call.name)]
+    if boxes and (boxes[0].name.endswith("begin") or page.markup.is_in_table(boxes[0].node.start)):
+        return next(filter(_picture_fields, boxes), boxes[0])
+    return boxes[0] if boxes else None
 
 
 def has_picture(call: TemplateCall) -> bool:
@@ -67,7 +71,7 @@ def infobox_names(call: TemplateCall, data: TemplateData) -> InfoboxNames | None
     documented = documented_names(data)
 
     def meaning(group: list[str]) -> Name:
-        return documented.get(group[0]) or Name.of(group[0])
+        return _within(call, documented.get(group[0]) or Name.of(group[0]))
 
     groups = [
         [name, *spec.get("aliases", [])]
@@ -101,7 +105,12 @@ def _belongs(name: Name, role: str, image: Name) -> bool:
 
 
 def _picture_fields(call: TemplateCall) -> list[Parameter]:
-    return [parameter for name, parameter in call.parameters.items() if _is_picture(Name.of(name))]
+    return [p for p in call.parameters.values() if _is_picture(_within(call, Name.of(p.name)))]
+
+
+def _within(call: TemplateCall, name: Name) -> Name:
+    """In a ship's infobox, `Ship image` is the image."""
+    return replace(name, topic=name.topic.difference(call.name.split()))
 
 
 def _is_picture(name: Name) -> bool:

@@ -1,14 +1,16 @@
 """Lists what an edit takes out of a caption or alt text."""
 
 import re
+from collections.abc import Iterable
 
 import regex
 
 from wiki_assist.wikitext.file_links import ADDS_THUMB
 from wiki_assist.wikitext.infobox import comments_in
-from wiki_assist.wikitext.markup import COMMENT, Markup
+from wiki_assist.wikitext.markup import COMMENT, Markup, Span
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.plain_text import plain_text
+from wiki_assist.wikitext.replacement import neighbours
 from wiki_assist.wikitext.slots import FIELD_NAMES, Field, ImageSlot
 
 # (?r) matches backwards, from where the image starts.
@@ -33,7 +35,26 @@ def field_losses(page: Page, field: Field, new: str, on_purpose: bool = False) -
 def removal_losses(page: Page, image: ImageSlot) -> list[str]:
     """Say which words, links and references go with an image."""
     fields = (field for field in map(image.field, FIELD_NAMES) if field and not field.shared)
-    return [loss for field in fields for loss in field_losses(page, field, "")]
+    losses = [loss for field in fields for loss in field_losses(page, field, "")]
+    if image.whole and _is_alone_in_a_cell(page, image.whole):
+        losses.append("Leaves an empty cell in its table.")
+    return losses + belonging_losses(page, neighbours(page, image))
+
+
+def belonging_losses(page: Page, spans: Iterable[Span]) -> list[str]:
+    """Say what goes with a picture beyond its caption and alt text."""
+    texts = (page.wikitext[span.start : span.end].strip("| ") for span in spans)
+    return [f"Drops “{text}”, which belongs to the old picture." for text in texts]
+
+
+def _is_alone_in_a_cell(page: Page, whole: Span) -> bool:
+    masked = page.markup.masked
+    before, after = (
+        masked[max(0, whole.start - 20) : whole.start],
+        masked[whole.end : whole.end + 20],
+    )
+    is_alone = before.rstrip().endswith(("|", "!")) and after.lstrip().startswith(("|", "!"))
+    return is_alone and page.markup.is_in_table(whole.start)
 
 
 def comment_beside(page: Page, image: ImageSlot) -> str:

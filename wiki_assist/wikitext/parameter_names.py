@@ -83,6 +83,7 @@ def is_local(name: str) -> bool:
 def documented_names(data: TemplateData) -> dict[str, Name]:
     """Interpret each parameter and alias by all that the template's TemplateData calls it."""
     names: dict[str, Name] = {}
+    main_topic: frozenset[str] = frozenset()
     has_main_image = any(_is_file(spec) and not Name.of(key).topic for key, spec in data.items())
     for key, spec in data.items():
         spellings = [key, *spec.get("aliases", [])]
@@ -93,9 +94,14 @@ def documented_names(data: TemplateData) -> dict[str, Name]:
         if not _is_file(spec):
             name = next((meaning for meaning in meanings if meaning.role), name)
         elif not has_main_image and not name.topic & _LOCAL_WORDS.keys():
+            main_topic = name.topic
             name, has_main_image = replace(Name.of("image"), number=name.number), True
         names |= dict.fromkeys(spellings, name)
-    return names
+    # Where the main image is called `view`, `view_alt` is the main image's too.
+    return {
+        key: replace(name, topic=frozenset()) if name.role and name.topic == main_topic else name
+        for key, name in names.items()
+    }
 
 
 def _is_file(spec: Mapping[str, Any]) -> bool:

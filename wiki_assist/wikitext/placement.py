@@ -1,34 +1,43 @@
 """Adds an image to a page. Each result is read back before it is kept."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from wiki_assist.errors import InputError
 from wiki_assist.wikitext.escaping import file_link, fit
-from wiki_assist.wikitext.infobox import InfoboxNames, comments_in, has_picture, lead_infobox
-from wiki_assist.wikitext.markup import COMMENT, Span
+from wiki_assist.wikitext.infobox import InfoboxNames, has_picture, lead_infobox
+from wiki_assist.wikitext.markup import COMMENT, Node, Span
 from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.plain_text import plain_text
 from wiki_assist.wikitext.sections import Section
-from wiki_assist.wikitext.slots import Field, ImageSlot
+from wiki_assist.wikitext.slots import Field
+from wiki_assist.wikitext.splices import Splice, opening_a_line
+from wiki_assist.wikitext.template_images import INFOBOX
 from wiki_assist.wikitext.template_parameters import TemplateCall
 
-# What stands between a heading and its images: hatnotes, anchors and maintenance notices.
-_ABOVE_IMAGES = re.compile(
-    r"(?:main|see ?also|further|details|for|about|other ?(?:uses|people|places)|redirect|hatnote|"
-    r"distinguish|broader|cat main|anchor|clear|expand|update|cleanup|unreferenced|refimprove|"
-    r"more citations|multiple issues|original research|pov|copy ?edit|citations? needed section|"
-    r"one source|primary sources|unsourced|empty section|summarize|split|merge)\b|-$"
-)
 _INDENTED_HATNOTE = re.compile(r":+ *''.*")
+# Also a table in HTML, and the rows of one that a template opened.
+_IN_THE_LEAD = re.compile(r":+ *''.*|(?is:<table\b.{0,20000}?</table>)|(?<=\n)[|!].*")
 _BLANK = re.compile(rf"(?:[\s{COMMENT}]|__[A-Z]+__)*")
+_LINE_END = re.compile(rf"[ \t\r{COMMENT}]*(?:\n|\Z)")
+_NOTICE_PARAMETERS = 6
+"""A template with more is taken for a table or a box."""
+_OPENS_A_BLOCK = re.compile(r"(?:begin|start|top|header|col|columns|list|table|box)$")
+# Styles, and the links with a namespace: categories and icons.
+_UNSHOWN = re.compile(r"<templatestyles[^<>]*>|<nowiki ?/>|\[\[[^\[\]:|]+:[^\[\]]*\]\]")
+# The marks that wikis of every language give to what is not the article's own text.
+_NOTICE_CLASSES = re.compile(r"hatnote|mbox|metadata|noprint|navigation-not|role=\"note")
+_CONTENT_CLASSES = re.compile(r"wikitable|infobox|thumb|quote|navbox|reflist|references")
 _DISTURBED = "That would change the page outside the image. Check the caption's brackets and tags."
+
+_Placed = TypeVar("_Placed", Node, Span)
 
 
 def insert_thumb(page: Page, section: Section, file: str, caption: str, alt: str) -> Page:
-    at = thumb_position(page, section)
-    link = file_link(file, caption, page.dialect, alt)
-    before = "\n" if at and page.wikitext[at - 1] != "\n" else ""
-    after = "\n" if at < len(page.wikitext) else ""
-    return _with_one_more(page, _spliced(page, Span(at, at), before + link + after), file)
+    splice = thumb_splice(page, section, [file_link(file, caption, page.dialect, alt)])
+    return _with_one_more(page, _spliced(page, splice, splice.text), file)
 
 
 def fill_infobox(page: Page, names: InfoboxNames, file: str, caption: str, alt: str) -> Page:
@@ -46,65 +55,98 @@ def fill_infobox(page: Page, names: InfoboxNames, file: str, caption: str, alt: 
     return _with_one_more(page, new, file)
 
 
-def file_comment(page: Page, image: ImageSlot) -> str:
-    """Give the comments beside a file's name, such as "do not change"."""
-    name, masked = name_span(page, image), page.markup.masked
-    start = max(masked.rfind("\n", 0, name.start) + 1, 0)
-    if image.kind not in ("infobox", "template"):
-        above = re.search(rf"(?m)^[ {COMMENT}]+\n\Z", masked[max(0, start - 2000) : start])
-        end = masked.find("\n", name.end)
-        return comments_in(
-            page.wikitext[start - len(above[0] if above else "") : end if end > 0 else None]
-        )
-    ends = re.search(r"\||\}\}|\Z", masked[name.end :])
-    return comments_in(
-        page.wikitext[masked.rfind("|", 0, name.start) : name.end + (ends.start() if ends else 0)]
-    )
-
-
-def name_span(page: Page, image: ImageSlot) -> Span:
-    """Find the file's name, without its namespace."""
-    written = re.match(
-        r"[^|\]}{\n]*", _without_comments(page.wikitext[image.position : image.position + 2000])
-    )
-    text = written[0] if written else ""
-    namespaces = "|".join(map(re.escape, page.dialect.file_namespaces))
-    name = re.fullmatch(
-        rf"(?i)[\s{COMMENT}]*(?:(?:{namespaces})\s*:\s*)?(.*?)[\s{COMMENT}]*",
-        text.partition("<")[0],
-    )
-    if not name or page.dialect.title(name[1]) != image.file:
-        raise InputError(
-            f"The name of {image.file} is written in a way that cannot be replaced here."
-        )
-    return Span(image.position + name.start(1), image.position + name.end(1))
-
-
-def _without_comments(wikitext: str) -> str:
-    return re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda comment: COMMENT * len(comment[0]), wikitext)
+def thumb_splice(page: Page, section: Section, links: Sequence[str]) -> Splice:
+    """Write file links at the top of a section, each on a line of its own."""
+    at, text = thumb_position(page, section), page.wikitext
+    lines = "\n".join(links)
+    if not at or text[at - 1] == "\n":
+        return Splice(at, at, lines + "\n" * (at < len(text)))
+    rest = text[at : at + 100].lstrip(" \t")  # it stood after a box, and now opens a line
+    spaces = len(text[at : at + 100]) - len(rest)
+    return Splice(at, at + spaces, f"\n{lines}" + (rest and f"\n{opening_a_line(rest)}"))
 
 
 def thumb_position(page: Page, section: Section) -> int:
     """Find the start of the line after the heading and its hatnotes, or after the lead's boxes."""
     masked = page.markup.masked
-    templates = {node.start: node for node in page.markup.nodes if node.kind == "template"}
-    at = position = section.body_start + (
-        masked.startswith("\n", section.body_start) and section.level > 0
-    )
-    while (blank := _BLANK.match(masked, position)) and (position := blank.end()) < section.end:
-        if hatnote := _INDENTED_HATNOTE.match(masked, position):
-            position = hatnote.end()
-        elif (node := templates.get(position)) and (
-            not section.level or _ABOVE_IMAGES.match(TemplateCall(page.markup, node).name)
-        ):
-            position = node.end
-            # Prose on the line of a box's end goes below the image; a one-line template begins it.
-            at = position if "\n" in masked[node.start : node.end] else at
-        else:
+    at = section.body_start + (masked.startswith("\n", section.body_start) and section.level > 0)
+    for part, call in _opening(page, section):
+        if call and section.level and not _stays_on_top(page, call):
             break
-        if line_end := re.compile(rf"[ \t{COMMENT}]*(?:\n|\Z)").match(masked, position):
-            at = position = line_end.end()
+        if line_end := _LINE_END.match(masked, part.end):
+            at = line_end.end()
+        elif "\n" in masked[part.start : part.end]:
+            # Prose on the line of a box's end goes below the image; a one-line template begins it.
+            at = part.end
     return at
+
+
+def opening_calls(page: Page, section: Section) -> list[TemplateCall]:
+    """List the templates that stand before a section's prose."""
+    return [call for _, call in _opening(page, section) if call]
+
+
+def is_notice(expansion: str) -> bool | None:
+    """Tell from what a template expands to whether it stays above a section's images.
+
+    Hatnotes, notices and what shows nothing do. It is None where the markup does not say.
+    """
+    if expansion.startswith("[[:"):  # the wiki has no such template
+        return None
+    text = _UNSHOWN.sub("", expansion).strip()
+    opened = len(re.findall(r"(?im)<(?:div|table)\b|^\{\|", text))
+    if opened > len(re.findall(r"(?im)</(?:div|table)\b|^\|\}", text)):
+        return False  # an image below it would stand inside it
+    if text.startswith(":"):
+        return True
+    if not re.search(r"\w", re.sub(r"<[^<>]*>", "", text)):
+        return not Page(expansion).images
+    if not (box := re.match(r"(?i)<(?:div|table)\b[^<>]*|\{\|.*", text)):
+        return False
+    if _CONTENT_CLASSES.search(box[0]):
+        return False
+    return True if _NOTICE_CLASSES.search(box[0]) else None
+
+
+def _opening(page: Page, section: Section) -> Iterator[tuple[Span, TemplateCall | None]]:
+    """Yield what stands before the prose: templates, hatnotes by hand, and the lead's tables."""
+    markup, position = page.markup, section.body_start
+    while (blank := _BLANK.match(markup.masked, position)) and blank.end() < section.end:
+        start, call = blank.end(), None
+        node = _starting_at(markup.nodes, start)
+        table = None if section.level else _starting_at(markup.tables, start)
+        by_hand = (_INDENTED_HATNOTE if section.level else _IN_THE_LEAD).match(markup.masked, start)
+        if node and node.kind == "template":
+            position, call = node.end, TemplateCall(markup, node)
+        elif table:
+            position = table.end
+        elif by_hand:
+            position = by_hand.end()
+        else:
+            return
+        if position > section.end:
+            return
+        yield Span(start, position), call
+
+
+def _starting_at(spans: Sequence[_Placed], start: int) -> _Placed | None:
+    index = bisect_left(spans, start, key=lambda span: span.start)
+    return spans[index] if index < len(spans) and spans[index].start == start else None
+
+
+def _stays_on_top(page: Page, call: TemplateCall) -> bool:
+    """Go by the wiki's word. Without it, a template is a notice unless it looks like content."""
+    if (answer := page.dialect.notices.get(call.name)) is not None:
+        return answer
+    wikitext = page.wikitext[call.node.start : call.node.end]
+    own_words = [page.markup.own_text(p.value, call.node.children_in(p.value)) for p in call.all]
+    return not (
+        any(call.node.start < image.position < call.node.end for image in page.images)
+        or plain_text(wikitext, page.dialect, guess=False)
+        or sum(bool(re.search(r"\w", words)) for words in own_words) > _NOTICE_PARAMETERS
+        or INFOBOX.match(call.name)
+        or _OPENS_A_BLOCK.search(call.name)
+    )
 
 
 def _with_parameter(page: Page, name: str, value: str, after: str) -> Page:

@@ -1,17 +1,29 @@
-"""Cuts an image out of a page, and leaves its lines and paragraphs as they read."""
+"""Cuts images out of a page, and leaves its lines and paragraphs as they read."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
 
 from wiki_assist.errors import InputError
+from wiki_assist.wikitext.markup import COMMENT, OPAQUE, Span
+from wiki_assist.wikitext.options import side_of
 from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.placement import thumb_position
 from wiki_assist.wikitext.slots import FIELD_NAMES, ImageSlot
-from wiki_assist.wikitext.splices import Splice
+from wiki_assist.wikitext.splices import Splice, opening_a_line
+from wiki_assist.wikitext.template_images import INFOBOX
 from wiki_assist.wikitext.template_pairing import MULTIPLE_IMAGES
 from wiki_assist.wikitext.template_parameters import TemplateCall
 
-_REST_OF_LINE = re.compile(r"[ \t]*(\r?\n)?")
-_PROSE = re.compile(r"""[\w'"(]|\[\[(?![^\[\]|:\n]{1,30}:)""")
+# What stands for each character of an image that is cut, and of one that ends a paragraph.
+_CUT_INLINE, _CUT_BLOCK, _BLOCK = "\x03", "\x04", "\x05"
+_CUT = _CUT_INLINE + _CUT_BLOCK
+_CUT_RUN = re.compile(f"[{_CUT}]+")
+_UNSEEN = f" \t\r\n{COMMENT}{_CUT}"
+_NO_PARAGRAPH = re.compile(rf"{COMMENT}*(?:[*#:;=|!]|\{{\||----)")
+_REST_OF_LINE = re.compile(r"[ \t]*(?:\r?\n)?")
 
 
 def can_remove(image: ImageSlot) -> bool:
@@ -22,40 +34,152 @@ def can_move(image: ImageSlot) -> bool:
     return image.stands_free
 
 
-def removal_splices(page: Page, image: ImageSlot) -> list[Splice]:
-    """Cut the image, and empty the fields that a template keeps for it alone."""
-    splices = [cut(page, image)]
-    for field in filter(None, map(image.field, FIELD_NAMES)):
-        outside = not splices[0].start <= field.start <= splices[0].end
-        if outside and not field.shared and page.source(field):
-            splices.append(Splice(field.start, field.end))
-    return splices
+def emptied_fields(page: Page, image: ImageSlot) -> list[Splice]:
+    """Empty the fields that a template keeps, outside the image's own markup, for it alone."""
+    whole = _whole(image)
+    return [
+        Splice(field.start, field.end)
+        for field in filter(None, map(image.field, FIELD_NAMES))
+        if not (whole.start <= field.start <= whole.end or field.shared) and page.source(field)
+    ]
 
 
-def refuse_empty_frames(page: Page, removed: set[int]) -> None:
-    """Refuse to take the last image from `{{Multiple image}}`, whose frame would stay behind."""
-    positions = [image.position for image in page.images]
+def refuse_empty_frames(page: Page, removed: Sequence[ImageSlot]) -> None:
+    """Refuse to take the last image from a template that holds nothing else but their captions."""
+    positions, gone = [image.position for image in page.images], {i.index for i in removed}
     for node in page.markup.walk() if removed else ():
         inside = range(bisect_left(positions, node.start), bisect_left(positions, node.end))
-        is_emptied = node.kind == "template" and inside and removed.issuperset(inside)
-        if is_emptied and TemplateCall(page.markup, node).name in MULTIPLE_IMAGES:
+        if node.kind != "template" or not inside or not gone.issuperset(inside):
+            continue
+        call, wholes = TemplateCall(page.markup, node), [_whole(page.images[i]) for i in inside]
+        if INFOBOX.match(call.name) or wholes[0].start <= node.start:
+            continue
+        holders = [p for p in call.all if p.whole.start <= wholes[0].start < p.whole.end]
+        rest = "".join(
+            page.markup.own_text(p.value, node.children_in(p.value)).replace(OPAQUE, "")
+            for p in holders
+        )
+        is_only_images = len(node.children_in(holders[0].value)) <= len(inside) if holders else 0
+        has_words = re.search(r"\w", re.sub(r"<[^<>]*>", "", rest))
+        if call.name in MULTIPLE_IMAGES or (is_only_images and not has_words):
             raise InputError(
                 "That would leave an empty frame. Remove the whole template on the wiki."
             )
 
 
-def cut(page: Page, image: ImageSlot) -> Splice:
-    """Cut the image's own markup, with its line if it stands alone on one."""
+def cuts(page: Page, images: Sequence[ImageSlot]) -> list[Splice]:
+    """Cut these images' own markup. Neighbours share lines, so all must be cut at once."""
+    outermost = {node.start for node in page.markup.nodes}
+    in_text = [image for image in images if _whole(image).start in outermost]
+    nested = (_whole(image) for image in images if _whole(image).start not in outermost)
+    return [*(_nested_cut(page.wikitext, span) for span in nested), *_text_cuts(page, in_text)]
+
+
+def _whole(image: ImageSlot) -> Span:
     if not image.whole:
         raise InputError(f"{image.file} is placed so that it can only be removed on the wiki.")
-    text, start, end = page.wikitext, image.whole.start, image.whole.end
-    rest = _REST_OF_LINE.match(text, end)
-    if not rest or text[start - 1 : start] not in ("", "\n"):
-        return Splice(start, end)
-    if not rest[1] or image.kind == "gallery":
-        return Splice(start, rest.end())  # a space left at the start of a line would make a box
-    line_before = text.rfind("\n", 0, max(0, start - 1)) + 1
-    if start and _PROSE.match(text, line_before) and _PROSE.match(text, rest.end()):
-        return Splice(start, end)  # the empty line keeps the two paragraphs apart
-    between_empty_lines = line_before == start - 1 and text.startswith("\n", rest.end())
-    return Splice(start, rest.end() + between_empty_lines)
+    return image.whole
+
+
+def _nested_cut(text: str, whole: Span) -> Splice:
+    """Cut from a gallery or a template, with the line if the image stands alone on one."""
+    rest = _REST_OF_LINE.match(text, whole.end)
+    return Splice(whole.start, rest.end() if rest and text[whole.start - 1] == "\n" else whole.end)
+
+
+@dataclass(frozen=True)
+class _Line(Span):
+    text: str
+    """Masked, and with its line end."""
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.text.strip(" \t\r\n")
+
+    @property
+    def is_unseen(self) -> bool:
+        """Whether it shows nothing once its images are cut."""
+        return not self.text.strip(_UNSEEN)
+
+
+def _text_cuts(page: Page, images: Sequence[ImageSlot]) -> list[Splice]:
+    """Cut from running text, where an image that floats also ends a paragraph."""
+    if not images:
+        return []
+    lines = [_Line(*m.span(), m[0]) for m in re.finditer(r".*\n|.+", _marked(page, images))]
+    splices: list[Splice] = []
+    previous, gap = None, []
+    for is_unseen, group in groupby(lines, key=lambda line: line.is_unseen):
+        if is_unseen:
+            gap = list(group)
+            continue
+        for line in group:
+            splices += [*_gap_cuts(page, previous, gap, line), *_line_cuts(line)]
+            previous, gap = line, []
+    return splices + _gap_cuts(page, previous, gap, None)
+
+
+def _marked(page: Page, cut: Sequence[ImageSlot]) -> str:
+    """Mask the page's templates and links, with marks for its images."""
+    text = list(page.markup.own_text(Span(0, len(page.wikitext)), page.markup.nodes))
+    marks: list[tuple[Span, str]] = [(t, _BLOCK) for t in page.markup.tags if t.name == "gallery"]
+    marks += [(_whole(i), _BLOCK) for i in page.images if i.stands_free and _is_block(i)]
+    marks += [(_whole(i), _CUT_BLOCK if _is_block(i) else _CUT_INLINE) for i in cut]
+    for span, mark in marks:
+        text[span.start : span.end] = mark * (span.end - span.start)
+    return "".join(text)
+
+
+def _is_block(image: ImageSlot) -> bool:
+    return image.kind != "inline" or bool(side_of(image))
+
+
+def _line_cuts(line: _Line) -> list[Splice]:
+    """Cut from a line that stays. What comes to open it must not turn into markup."""
+    if not _CUT_RUN.search(line.text):
+        return []
+    opening = len(line.text) - len(line.text.lstrip(_UNSEEN))
+    is_a_box = line.text.startswith(" ") and _CUT_BLOCK not in line.text
+    is_safe = is_a_box or (line.text[:1] != " " and not _CUT_RUN.search(line.text, 0, opening))
+    opening = 0 if is_safe else opening
+    spans = [m.span() for m in re.compile(f"[^{COMMENT}\n]+").finditer(line.text, 0, opening)]
+    spans += [run.span() for run in _CUT_RUN.finditer(line.text, opening)]
+    splices = [Splice(start, end) for start, end in spans]
+    if opening and not line.is_unseen:
+        splices.append(Splice(opening, opening, opening_a_line(line.text[opening:])))
+    return [splice.shifted(line.start) for splice in splices]
+
+
+def _gap_cuts(
+    page: Page, above: _Line | None, gap: list[_Line], below: _Line | None
+) -> list[Splice]:
+    """Close the gap between two lines that stay, and keep them apart if an image did."""
+    around = "".join(line.text for line in filter(None, [above, *gap, below]))
+    if not _CUT_RUN.search(around):
+        return []
+    # The blank lines on both sides of an image would add up to an empty paragraph.
+    sides = [
+        [line for line in side if line.is_blank]
+        for _, side in groupby(gap, key=lambda line: bool(_CUT_RUN.search(line.text)))
+    ]
+    kept = max(sides, key=len, default=[])
+    dropped = [line for side in sides if side is not kept for line in side]
+    dropped += [line for line in gap if _CUT_RUN.search(line.text) and COMMENT not in line.text]
+    splices = [Splice(line.start, line.end) for line in dropped]
+    splices += [splice for line in gap if COMMENT in line.text for splice in _line_cuts(line)]
+    if above and below and _CUT_BLOCK in around:
+        splices.append(Splice(below.start, below.start, _break(page, above, below, bool(kept))))
+    return splices
+
+
+def _break(page: Page, above: _Line, below: _Line, has_blank_line: bool) -> str:
+    """Give what must stand between two lines, for them to stay two paragraphs."""
+    if _NO_PARAGRAPH.match(above.text) or _NO_PARAGRAPH.match(below.text):
+        return ""
+    if _BLOCK in above.text and _BLOCK in below.text:
+        # The wiki ignores blank lines between two lines that each hold an image.
+        facing = above.text.rstrip(_UNSEEN)[-1] + below.text.lstrip(_UNSEEN)[0]
+        return "" if _BLOCK in facing else "<nowiki/>\n"
+    section = page.sections[bisect_right(page.sections, above.start, key=lambda s: s.end)]
+    is_a_hatnote = above.end <= thumb_position(page, section)
+    return "" if has_blank_line or is_a_hatnote or _BLOCK in above.text + below.text else "\n"

@@ -1,5 +1,6 @@
 """Replaces several spans of a text at once, and follows where its other places go."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,6 +13,11 @@ from wiki_assist.wikitext.markup import Span
 @dataclass(frozen=True)
 class Splice(Span):
     text: str = ""
+
+
+def opening_a_line(text: str) -> str:
+    """Give what must stand before a text that comes to open a line, lest it turn into markup."""
+    return "<nowiki/>" if re.match(r"[*#:;=]|----", text) else ""
 
 
 class Spliced:

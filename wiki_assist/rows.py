@@ -1,32 +1,33 @@
 """Reads row files: JSON lines or a table, with one image in one section to a row."""
 
-import codecs
+import csv
 import gzip
 import io
 import json
-import logging
 import lzma
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
-from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 from unicodedata import normalize
+from urllib.parse import unquote
 
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import InputError
-from wiki_assist.rows.tables import HEADER_WITHIN, read_table
 from wiki_assist.text.context import Context
+from wiki_assist.text.files import HEADER_WITHIN, column_name, decoded, find_header, is_workbook
 
 MAX_LINE_CHARACTERS = 2_000_000
+MAX_TABLE_BYTES = 256 * 2**20
+"""JSON lines stream, and have no limit."""
 # Terminal colours, padding from fixed-width exports, and the half surrogates that JSON allows.
 _NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|[\x00\ud800-\udfff]")
+_FENCE = re.compile(r"(?m)^```\w*[ \t]*$")  # pasted from Markdown
 _TEXT_FIELDS = [column.name for column in fields(Context)]
 _COLUMNS = [*_TEXT_FIELDS, "image_path", "require", "forbid"]
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -49,45 +50,65 @@ def caption_of(row: Row | InputError) -> str:
 
 def read_records(path: Path) -> Iterator[dict[str, Any] | InputError]:
     """Read each row's object, or give an error in its place, so that a bad row stops nothing."""
+    with _opened(path) as stream:
+        start = stream.peek()
+        if is_workbook(start):
+            raise InputError("it is a workbook. Save the sheet as CSV")
+        encoding = json.detect_encoding(start)
+        top = start.decode(encoding, errors="replace")
+        if re.match(r"\s*\[\s*\{", top):
+            yield from _array_records(_lines(stream, encoding))
+        elif _is_json(path, top):
+            yield from _json_records(_lines(stream, encoding))
+        else:
+            yield from _table_records(stream.read(MAX_TABLE_BYTES + 1))
+
+
+def read_wit_table(path: Path) -> Iterator[list[str]]:
+    """Read one of the packed tables in which the WIT data set comes."""
+    csv.field_size_limit(2**31 - 1)
+    with _opened(path) as stream:
+        yield from csv.reader(io.TextIOWrapper(stream, "utf-8-sig", newline=""), delimiter="\t")
+
+
+def name_in_url(url: str) -> str:
+    return unquote(url.rpartition("/")[2]).replace("_", " ")
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[io.BufferedReader]:
+    """Open a file that may be packed. Any failure to read it names it."""
+    opener: Any = {".gz": gzip.open, ".xz": lzma.open}.get(path.suffix, open)
+    failures = (OSError, EOFError, lzma.LZMAError, zlib.error, UnicodeError, csv.Error, InputError)
     try:
-        with _open_text(path) as text:
-            lines = _lines(text)
-            top = list(islice(lines, HEADER_WITHIN))
-            if re.match(r"\s*\[\s*\{", "".join(top)):
-                yield from _array_records(chain(top, lines))
-            elif _is_json(path, top):
-                yield from _json_records(chain(top, lines))
-            else:
-                yield from read_table(
-                    _table_lines(chain(top, lines)), _COLUMNS, MAX_LINE_CHARACTERS
-                )
-    except (OSError, EOFError, lzma.LZMAError, zlib.error, UnicodeError, InputError) as error:
+        with io.BufferedReader(opener(path, "rb"), 2**16) as stream:
+            yield stream
+    except failures as error:
         cause = str(getattr(error, "strerror", None) or error)
         raise InputError(f"Could not read {path}: {cause.removesuffix('.')}.") from error
 
 
-def _lines(text: IO[str]) -> Iterator[str]:
+def _lines(stream: IO[bytes], encoding: str) -> Iterator[str]:
     """Read lines, keeping only enough of an overlong one to show that it is too long."""
+    text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
     while line := text.readline(MAX_LINE_CHARACTERS + 1):
-        fence = re.fullmatch(r"```\w*\s*", line)  # pasted from Markdown
-        yield "\n" if fence else line.lstrip("\ufeff").rstrip("\x1a")
+        yield "\n" if _FENCE.match(line) else line.lstrip("\ufeff").rstrip("\x1a")
         while line and not line.endswith("\n"):
             line = text.readline(MAX_LINE_CHARACTERS)
 
 
-def _is_json(path: Path, top: list[str]) -> bool:
+def _is_json(path: Path, top: str) -> bool:
     named = {suffix.lower() for suffix in path.suffixes[-2:]}
-    if any(line.startswith(("PK\x03\x04", "\udcd0\udccf\x11")) for line in top[:1]):
-        raise InputError("it is a workbook. Save the sheet as CSV")
     if named & {".csv", ".tsv"}:
         return False
-    return bool(named & {".jsonl", ".json", ".ndjson"}) or any(x.lstrip()[:1] == "{" for x in top)
+    has_an_object = any(line.lstrip()[:1] == "{" for line in top.splitlines()[:HEADER_WITHIN])
+    return has_an_object or bool(named & {".jsonl", ".json", ".ndjson"})
 
 
 def _json_records(lines: Iterator[str]) -> Iterator[dict[str, Any] | InputError]:
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE_CHARACTERS:
-            yield _too_long(number)
+            yield InputError(f"Line {number} is over {MAX_LINE_CHARACTERS:,} characters.")
         elif line.strip():
             yield _parse(line.strip(), number)
 
@@ -104,22 +125,30 @@ def _array_records(lines: Iterator[str]) -> Iterator[dict[str, Any] | InputError
         yield item if isinstance(item, dict) else InputError(f"Item {number} is not a JSON object.")
 
 
-def _table_lines(lines: Iterator[str]) -> Iterator[str]:
-    """Check a table's lines, and decode those that Excel saved as Windows-1252."""
-    warned = False
-    for number, line in enumerate(lines, 1):
-        if len(line) > MAX_LINE_CHARACTERS:
-            raise _too_long(number)
-        if re.search("[\udc80-\udcff]", line):
-            line = line.encode(errors="surrogateescape").decode("cp1252", errors="replace")
-            if not warned:
-                log.warning("Line %d is not UTF-8; reading it as Windows-1252.", number)
-            warned = True
-        yield line.replace("\0", "")
-
-
-def _too_long(number: int) -> InputError:
-    return InputError(f"Line {number} is over {MAX_LINE_CHARACTERS:,} characters.")
+def _table_records(data: bytes) -> Iterator[dict[str, Any] | InputError]:
+    """Read the rows below the header of a spreadsheet's CSV or TSV export."""
+    if len(data) > MAX_TABLE_BYTES:
+        raise InputError(f"it is a table of over {MAX_TABLE_BYTES // 2**20} MB. Give JSON lines")
+    if not (text := _FENCE.sub("", re.sub("[\0\ufeff]", "", decoded(data)))):
+        return
+    lines = io.StringIO(text).readlines()
+    csv.field_size_limit(max(MAX_LINE_CHARACTERS, csv.field_size_limit()))
+    if not (header := find_header(lines, _COLUMNS.__contains__, ",\t;|")):
+        raise InputError(f"No line names the columns. Begin with a header: {', '.join(_COLUMNS)}.")
+    columns = header.columns
+    if twice := [name for name in _COLUMNS if columns.count(name) > 1]:
+        raise InputError(f"There are two columns named {twice[0]}. Keep one.")
+    reader = csv.reader(lines[header.line + 1 :], delimiter=header.delimiter, skipinitialspace=True)
+    number = header.line + 2
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells[len(columns) :])):
+                yield InputError(f"Line {number} has more cells than the header. Check its quotes.")
+            elif any(map(str.strip, cells)) and list(map(column_name, cells)) != columns:
+                yield dict(zip(columns, cells, strict=False))
+            number = header.line + reader.line_num + 2
+    except csv.Error as error:
+        raise InputError(f"Line {number} cannot be read ({error}). Check its quotes.") from error
 
 
 def to_row(record: dict[str, Any], folder: Path) -> Row:
@@ -140,15 +169,6 @@ def read_rows(path: Path) -> Iterator[Row | InputError]:
             yield record if isinstance(record, InputError) else to_row(record, path.parent)
         except InputError as error:
             yield error
-
-
-def _open_text(path: Path) -> IO[str]:
-    stream: Any = path.open("rb")
-    if path.suffix in (".gz", ".xz"):
-        stream.close()
-        stream = gzip.open(path) if path.suffix == ".gz" else lzma.open(path)  # noqa: SIM115
-    wide = stream.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    return io.TextIOWrapper(stream, "utf-16" if wide else "utf-8", errors="surrogateescape")
 
 
 def _parse(line: str, number: int) -> dict[str, Any] | InputError:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import InputError
-from wiki_assist.rows import Row, read_rows, reading
+from wiki_assist.rows import Row, read_rows, to_row
 from wiki_assist.text.context import Context
 
 LINES = '{"page_title": "São\xa0Paulo\\u0000", "section_title": 1904}\r\n\r\n'
@@ -31,7 +31,7 @@ def test_rows_as_people_save_them(tmp_path, name, data):
 
 
 def test_a_bad_line_takes_only_its_own_place(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_LINE_CHARACTERS", 50)
+    monkeypatch.setattr("wiki_assist.rows.MAX_LINE_CHARACTERS", 50)
     lines = [b"x" * 200, '{"section": "é"}'.encode("cp1252"), b"[]", b"{}", b'{"section": "a"}']
     (tmp_path / "rows").write_bytes(b"\n".join(lines))
     *errors, last = read_rows(tmp_path / "rows")
@@ -86,5 +86,5 @@ def test_what_is_no_table_of_rows_is_named(tmp_path, data, cause):
 
 
 def test_decomposed_accents_are_composed_but_for_the_path(tmp_path):
-    row = reading.to_row({"page_title": "Sa\u0303o Paulo", "image_path": "Sa\u0303o.jpg"}, tmp_path)
+    row = to_row({"page_title": "Sa\u0303o Paulo", "image_path": "Sa\u0303o.jpg"}, tmp_path)
     assert (row.context.page_title, row.image_path.name) == ("S\xe3o Paulo", "Sa\u0303o.jpg")

@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Runs a copy of the project with Windows Python under Wine, which is not Windows but much like it.
+#   windows.sh [STEP...]     install, caption, index, app, tests; by default all, in that order
+# Needs Debian's wine and wine64, and micromamba. All that it makes is in $WINLAB.
+set -euo pipefail
+PROJECT=$(cd "$(dirname "$0")/.." && pwd)
+LAB=${WINLAB:-${TMPDIR:-/tmp}/wiki-assist-windows}
+COPY="$LAB/Zoë's projects/wiki-assist"
+PORT=${APP_PORT:-7871}
+export LC_ALL=C.UTF-8 WINEPREFIX=$LAB/prefix WINEDEBUG=-all
+export WINEDLLOVERRIDES='ucrtbase=n,b;mscoree,mshtml,winedbg.exe='  # NumPy crashes on Wine's own C library
+export HF_HOME=Z:${HF_HOME:-$HOME/.cache/huggingface}
+export WIKI_ASSIST_WIKI=http://127.0.0.1:${WIKI_PORT:-8801}
+unset PYTHONPATH
+
+# Wine's Python needs pipes, not a terminal or a file, for its standard streams.
+run() { : | wine "$LAB/python/python.exe" run.py "$@" 2>&1 | cat; }
+
+install() { run doctor || [ -f .venv/installed ]; }  # doctor fails where no wiki answers
+
+caption() {
+  wine .venv/Scripts/python.exe -c "import tests.pictures as p; p.lighthouse().save('Łódź/tower.jpg')" </dev/null | cat
+  printf 'page_title,description,image_path\r\nPlymouth,A lighthouse on Plymouth Hoe,tower.jpg\r\n' >Łódź/rows.csv
+  run caption --engine onnx --rows 'Łódź\rows.csv' | tee /dev/stderr | grep '"text": "[^"]*Plymouth' >/dev/null
+}
+
+index() {
+  run index add --folder Łódź --index 'Łódź\index'
+  run suggest --rows 'Łódź\rows.csv' --index 'Łódź\index' | tee /dev/stderr | grep tower.jpg >/dev/null
+}
+
+app() {
+  run --port "$PORT" &
+  curl -fsS --retry 200 --retry-delay 3 --retry-all-errors "http://127.0.0.1:$PORT/" 2>/dev/null | grep -c wiki-assist
+  curl -fsS "http://127.0.0.1:$PORT/api/v1/health"
+  wineserver -k  # this prefix's processes alone
+}
+
+tests() { run test -q -m quick; }
+
+# Python 3.12 calls functions that Wine 8 lacks.
+[ -d "$LAB/python" ] || micromamba create -y -q -p "$LAB/python" --platform win-64 -c conda-forge python=3.11
+[ -d "$WINEPREFIX" ] || wine winecfg -v win10
+mkdir -p "$COPY/Łódź"
+git -C "$PROJECT" ls-files -z | tar -C "$PROJECT" --null -T - -c | tar -C "$COPY" -x
+cd "$COPY"
+trap 'wineserver -k || true' EXIT
+[ $# -gt 0 ] || set -- install caption index app tests
+for step; do
+  echo "== $step"
+  "$step"
+done
