@@ -1,6 +1,7 @@
 """The exports. `__init__.py` reads this file, and imports each on first use."""
 
 from .assistant import Assistant as Assistant
+from .captions.caption import Answer as Answer
 from .captions.caption import Caption as Caption
 from .captions.captioner import Captioner as Captioner
 from .captions.checks.fault import Fault as Fault

@@ -41,7 +41,7 @@ def test_the_reading_cases(case):
         '{"meta": {}, "headers": ["page_len", "page_title"],'
         '"rows": [[5, "São_Paulo"], [6, "Ludlow,_Vermont"]]}',
         '{"page_title": "São_Paulo", "page_namespace": 0}\n{"page_title": "Ludlow,_Vermont"}',
-        "{| class=wikitable\n!page_len!!page_title\n|-\n|5||São_Paulo\n|-\n|6\n|Ludlow,_Vermont\n|}",
+        "{| class=wikitable\n!n!!page_title\n|-\n|5||São_Paulo\n|-\n|6\n|Ludlow,_Vermont\n|}",
         "<table><tr><th>lt_title</th></tr><tr><td>São_Paulo</td></tr>"
         "<tr><td>Ludlow,_Vermont</table>",
         'page_namespace,page_title\n1,São_Paulo\n0,São_Paulo\n1,"Ludlow,_Vermont"',

@@ -5,6 +5,7 @@ import json
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs
 
 import pytest
 
@@ -12,7 +13,7 @@ from tests.lab import free_port
 from wiki_assist import Assistant
 from wiki_assist.errors import WikiError
 from wiki_assist.rows import read_records
-from wiki_assist.wiki import exchange
+from wiki_assist.wiki import exchange, transport
 from wiki_assist.wiki.file_info import from_reply
 
 TITLES = (200, {}, json.dumps({"query": {"prefixsearch": [{"title": "Mill"}]}}))
@@ -36,6 +37,10 @@ class Scripted(BaseHTTPRequestHandler):
                 self.wfile.write(body if isinstance(body, bytes) else body.encode())
             while "X-Drip" in headers and not self.server.released.wait(0.02):
                 self.wfile.write(b" ")
+
+    def do_POST(self):
+        self.form = parse_qs(self.rfile.read(int(self.headers["Content-Length"])).decode())
+        self.do_GET()
 
     def log_message(self, *arguments):
         pass
@@ -158,3 +163,41 @@ def test_recorded_commons_replies_read_as_plain_text(shared_data):
     assert len(files) == sum("imageinfo" in page for page in pages)
     assert not any("</" in file.description + file.author for file in files)
     assert sum(bool(file.licence) for file in files) > len(files) / 2
+
+
+def test_a_host_that_fails_is_not_said_to_ask_for_a_pause(server, clock):
+    wiki, messages = server.assistant.wiki, set()
+    clock.on_sleep = lambda: messages.add(wiki.pause.cause)
+    server.replies = [(503, {}, "down")]
+    with pytest.raises(WikiError):
+        wiki.search_articles("mill")
+    assert messages == {f"{wiki.address.host} does not answer."}
+
+
+@pytest.fixture
+def translator(server):
+    translator = server.assistant.files.translator
+    assert translator.into_english("Mühle", "de") == ""  # this wiki is not Wikimedia's
+    translator.service = server.url
+    return translator
+
+
+def test_a_translation_is_asked_for_once_and_an_unknown_language_stops_no_other(server, translator):
+    server.replies = [(404, {}, "No provider"), (200, {}, '{"contents": "<p>Mill &amp; weir</p>"}')]
+    assert translator.into_english("Melin", "cy") == ""
+    assert [translator.into_english("Mühle & Wehr", "de") for _ in "12"] == ["Mill & weir"] * 2
+    _, asked = server.seen
+    assert (asked.path, asked.form) == ("/v2/mt/de/en/MinT", {"html": ["<p>Mühle &amp; Wehr</p>"]})
+    assert "User%3AExample" in asked.headers["User-Agent"]
+
+
+@pytest.mark.parametrize("reply", [(503, {}, ""), (429, {"Retry-After": "300"}, ""), (0, {}, "")])
+def test_a_failing_translator_is_left_alone_for_a_while(
+    server, translator, clock, monkeypatch, reply
+):
+    monkeypatch.setattr(transport, "SERVICE_SECONDS", 1)
+    server.replies = [reply, (200, {}, '{"contents": "Weir"}')]
+    assert [translator.into_english(text, "de") for text in ("Mühle", "Wehr")] == ["", ""]
+    assert (len(server.seen), clock.now) == (1, 0)
+    clock.now += 301
+    assert translator.into_english("Wehr", "de") == "Weir"

@@ -38,13 +38,16 @@ class Article:
     """A file that the infobox supplies by itself, as from Wikidata."""
     opened_image: int | None = None
     """The image that the link named, by its place in `images`."""
+    is_pasted: bool = False
+    """Whether it is plain text, such as a news story, and no wiki's article."""
 
     @classmethod
     def of_text(cls, text: str, title: str = "") -> "Article":
         """Make an article of one section from plain text. Nothing in it is markup."""
         if len(text) > MAX_TEXT_CHARACTERS:
             raise InputError(f"The text is over {MAX_TEXT_CHARACTERS:,} characters.")
-        return cls(title, Page("\n\n".join(literal(line.strip()) for line in text.splitlines())))
+        wikitext = "\n\n".join(literal(line.strip()) for line in text.splitlines())
+        return cls(title, Page(wikitext), is_pasted=True)
 
     @property
     def language(self) -> str:

@@ -20,11 +20,11 @@ MAX_REPLY_BYTES = 20 * 2**20
 _CHUNK_BYTES = 2**16
 
 
-def whole_reply(send: Callable[[], requests.Response]) -> requests.Response:
+def whole_reply(send: Callable[[], requests.Response], seconds: float) -> requests.Response:
     """Call `send`, and read the body into memory. Raises `TimeoutError` at the deadline."""
     # A socket's timeout starts again with each byte, so only another thread can keep a deadline.
     reply: Future[requests.Response] = Future()
-    deadline = monotonic() + DEADLINE_SECONDS
+    deadline = monotonic() + seconds
 
     def fetch() -> None:
         try:
@@ -33,7 +33,7 @@ def whole_reply(send: Callable[[], requests.Response]) -> requests.Response:
             reply.set_exception(error)
 
     threading.Thread(target=fetch, name="wiki request", daemon=True).start()
-    return reply.result(DEADLINE_SECONDS)
+    return reply.result(seconds)
 
 
 def _with_body(response: requests.Response, deadline: float) -> requests.Response:

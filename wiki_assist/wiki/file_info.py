@@ -64,7 +64,7 @@ class FileInfo:
     is_picture: bool = True
     non_free: bool = False
     description: str = ""
-    """In the wiki's language, in English or in any. Else the title or structured caption."""
+    """In the wiki's language, else in English, else in any. Without one, the structured caption."""
     date: str = ""
     """When it was taken or made, never when it was uploaded."""
     author: str = ""
@@ -155,14 +155,10 @@ def from_reply(page: dict[str, Any], language: str = "en") -> FileInfo | None:
         return preferred_text(_translations(metadata, key, "en"), "en").text
 
     descriptions = _translations(metadata, "ImageDescription", language)
+    description = preferred_text(descriptions, language)
     texts: dict[str, Any] = {name: text(key) for name, key in _TEXT_FIELDS.items()}
-    name = info.get("canonicaltitle", page.get("title", "")).partition(":")[2]
-    # An artwork's page often has a title alone. Where it has none, the file's name stands there.
-    has_title = texts["title"] not in (name, name.rpartition(".")[0])
-    titles = _translations(metadata, "ObjectName", language) if has_title else ()
-    description = preferred_text(descriptions or titles, language)
     return FileInfo(
-        name=name,
+        name=info.get("canonicaltitle", page.get("title", "")).partition(":")[2],
         page_url=info.get("descriptionurl", ""),
         thumb_url=info.get("thumburl", ""),
         shared=page.get("imagerepository", "local") != "local",

@@ -12,6 +12,7 @@ from wiki_assist.wiki.file_pages import fetch_file_pages
 from wiki_assist.wiki.site import Wiki
 from wiki_assist.wiki.structured import StructuredData
 from wiki_assist.wiki.titles import bare_name
+from wiki_assist.wiki.translation import Translator
 from wiki_assist.wiki.usage import FileUse, Scope, fetch_uses
 
 
@@ -19,6 +20,7 @@ class Files:
     def __init__(self, wiki: Wiki) -> None:
         self.host = wiki.address.host
         self.structured = StructuredData(wiki)
+        self.translator = Translator(wiki)
         self._wiki = wiki
         self._pages: AnswerCache[FileInfo] = AnswerCache(5000)
         self._uses = {scope: AnswerCache[list[FileUse]](1000) for scope in get_args(Scope)}

@@ -26,6 +26,9 @@ RETRY = urllib3.Retry(
 RATE_LIMIT_SECONDS = 5
 """The pause after a 429 that names none."""
 MAX_REDIRECTS = 5
+SERVICE_SECONDS = 5
+"""How long an extra, such as a translation, may hold the editor up."""
+SERVICE_REST_SECONDS = 120
 _LONGEST_GET = 1500  # characters before encoding
 
 
@@ -49,6 +52,7 @@ class Transport:
         """Where requests may go. With one of Wikimedia's hosts, they may go to all of them."""
         self.pacer = Pacer()
         self._address = address
+        self._service_turn = threading.Lock()
         self._session = requests.Session()
         self._session.max_redirects = MAX_REDIRECTS
         self._adapter = _PoliteAdapter(self.hosts, self.pacer)
@@ -103,6 +107,26 @@ class Transport:
             raise _explained(error, urlsplit(url).netloc) from error
         return response.content
 
+    def post(self, url: str, form: dict[str, str]) -> bytes:
+        """Ask a service that the editor can do without: once, briefly, and not after a failure."""
+        host = urlsplit(url).netloc
+        self._adapter.check_host(host)
+        options: dict[str, Any] = {"headers": {"User-Agent": self._adapter.agent}, "stream": True}
+        options |= {"timeout": SERVICE_SECONDS, "allow_redirects": False}
+        with self._service_turn:
+            if self.pacer.is_held(host):
+                raise WikiError(f"{host} failed a moment ago.")
+            try:
+                send = partial(requests.post, url, form, **options)
+                response = exchange.whole_reply(send, SERVICE_SECONDS)
+            except (OSError, urllib3.exceptions.HTTPError) as error:
+                self.pacer.hold(host, SERVICE_REST_SECONDS, is_asked=False)
+                raise WikiError(f"{host} does not answer.") from error
+            if response.status_code == 429 or response.status_code >= 500:
+                self.pacer.hold(host, max(SERVICE_REST_SECONDS, _asked_pause(response)))
+                raise WikiError(f"{host} answered with HTTP {response.status_code}.")
+        return response.content
+
 
 class _PoliteAdapter(HTTPAdapter):
     """Every request passes through here, and so does each redirect."""
@@ -119,7 +143,7 @@ class _PoliteAdapter(HTTPAdapter):
     def send(self, request: requests.PreparedRequest, *_: Any, **options: Any) -> requests.Response:
         url = urlsplit(request.url or "")
         host = desktop_host(url)
-        self._check_host(host)
+        self.check_host(host)
         is_api = url.path.endswith("/api.php")
         options |= {"stream": True, "timeout": exchange.TIMEOUT_SECONDS}
         attempt = partial(super().send, request, **options)
@@ -132,7 +156,7 @@ class _PoliteAdapter(HTTPAdapter):
                 with self._api_turn if is_api else self._download_turn:
                     if self._pacer.is_held(host):  # the request before this one was refused
                         continue
-                    response = exchange.whole_reply(attempt)
+                    response = exchange.whole_reply(attempt, exchange.DEADLINE_SECONDS)
                     if not retry.is_retry(request.method or "", response.status_code):
                         return response
                     self._pacer.hold(host, _asked_pause(response))
@@ -148,7 +172,7 @@ class _PoliteAdapter(HTTPAdapter):
                 raise failure from None
             self._pacer.hold(host, retry.get_backoff_time(), is_asked=False)
 
-    def _check_host(self, host: str) -> None:
+    def check_host(self, host: str) -> None:
         if host in self._hosts or (is_wikimedia(host) and any(map(is_wikimedia, {*self._hosts}))):
             return
         raise WikiError(f"The wiki pointed to {host}, which is not one of its own hosts.")
