@@ -41,7 +41,7 @@ def test_the_examples_run_on_the_test_wiki(page, lab, with_model, tmp_path, monk
     lab.save("Ludlow Castle", LIGHTHOUSE.replace("Move to Plymouth Hoe", "History"))
     monkeypatch.chdir(tmp_path)
     Path("keep.jpg").write_bytes(FILES["Smeaton's Tower drawing.png"][0])
-    code = examples(page).replace("File:Ludlow Castle.jpg", "File:Red disc.png")
+    code = examples(page).replace("Ludlow Castle.jpg", "Red disc.png")
     code = code.replace('model="rules"', 'model="t5pp"')  # the one that is loaded already
     assert code.count("Assistant(") == code.count('Assistant(wiki="en.wikipedia.org"')
     exec(code.replace("en.wikipedia.org", lab.url), {})
