@@ -11,6 +11,7 @@ export LC_ALL=C.UTF-8 WINEPREFIX=$LAB/prefix WINEDEBUG=-all
 export WINEDLLOVERRIDES='ucrtbase=n,b;mscoree,mshtml,winedbg.exe='  # NumPy crashes on Wine's own C library
 export HF_HOME=Z:${HF_HOME:-$HOME/.cache/huggingface}
 export WIKI_ASSIST_WIKI=http://127.0.0.1:${WIKI_PORT:-8801}
+export PIP_COMPILE=0  # compiling every library would take most of the time
 unset PYTHONPATH
 
 # Wine's Python needs pipes, not a terminal or a file, for its standard streams.

@@ -13,8 +13,9 @@ from tests.lab import free_port
 from wiki_assist import Assistant
 from wiki_assist.errors import WikiError
 from wiki_assist.rows import read_records
-from wiki_assist.wiki import exchange, transport
+from wiki_assist.wiki import transport
 from wiki_assist.wiki.file_info import from_reply
+from wiki_assist.wiki.replies import PageReply
 
 TITLES = (200, {}, json.dumps({"query": {"prefixsearch": [{"title": "Mill"}]}}))
 
@@ -89,7 +90,7 @@ def test_retry_after_is_obeyed_and_requests_are_identified(server, clock):
     ],
 )
 def test_each_fault_gives_one_message_after_few_tries(server, monkeypatch, reply, cause, requests):
-    monkeypatch.setattr(exchange, "TIMEOUT_SECONDS", (4, 4 if reply[0] else 0.5))
+    monkeypatch.setattr(transport, "TIMEOUT_SECONDS", (4, 4 if reply[0] else 0.5))
     server.replies = [reply]
     with pytest.raises(WikiError, match=cause):
         server.assistant.open("Mill")
@@ -99,7 +100,7 @@ def test_each_fault_gives_one_message_after_few_tries(server, monkeypatch, reply
 def test_a_reply_that_drips_ends_at_the_deadline_and_frees_the_turn(server, monkeypatch):
     server.replies = [(200, {"Content-Length": 10**6, "X-Drip": "yes"}, ""), TITLES]
     with monkeypatch.context() as patch:
-        patch.setattr(exchange, "DEADLINE_SECONDS", 0.3)
+        patch.setattr(transport, "DEADLINE_SECONDS", 0.3)
         with pytest.raises(WikiError, match="too long"):
             server.assistant.open("Mill")
     assert server.assistant.wiki.suggest_titles("Mi") == ["Mill"]
@@ -107,7 +108,7 @@ def test_a_reply_that_drips_ends_at_the_deadline_and_frees_the_turn(server, monk
 
 @pytest.mark.parametrize("is_packed", [False, True])
 def test_a_huge_reply_is_refused(server, is_packed):
-    body = b" " * (exchange.MAX_REPLY_BYTES + 2**17)
+    body = b" " * (transport.MAX_REPLY_BYTES + 2**17)
     packed = (200, {"Content-Encoding": "gzip"}, gzip.compress(body, 1))
     server.replies = [packed if is_packed else (200, {}, body)]
     with pytest.raises(WikiError, match="over 20 MB"):
@@ -159,7 +160,7 @@ def test_a_redirect_to_another_host_is_not_followed(server):
 
 def test_recorded_commons_replies_read_as_plain_text(shared_data):
     pages = [record["page"] for record in read_records(shared_data / "imageinfo-replies.jsonl")]
-    files = [file for page in pages if (file := from_reply(page))]
+    files = [file for page in pages if (file := from_reply(PageReply.model_validate(page)))]
     assert len(files) == sum("imageinfo" in page for page in pages)
     assert not any("</" in file.description + file.author for file in files)
     assert sum(bool(file.licence) for file in files) > len(files) / 2

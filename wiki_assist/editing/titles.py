@@ -117,9 +117,9 @@ def _spreadsheet_rows(text: str) -> list[list[str]]:
         return [header.columns, *([title] for title in _from_lines(text)[1:])]
     # PetScan's TSV leaves quotation marks as they are. A file that escapes them doubles them.
     is_quoted = delimiter != "\t" or lines[start].startswith('"') or '""' in text
-    quoting = csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE
+    quote = '"' if is_quoted else None
     try:
-        return list(csv.reader(lines[start:], delimiter=delimiter, quoting=quoting))
+        return list(csv.reader(lines[start:], delimiter=delimiter, quotechar=quote))
     except csv.Error as error:
         raise InputError(f"The list looks like a table, but cannot be read: {error}.") from error
 

@@ -1,4 +1,7 @@
-"""What is wrong with the wording and form of a caption."""
+"""What is wrong with the wording and form of a caption, and the small changes that mend it.
+
+Each change gives the new wikitext, or None where the result would not read as intended.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,14 +9,14 @@ from dataclasses import dataclass
 
 import regex
 
-from wiki_assist.review import caption_fixes
 from wiki_assist.review.findings import Finding, Fix
 from wiki_assist.text.fragments import has_sentence, is_fragment
 from wiki_assist.text.language import ENGLISH, is_english_word, language_of
 from wiki_assist.text.style import CREDIT, without_final_stop
 from wiki_assist.wikitext.dialect import Dialect
-from wiki_assist.wikitext.markup import Markup
+from wiki_assist.wikitext.markup import COMMENT, OPAQUE, Markup, Span
 from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.plain_text import plain_text
 from wiki_assist.wikitext.slots import MAX_FIELD_CHARACTERS, PICTURE_EXTENSIONS, ImageSlot
 
 SUCCINCT_WORDS = 25
@@ -60,6 +63,15 @@ _KEY_MARKS = (
     re.compile(r"\b[12][.):]|\[[12]\]|\([abAB]\)"),
     re.compile(r"(?i)\b(?:red|blue|green|yellow|orange|purple|pink|gr[ae]y)\b"),
 )
+_WRAPPING_TEMPLATE = re.compile(
+    r"(?i)\{\{\s*(?:center|centre|small|smaller|big|larger|nowrap|longitem)\s*\|(?:1=)?"
+)
+_OPENING_TAG = re.compile(r"(?i)<(?:center|small|big|div|span|p|font)\b[^<>]*>")
+_CLOSING_TAG = re.compile(r"(?i)</?(?:center|small|big|div|span|p|font|br) ?/?>\Z")
+_LONGEST_TAG = 12
+_SILENT = f" \t\r\n{COMMENT}{OPAQUE}"
+_BOLD = re.compile(r"(?is)(?:'''|<b>|<strong>)(.+)(?:'''|</b>|</strong>)(\.?)")
+_FIRST_LETTER = re.compile(r"(?:''++|\[\[(?:[^\[\]|]*\|)?)*+(\w)")
 
 
 @dataclass(frozen=True)
@@ -127,7 +139,7 @@ def _final_stop(caption: _Caption) -> Iterator[Finding]:
     text = caption.text
     if without_final_stop(text) != text:
         if is_fragment(text) and language_of(text) == ENGLISH and not _ends_abbreviated(caption):
-            new = caption_fixes.without_stop(caption.wikitext, caption.dialect)
+            new = _without_stop(caption.wikitext, caption.dialect)
             advice = "The caption reads as a fragment, which takes no final full stop."
             yield Finding.of("full-stop", advice, Fix.caption("Drop the full stop", new))
     elif (
@@ -135,7 +147,7 @@ def _final_stop(caption: _Caption) -> Iterator[Finding]:
         and not (caption.is_list or _OPENS_A_KEY.match(text))
         and has_sentence(text)
     ):
-        new = caption_fixes.with_stop(caption.wikitext, caption.dialect)
+        new = _with_stop(caption.wikitext, caption.dialect)
         advice = "The caption has a full sentence, so it takes a final full stop."
         yield Finding.of("missing-stop", advice, Fix.caption("Add the full stop", new))
 
@@ -155,14 +167,14 @@ def _ends_open(text: str) -> bool:
 
 
 def _bold(caption: _Caption) -> Iterator[Finding]:
-    if new := caption_fixes.without_bold(caption.wikitext, caption.dialect):
+    if new := _without_bold(caption.wikitext, caption.dialect):
         yield Finding.of("bold", "A caption is not set in bold.", Fix.caption("Unbold", new))
 
 
 def _image_of(caption: _Caption) -> Iterator[Finding]:
     if not (opening := _IMAGE_OF.match(caption.text)):
         return
-    start = caption_fixes.worded_part(caption.wikitext, caption.dialect).start
+    start = _worded_part(caption.wikitext, caption.dialect).start
     is_a_title = re.match(r"''(?!')|\[\[", caption.wikitext[start:])
     # "Photograph of Lincoln by Brady" is about the photograph, as is "A photo of it shows…".
     is_the_subject = _NAMES_THE_MAKING.search(caption.text) or (
@@ -170,7 +182,7 @@ def _image_of(caption: _Caption) -> Iterator[Finding]:
         and has_sentence(caption.text.split(". ")[0])
     )
     if not (is_a_title or is_the_subject or _is_a_name(caption, opening.end())):
-        new = caption_fixes.without_opening(caption.wikitext, opening[0], caption.dialect)
+        new = _without_opening(caption.wikitext, opening[0], caption.dialect)
         advice = "Readers can see that it is a picture. Consider starting with its subject."
         yield Finding.of("image-of", advice, Fix.caption(f"Cut “{opening[0].strip()}”", new))
 
@@ -184,7 +196,7 @@ def _is_a_name(caption: _Caption, opening_end: int) -> bool:
 def _lower_case(caption: _Caption) -> Iterator[Finding]:
     first = caption.text.partition(" ")[0]
     is_a_word = first.isalpha() and first.islower() and len(first) > 2 and is_english_word(first)
-    if is_a_word and (new := caption_fixes.with_capital(caption.wikitext, caption.dialect)):
+    if is_a_word and (new := _with_capital(caption.wikitext, caption.dialect)):
         advice = "A caption starts with a capital letter."
         yield Finding.of("lower-case", advice, Fix.caption("Capitalise", new))
 
@@ -206,3 +218,80 @@ def _is_key(caption: _Caption) -> bool:
 
 
 _CHECKS = (_credit, _final_stop, _bold, _image_of, _lower_case, _length)
+
+
+def _worded_part(wikitext: str, dialect: Dialect) -> Span:
+    """Find the words, inside any centring or sizing, and before any closing notes."""
+    markup = Markup(wikitext)
+    masked = markup.masked
+    templates = {node.end: node for node in markup.walk() if node.kind == "template"}
+    start, end = 0, len(wikitext)
+    while start < end:
+        template = templates.get(end)
+        if masked[end - 1] in _SILENT:
+            end -= 1
+        elif masked[start] in _SILENT:
+            start += 1
+        elif tag := _CLOSING_TAG.search(masked, max(start, end - _LONGEST_TAG), end):
+            end = tag.start()
+        elif tag := _OPENING_TAG.match(masked, start, end):
+            start = tag.end()
+        elif template and (opening := _WRAPPING_TEMPLATE.match(masked, template.start)):
+            start = opening.end() if template.start == start else start
+            end -= len("}}")
+        elif template and not plain_text(wikitext[template.start : end], dialect):
+            end = template.start
+        else:
+            break
+    return Span(start, max(start, end))
+
+
+def _without_stop(wikitext: str, dialect: Dialect) -> str | None:
+    """Drop the final full stop, also from inside italics or a link's label."""
+    end = _worded_part(wikitext, dialect).end
+    at = len(wikitext[:end].rstrip("']")) - 1
+    text, new = plain_text(wikitext, dialect), wikitext[:at] + wikitext[at + 1 :]
+    link = wikitext[wikitext.rfind("[[", 0, at) : at]
+    is_in_a_title = wikitext.startswith("]]", at + 1) and "|" not in link
+    return None if is_in_a_title else _if_it_reads(new, text[:-1].rstrip(), dialect)
+
+
+def _with_stop(wikitext: str, dialect: Dialect) -> str | None:
+    """Add a full stop after the last word, and so before the references."""
+    end = _worded_part(wikitext, dialect).end
+    new = f"{wikitext[:end]}.{wikitext[end:]}"
+    return _if_it_reads(new, f"{plain_text(wikitext, dialect)}.", dialect)
+
+
+def _without_bold(wikitext: str, dialect: Dialect) -> str | None:
+    """Unbold a caption that is bold from end to end. Any other gives None."""
+    part = _worded_part(wikitext, dialect)
+    bold = _BOLD.fullmatch(wikitext, part.start, part.end)
+    if not bold or re.search("(?i)'''|</(?:b|strong)>", bold[1]):
+        return None
+    new = wikitext[: part.start] + bold[1] + bold[2] + wikitext[part.end :]
+    return _if_it_reads(new, plain_text(wikitext, dialect), dialect)
+
+
+def _without_opening(wikitext: str, opening: str, dialect: Dialect) -> str | None:
+    """Cut the first words, and give what follows a capital."""
+    start = _worded_part(wikitext, dialect).start
+    if not wikitext.startswith(opening, start):
+        return None
+    cut = wikitext[:start] + wikitext[start + len(opening) :]
+    first_word = plain_text(cut, dialect).partition(" ")[0]
+    return _with_capital(cut, dialect) if first_word.islower() else cut
+
+
+def _with_capital(wikitext: str, dialect: Dialect) -> str | None:
+    """Capitalise the first letter, also in a link."""
+    letter = _FIRST_LETTER.match(wikitext, _worded_part(wikitext, dialect).start)
+    if not letter or (letter[0].endswith(f"[[{letter[1]}") and not dialect.capital_first):
+        return None
+    new = wikitext[: letter.start(1)] + letter[1].upper() + wikitext[letter.end(1) :]
+    text = plain_text(wikitext, dialect)
+    return _if_it_reads(new, text[:1].upper() + text[1:], dialect)
+
+
+def _if_it_reads(wikitext: str, expected: str, dialect: Dialect) -> str | None:
+    return wikitext if plain_text(wikitext, dialect) == expected else None

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import regex
+from rapidfuzz.distance import OSA
 
 from wiki_assist.review.findings import Finding, Fix
 from wiki_assist.text.language import is_english_word
-from wiki_assist.text.spelling import is_one_letter_off
 from wiki_assist.text.words import WORD, plain_words
 from wiki_assist.wikitext.links import link_targets, names_to_link
 from wiki_assist.wikitext.markup import OPAQUE, Markup, Span
@@ -82,7 +82,7 @@ class ArticleNames:
         for usual in self._frequent.get(name[0], []):
             # Egyptian and Egyptians, or Francis and Frances, are different words.
             differ_inside = name[-2:] == usual[-2:] and plain_words(name) != plain_words(usual)
-            if differ_inside and is_one_letter_off(name, usual):
+            if differ_inside and OSA.distance(name, usual) == 1:
                 return usual
         return None
 

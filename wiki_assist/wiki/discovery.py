@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
 
 from wiki_assist.errors import InputError, NotFoundError
 from wiki_assist.text.words import WORD
@@ -12,8 +11,9 @@ from wiki_assist.wiki.address import WikiAddress, article_reference
 from wiki_assist.wiki.cache import AnswerCache
 from wiki_assist.wiki.entities import DEPICTS, ITEM_ID
 from wiki_assist.wiki.file_info import FileInfo
-from wiki_assist.wiki.site import WIKITEXT, Wiki, item_id_of, namespace_names, wikitext_of
-from wiki_assist.wiki.titles import FILE_NAMESPACE, bare_name, final_titles
+from wiki_assist.wiki.replies import LanguageLink, Query
+from wiki_assist.wiki.site import WIKITEXT, Wiki
+from wiki_assist.wiki.titles import FILE_NAMESPACE
 from wiki_assist.wikitext.dialect import ENGLISH, Dialect
 
 HITS = 20
@@ -69,14 +69,14 @@ class Discovery:
         name = re.sub(r"(?i)^category:", "", article_reference(category, self._repository.host)[0])
         for address in dict.fromkeys([self._repository, self._wiki.address]):
             replies = self._wiki.query_at(address, **_members(name, "max"))
-            if names := [file for reply in replies for file in _names(reply, "categorymembers")]:
+            if names := [page.name for reply in replies for page in reply.categorymembers]:
                 return names
         raise NotFoundError(f"The category “{name}” has no files.")
 
     def category_sample(self, name: str) -> list[str]:
         """List the first files of one of the file repository's categories, in one request."""
         wanted = _members(name, CATEGORY_SAMPLE)
-        return self._list(self._repository, "categorymembers", wanted)
+        return self._list(wanted)
 
     def subject_categories(self, file: FileInfo) -> list[str]:
         """List a file's categories without the hidden ones, which are about licences and upkeep."""
@@ -84,7 +84,7 @@ class Discovery:
         reply = self._query(
             address, titles=f"File:{file.name}", prop="categories", clshow="!hidden"
         )
-        return [name for page in reply.get("pages", []) for name in _names(page, "categories")]
+        return [category.name for page in reply.pages for category in page.categories]
 
     def linked_pages(self, titles: Sequence[str]) -> dict[str, LinkedPage]:
         """Fetch the lead and the item of those pages that exist, by the titles that link them."""
@@ -104,15 +104,19 @@ class Discovery:
     @cached_property
     def _has_cirrus(self) -> bool:
         reply = self._query(self._repository, meta="siteinfo", siprop="extensions")
-        return any(part.get("name") == "CirrusSearch" for part in reply.get("extensions", []))
+        return any(part.get("name") == "CirrusSearch" for part in reply.extensions)
 
     def _search(self, search: str, within: str = "text") -> list[str]:
         wanted = {"list": "search", "srsearch": search, "srwhat": within, "srprop": ""}
         limits = {"srnamespace": FILE_NAMESPACE, "srlimit": HITS}
-        return self._list(self._repository, "search", {**wanted, **limits})
+        return self._list({**wanted, **limits})
 
-    def _list(self, address: WikiAddress, key: str, wanted: dict[str, str | int]) -> list[str]:
-        return self._lists.get(str(wanted), lambda: _names(self._query(address, **wanted), key))
+    def _list(self, wanted: dict[str, str | int]) -> list[str]:
+        def fetch() -> list[str]:
+            reply = self._query(self._repository, **wanted)
+            return [page.name for page in (*reply.search, *reply.categorymembers)]
+
+        return self._lists.get(str(wanted), fetch)
 
     def _fetch_linked(self, titles: Sequence[str]) -> dict[str, LinkedPage]:
         reply = self._query(
@@ -125,43 +129,43 @@ class Discovery:
             **WIKITEXT,
         )
         pages = {
-            page["title"]: LinkedPage(page["title"], wikitext_of(page), item_id_of(page))
-            for page in reply.get("pages", [])
-            if page.get("revisions") and "title" in page
+            page.title: LinkedPage(page.title, page.wikitext, page.item_id)
+            for page in reply.pages
+            if page.revisions
         }
-        final = final_titles(titles, reply)
+        final = reply.final_titles(titles)
         return {title: pages.get(final[title], LinkedPage(title, "", "")) for title in titles}
 
     def _fetch_translations(self, title: str, count: int) -> list[Translation]:
         reply = self._query(
             self._wiki.address, titles=title, prop="langlinks", llprop="url|langname", lllimit="max"
         )
-        links = [link for page in reply.get("pages", []) for link in page.get("langlinks", [])]
-        links.sort(key=lambda link: (*_LANGUAGES, link["lang"]).index(link["lang"]))
+        links = [link for page in reply.pages for link in page.langlinks]
+        links.sort(key=lambda link: (*_LANGUAGES, link.lang).index(link.lang))
         editions = [(link, address) for link in links if (address := self._edition(link))]
         return [found for edition in editions[:count] for found in self._translated(*edition)]
 
-    def _translated(self, link: dict[str, str], address: WikiAddress) -> Iterator[Translation]:
+    def _translated(self, link: LanguageLink, address: WikiAddress) -> Iterator[Translation]:
         self._wiki.transport.hosts.add(address.host)
         reply = self._query(
             address,
-            titles=link["title"],
+            titles=link.title,
             redirects=1,
             prop="revisions",
             meta="siteinfo",
             siprop="namespaces|namespacealiases",
             **WIKITEXT,
         )
-        dialect = Dialect((*ENGLISH.file_namespaces, *namespace_names(reply, FILE_NAMESPACE)))
-        for page in reply.get("pages", []):
-            if page.get("revisions"):
-                yield link.get("langname") or link["lang"], wikitext_of(page), dialect
+        dialect = Dialect((*ENGLISH.file_namespaces, *reply.namespace_names(FILE_NAMESPACE)))
+        for page in reply.pages:
+            if page.revisions:
+                yield link.langname or link.lang, page.wikitext, dialect
 
-    def _edition(self, link: dict[str, str]) -> WikiAddress | None:
+    def _edition(self, link: LanguageLink) -> WikiAddress | None:
         """A language link can name any site. Only `LANGUAGE.` plus this wiki's domain is asked."""
         own = self._wiki.address
         try:
-            host = WikiAddress.parse(self._wiki.url(link.get("url", ""))).host
+            host = WikiAddress.parse(self._wiki.url(link.url)).host
         except InputError:
             return None
         domain = re.fullmatch(r"[a-z-]+(\.[a-z][\w-]*\.[a-z]+)", own.host)
@@ -170,14 +174,10 @@ class Discovery:
             return WikiAddress(own.scheme, host, own.script_path)
         return None
 
-    def _query(self, address: WikiAddress, **parameters: str | int) -> dict[str, Any]:
+    def _query(self, address: WikiAddress, **parameters: str | int) -> Query:
         return next(self._wiki.query_at(address, **parameters))
 
 
 def _members(category: str, limit: str | int) -> dict[str, str | int]:
     title = f"Category:{category}"
     return {"list": "categorymembers", "cmtitle": title, "cmtype": "file", "cmlimit": limit}
-
-
-def _names(reply: dict[str, Any], key: str) -> list[str]:
-    return [bare_name(page["title"]) for page in reply.get(key, [])]

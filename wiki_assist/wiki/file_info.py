@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup
 
 from wiki_assist.text.html import html_to_text
+from wiki_assist.wiki.address import is_wikimedia
 from wiki_assist.wiki.entities import Item
-from wiki_assist.wiki.replies import showable
-from wiki_assist.wiki.thumbnails import larger
+from wiki_assist.wiki.replies import PageReply, showable
 
 _TEXT_FIELDS = {
     "author": "Artist",
@@ -43,6 +44,10 @@ _SINCE = re.compile(
 _ROUGH_YEARS = 10
 _MAX_CHARACTERS = 50_000
 _MAX_LANGUAGES = 12
+THUMBNAIL_WIDTH = 330
+_STEPS = (20, 40, 60, 120, 250, 330, 500, 960)
+_ORIGINAL_PATH = re.compile(r"(?!.*/thumb/)(.*)(/[0-9a-f]/[0-9a-f]{2}/([^/]+))")
+_WIDTH_IN_URL = re.compile(rf"(?<=[/-]){THUMBNAIL_WIDTH}px-(?=[^/]*$)")
 
 
 @dataclass(frozen=True)
@@ -143,13 +148,12 @@ def exact_year(date: str) -> str:
     return str(span[0]) if span and span[0] == span[1] else ""
 
 
-def from_reply(page: dict[str, Any], language: str = "en") -> FileInfo | None:
+def from_reply(page: PageReply, language: str = "en") -> FileInfo | None:
     """Read a page of an `imageinfo` reply. A file that does not exist gives None."""
     # A shared file is `missing` too, but has `imageinfo`.
-    info = (page.get("imageinfo") or [{}])[0]
-    if not info or info.get("filemissing"):
+    if not page.imageinfo or (info := page.imageinfo[0]).filemissing:
         return None
-    metadata = dict(info.get("extmetadata", {}))
+    metadata = info.extmetadata
 
     def text(key: str) -> str:
         return preferred_text(_translations(metadata, key, "en"), "en").text
@@ -158,20 +162,20 @@ def from_reply(page: dict[str, Any], language: str = "en") -> FileInfo | None:
     description = preferred_text(descriptions, language)
     texts: dict[str, Any] = {name: text(key) for name, key in _TEXT_FIELDS.items()}
     return FileInfo(
-        name=info.get("canonicaltitle", page.get("title", "")).partition(":")[2],
-        page_url=info.get("descriptionurl", ""),
-        thumb_url=info.get("thumburl", ""),
-        shared=page.get("imagerepository", "local") != "local",
-        is_picture=info.get("mediatype", "BITMAP") in ("BITMAP", "DRAWING", "OFFICE", "3D"),
+        name=(info.canonicaltitle or page.title).partition(":")[2],
+        page_url=info.descriptionurl,
+        thumb_url=info.thumburl,
+        shared=page.imagerepository != "local",
+        is_picture=info.mediatype in ("BITMAP", "DRAWING", "OFFICE", "3D"),
         non_free=text("NonFree").lower() in ("true", "1", "yes"),
         description=description.text,
         description_language=description.language,
         descriptions=descriptions,
         date=_date_taken(text("DateTimeOriginal")),
-        sha1=info.get("sha1", ""),
-        width=info.get("width", 0),
-        height=info.get("height", 0),
-        is_bad=bool(page.get("badfile")),
+        sha1=info.sha1,
+        width=info.width,
+        height=info.height,
+        is_bad=bool(page.badfile),
         **texts,
     )
 
@@ -224,3 +228,28 @@ def _text_in(texts: Sequence[LanguageText], language: str) -> str:
 
 def _base(language: str) -> str:
     return language.partition("-")[0]
+
+
+def never_the_original(thumb_url: str, file_width: int) -> str:
+    """Replace the original, which the API gives for a narrow file, with the next step down."""
+    url = urlsplit(thumb_url)
+    original = _ORIGINAL_PATH.fullmatch(url.path)
+    if not original or not is_wikimedia(url.netloc):
+        return thumb_url
+    if not (width := _step_below(min(file_width, THUMBNAIL_WIDTH + 1))):
+        return ""
+    root, place, name = original.groups()
+    return url._replace(path=f"{root}/thumb{place}/{width}px-{name}", query="").geturl()
+
+
+def larger(thumb_url: str, file_width: int) -> str:
+    """Give the URL of the widest step. Other wikis may draw a thumbnail only when the API asks."""
+    if not is_wikimedia(urlsplit(thumb_url).netloc):
+        return thumb_url
+    is_drawing = ".svg/" in thumb_url.lower()
+    width = _STEPS[-1] if is_drawing else max(THUMBNAIL_WIDTH, _step_below(file_width))
+    return _WIDTH_IN_URL.sub(f"{width}px-", thumb_url, count=1)
+
+
+def _step_below(width: int) -> int:
+    return max((step for step in _STEPS if step < width), default=0)

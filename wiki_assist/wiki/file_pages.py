@@ -5,11 +5,18 @@ from dataclasses import replace
 from typing import Any
 
 from wiki_assist.errors import WikiError
-from wiki_assist.wiki.file_info import METADATA_KEYS, FileInfo, from_reply, with_rendered_page
+from wiki_assist.wiki.file_info import (
+    METADATA_KEYS,
+    THUMBNAIL_WIDTH,
+    FileInfo,
+    from_reply,
+    never_the_original,
+    with_rendered_page,
+)
 from wiki_assist.wiki.rendering import render_each
+from wiki_assist.wiki.replies import PageReply
 from wiki_assist.wiki.site import Wiki
-from wiki_assist.wiki.thumbnails import THUMBNAIL_WIDTH, never_the_original
-from wiki_assist.wiki.titles import TITLES_PER_CALL, file_titles, final_titles, in_groups
+from wiki_assist.wiki.titles import TITLES_PER_CALL, file_titles, in_groups
 from wiki_assist.wiki.transport import RefusedError, SlowError
 
 FILES_PER_SLOW_CALL = 10
@@ -43,7 +50,7 @@ def bad_files(wiki: Wiki, names: Sequence[str], title: str) -> set[str]:
         name
         for group in in_groups(names)
         for name, page in _pages(wiki, group, "badfile", iibadfilecontexttitle=title).items()
-        if page.get("badfile")
+        if page.badfile
     }
 
 
@@ -84,12 +91,12 @@ def _read(wiki: Wiki, names: Sequence[str], parts: str, **more: Any) -> dict[str
     }
 
 
-def _pages(wiki: Wiki, names: Sequence[str], parts: str, **more: Any) -> dict[str, dict[str, Any]]:
+def _pages(wiki: Wiki, names: Sequence[str], parts: str, **more: Any) -> dict[str, PageReply]:
     # Only the first reply: what continues from here is a file's older versions.
     reply = next(wiki.query(titles=file_titles(names), prop="imageinfo", iiprop=parts, **more))
-    final = final_titles([f"File:{name}" for name in names], reply)
-    pages = {page.get("title"): page for page in reply.get("pages", [])}
-    return {name: pages.get(final[f"File:{name}"], {}) for name in names}
+    final = reply.final_titles([f"File:{name}" for name in names])
+    pages = {page.title: page for page in reply.pages}
+    return {name: pages.get(final[f"File:{name}"], PageReply()) for name in names}
 
 
 def _web_url(wiki: Wiki, link: str) -> str:

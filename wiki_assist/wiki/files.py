@@ -11,7 +11,6 @@ from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.file_pages import fetch_file_pages
 from wiki_assist.wiki.site import Wiki
 from wiki_assist.wiki.structured import StructuredData
-from wiki_assist.wiki.titles import bare_name
 from wiki_assist.wiki.translation import Translator
 from wiki_assist.wiki.usage import FileUse, Scope, fetch_uses
 
@@ -44,8 +43,8 @@ class Files:
         digest = hashlib.sha1(data, usedforsecurity=False).hexdigest()
         for address in filter(None, [self._wiki.shared_repository, self._wiki.address]):
             reply = next(self._wiki.query_at(address, list="allimages", aisha1=digest))
-            if hits := reply.get("allimages"):
-                return bare_name(hits[0]["title"])
+            if reply.allimages:
+                return reply.allimages[0].name
         return None
 
     def usage(self, names: Sequence[str]) -> dict[str, list[str]]:

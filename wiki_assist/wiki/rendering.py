@@ -16,6 +16,6 @@ def render_each(transport: Transport, address: WikiAddress, pieces: Sequence[str
     reply = transport.api(
         address, "parse", text=text, contentmodel="wikitext", prop="text", disablelimitreport=1
     )
-    rendered = _RENDERED_MARKER.split(reply.get("parse", {}).get("text", ""))[1:-1]
+    rendered = _RENDERED_MARKER.split(reply.parse.text)[1:-1]
     # With a marker lost or forged, one file could get another's licence.
     return rendered if len(rendered) == len(pieces) else [""] * len(pieces)

@@ -1,6 +1,7 @@
-"""Checks an API reply once, so that its readers can trust its shape and show its text."""
+"""The API's replies as typed models, with text that is safe to show."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field
@@ -22,11 +23,9 @@ def showable(text: str) -> str:
     return _UNSHOWABLE.sub("", text)
 
 
-def checked_reply(reply: object) -> dict[str, Any]:
+def checked_reply(reply: object) -> "Reply":
     """Clean a reply's text. Raises `ValueError` if a part that we read has another shape."""
-    _Reply.model_validate(reply)
-    cleaned: dict[str, Any] = _cleaned(reply)
-    return cleaned
+    return Reply.model_validate(_cleaned(reply))
 
 
 def _cleaned(value: Any) -> Any:
@@ -38,15 +37,22 @@ def _cleaned(value: Any) -> Any:
 
 
 class _Shape(BaseModel, strict=True):
-    """A field without a default must be there. Fields that are not listed are never read."""
+    """A field without a default must be there. Fields that are not listed are dropped."""
 
 
-class _Titled(_Shape):
+class Titled(_Shape):
     title: str
+
+    @property
+    def name(self) -> str:
+        """The title without its namespace."""
+        return self.title.partition(":")[2]
 
 
 class _Slot(_Shape):
-    content: str = ""
+    content: str | None = None
+    """None where it is hidden."""
+    contentmodel: str = ""
 
 
 class _Slots(_Shape):
@@ -56,6 +62,7 @@ class _Slots(_Shape):
 class _Revision(_Shape):
     revid: int
     slots: _Slots
+    parentid: int = 0
     comment: str = ""
 
 
@@ -63,6 +70,8 @@ class _ImageInfo(_Shape):
     canonicaltitle: str = ""
     descriptionurl: str = ""
     thumburl: str = ""
+    filemissing: object = False
+    mediatype: str = "BITMAP"
     sha1: str = ""
     width: int = 0
     height: int = 0
@@ -73,28 +82,43 @@ class _Protection(_Shape):
     type: str
 
 
-class _LanguageLink(_Titled):
+class LanguageLink(Titled):
     lang: str
     url: str = ""
     langname: str = ""
 
 
-class _GlobalUse(_Titled):
+class _Use(Titled):
     wiki: str = ""
 
 
-class _Page(_Shape):
+class PageReply(Titled):
     title: str = ""
+    ns: int = 0
+    missing: object = False
+    special: object = False
+    invalid: object = False
+    invalidreason: str = ""
+    imagerepository: str = "local"
+    badfile: object = False
     pageid: int = 0
     revisions: list[_Revision] = []
     imageinfo: list[_ImageInfo] = []
-    images: list[_Titled] = []
-    fileusage: list[_Titled] = []
-    globalusage: list[_GlobalUse] = []
-    categories: list[_Titled] = []
-    langlinks: list[_LanguageLink] = []
+    images: list[Titled] = []
+    fileusage: list[_Use] = []
+    globalusage: list[_Use] = []
+    categories: list[Titled] = []
+    langlinks: list[LanguageLink] = []
     protection: list[_Protection] = []
     pageprops: Table[str] = {}
+
+    @property
+    def wikitext(self) -> str:
+        return (self.revisions and self.revisions[0].slots.main.content) or ""
+
+    @property
+    def item_id(self) -> str:
+        return self.pageprops.get("wikibase_item", "")
 
 
 class _Renaming(_Shape):
@@ -103,10 +127,11 @@ class _Renaming(_Shape):
     tofragment: str = ""
 
 
-class _General(_Shape):
+class General(_Shape):
     articlepath: str
     case: str
     lang: str = ""
+    generator: str = "MediaWiki"
 
 
 class _Namespace(_Shape):
@@ -145,21 +170,38 @@ class _Wikibase(_Shape):
     repo: _ItemRepository
 
 
-class _Query(_Shape):
-    pages: list[_Page] = []
+class _Renamings(_Shape):
     normalized: list[_Renaming] = []
     redirects: list[_Renaming] = []
-    search: list[_Titled] = []
-    prefixsearch: list[_Titled] = []
-    categorymembers: list[_Titled] = []
-    allimages: list[_Titled] = []
-    general: _General | None = None
+
+    def final_titles(self, titles: Sequence[str]) -> dict[str, str]:
+        """Map each title that was asked for to the one that the reply has it under."""
+        final = {title: title for title in titles}
+        for step in (self.normalized, self.redirects):
+            renamed = {renaming.source: renaming.to for renaming in step}
+            final = {asked: renamed.get(title, title) for asked, title in final.items()}
+        return final
+
+
+class Query(_Renamings):
+    pages: list[PageReply] = []
+    search: list[Titled] = []
+    prefixsearch: list[Titled] = []
+    categorymembers: list[Titled] = []
+    allimages: list[Titled] = []
+    general: General | None = None
     namespaces: dict[str, _Namespace] = {}
     namespacealiases: list[_NamespaceAlias] = []
     magicwords: list[_MagicWord] = []
     extensions: list[dict[str, Any]] = []
     repos: list[_FileRepository] = []
     wikibase: _Wikibase | None = None
+
+    def namespace_names(self, number: int) -> tuple[str, ...]:
+        """List all that the wiki calls a namespace, with its own word first."""
+        own = self.namespaces.get(str(number), _Namespace(name=""))
+        aliases = [alias.alias for alias in self.namespacealiases if alias.id == number]
+        return tuple(dict.fromkeys(filter(None, [own.name, own.canonical, *aliases])))
 
 
 class _Parse(_Shape):
@@ -170,26 +212,24 @@ class _Expansion(_Shape):
     wikitext: str = ""
 
 
-class _Parameter(_Shape):
+class _Parameter(_Shape, extra="allow"):
     aliases: list[str | int] = []
 
 
-class _TemplateData(_Titled):
+class _TemplateData(Titled):
     params: Table[_Parameter] = {}
 
 
 class _Refusal(_Shape):
     code: str = ""
+    info: str = ""
 
 
-class _Reply(_Shape):
+class Reply(_Renamings):
     error: _Refusal | None = None
     position: dict[str, str | int] = Field(default={}, alias="continue")
-    query: _Query = _Query()
+    query: Query = Query()
     parse: _Parse = _Parse()
     expandtemplates: _Expansion = _Expansion()
     entities: Table[Any] = {}
-    # The three parts of a TemplateData reply.
     pages: Table[_TemplateData] = {}
-    normalized: list[_Renaming] = []
-    redirects: list[_Renaming] = []

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import cast
 from urllib.parse import quote, urljoin
 
 from wiki_assist.errors import InputError, NotFoundError, WikiError
@@ -21,12 +21,12 @@ from wiki_assist.wiki.address import (
 )
 from wiki_assist.wiki.cache import AnswerCache
 from wiki_assist.wiki.pacing import Pause, urgency
+from wiki_assist.wiki.replies import General, PageReply, Query
 from wiki_assist.wiki.templates import Templates
 from wiki_assist.wiki.titles import (
     CATEGORY_NAMESPACE,
     FILE_NAMESPACE,
     TALK_NAMESPACE,
-    bare_name,
     in_groups,
 )
 from wiki_assist.wiki.transport import Transport
@@ -87,18 +87,18 @@ class Wiki:
         host = linked_host(title_or_url)
         return host if is_wikimedia(host) and is_wikimedia(self.address.host) else self.address.host
 
-    def query(self, **parameters: str | int) -> Iterator[dict[str, Any]]:
+    def query(self, **parameters: str | int) -> Iterator[Query]:
         """Yield each part of a continued query's reply."""
         return self.query_at(self.address, **parameters)
 
-    def query_at(self, address: WikiAddress, **parameters: str | int) -> Iterator[dict[str, Any]]:
+    def query_at(self, address: WikiAddress, **parameters: str | int) -> Iterator[Query]:
         """Query another site that this wiki draws on, such as Commons."""
-        positions: list[dict[str, Any]] = [{}]
+        positions: list[dict[str, str | int]] = [{}]
         while len(positions) <= MAX_CONTINUATIONS:
             reply = self.transport.api(address, "query", **parameters | positions[-1])
-            yield reply.get("query", {})
+            yield reply.query
             # `action` is not the wiki's to choose: no request may change anything.
-            position = {k: v for k, v in reply.get("continue", {}).items() if _is_position(k)}
+            position = {k: v for k, v in reply.position.items() if _is_position(k)}
             if not position:
                 return
             if position in positions:
@@ -107,55 +107,58 @@ class Wiki:
         raise WikiError(f"{address.host} sent a list that does not end.")
 
     @cached_property
-    def _info(self) -> dict[str, Any]:
+    def _info(self) -> Query:
         wanted = "general|namespaces|namespacealiases|magicwords"
         info = next(self.query(meta="siteinfo|filerepoinfo|wikibase", siprop=wanted))
-        if not info.get("general"):
+        if not info.general:
             raise WikiError(f"{self.address.script('api')} did not describe a wiki.")
-        keys = ("url", "thumbUrl", "scriptDirUrl", "descBaseUrl")
-        links = [repository.get(key) for repository in info.get("repos", []) for key in keys]
-        if info.get("wikibase"):
-            links.append(info["wikibase"]["repo"]["url"]["base"])
+        links = [info.wikibase.repo.url.base] if info.wikibase else []
+        for files in info.repos:
+            links += [files.url, files.thumb_url, files.script_url, files.description_url]
         for link in filter(None, links):
             self.transport.hosts.add(desktop_host(split_url(self.url(link))))
         return info
+
+    @property
+    def _general(self) -> General:
+        return cast(General, self._info.general)
 
     @cached_property
     def dialect(self) -> Dialect:
         """The wiki's language, and its words for files and image options."""
         options = dict(ENGLISH.options)
-        for word in self._info.get("magicwords", []):
-            name = word["name"].removeprefix("img_")
-            if name in options and name != word["name"] and word["aliases"]:
-                options[name] = tuple(word["aliases"])
+        for word in self._info.magicwords:
+            name = word.name.removeprefix("img_")
+            if name in options and name != word.name and word.aliases:
+                options[name] = tuple(word.aliases)
         return Dialect(
-            namespace_names(self._info, FILE_NAMESPACE) or ENGLISH.file_namespaces,
-            namespace_names(self._info, CATEGORY_NAMESPACE) or ENGLISH.category_namespaces,
+            self._info.namespace_names(FILE_NAMESPACE) or ENGLISH.file_namespaces,
+            self._info.namespace_names(CATEGORY_NAMESPACE) or ENGLISH.category_namespaces,
             options,
-            capital_first=self._info["general"]["case"] == "first-letter",
-            language=self._info["general"].get("lang") or ENGLISH.language,
+            capital_first=self._general.case == "first-letter",
+            language=self._general.lang or ENGLISH.language,
         )
 
     @property
     def shared_repository(self) -> WikiAddress | None:
         """Commons, or whatever wiki lends this one its files."""
-        for repository in self._info.get("repos", []):
-            if not repository.get("local") and repository.get("scriptDirUrl"):
-                return WikiAddress.parse(self.url(repository["scriptDirUrl"] + "/api.php"))
+        for repository in self._info.repos:
+            if not repository.local and repository.script_url:
+                return WikiAddress.parse(self.url(f"{repository.script_url}/api.php"))
         return None
 
     @property
     def item_repository(self) -> WikiAddress | None:
         """Wikidata, or whatever wiki holds this one's items."""
-        if not self._info.get("wikibase"):
+        if not self._info.wikibase:
             return None
-        url = self._info["wikibase"]["repo"]["url"]
-        return WikiAddress.parse(self.url(f"{url['base']}{url['scriptpath']}/api.php"))
+        url = self._info.wikibase.repo.url
+        return WikiAddress.parse(self.url(f"{url.base}{url.scriptpath}/api.php"))
 
     @property
     def generator(self) -> str:
         """The software and its version."""
-        return str(self._info["general"].get("generator", "MediaWiki"))
+        return self._general.generator
 
     def url(self, link: str) -> str:
         """Make a link from the wiki absolute."""
@@ -165,7 +168,7 @@ class Wiki:
             raise WikiError(f"{self.address.host} sent a link that is none ({error}).") from error
 
     def page_url(self, title: str) -> str:
-        path = self._info["general"]["articlepath"]
+        path = self._general.articlepath
         return self.url(path.replace("$1", quote(title.replace(" ", "_"), safe=":/(),")))
 
     def revision(self, title_or_url: str) -> Revision:
@@ -183,20 +186,20 @@ class Wiki:
                 **WIKITEXT,
             )
         )
-        parts = [page for reply in replies for page in reply.get("pages", [])]
+        parts = [page for reply in replies for page in reply.pages]
         page = self._readable_page(parts, reference.title or title_or_url)
-        redirects = replies[0].get("redirects", [])
-        led_to = redirects[-1].get("tofragment", "") if redirects else ""
+        redirects = replies[0].redirects
+        led_to = redirects[-1].tofragment if redirects else ""
         return Revision(
-            title=page["title"],
-            id=page["revisions"][0]["revid"],
-            wikitext=wikitext_of(page),
-            files=tuple(bare_name(i["title"]) for part in parts for i in part.get("images", [])),
+            title=page.title,
+            id=page.revisions[0].revid,
+            wikitext=page.wikitext,
+            files=tuple(file.name for part in parts for file in part.images),
             link=replace(reference, fragment=reference.fragment or led_to),
-            redirected_from=redirects[0]["from"] if redirects else "",
-            protected=any(rule["type"] == "edit" for rule in page.get("protection", [])),
-            page_id=page.get("pageid", 0),
-            item_id=item_id_of(page),
+            redirected_from=redirects[0].source if redirects else "",
+            protected=any(rule.type == "edit" for rule in page.protection),
+            page_id=page.pageid,
+            item_id=page.item_id,
         )
 
     def render(self, title: str, wikitext: str | None = None, revision: int | None = None) -> str:
@@ -216,16 +219,16 @@ class Wiki:
             disablelimitreport=1,
             disabletoc=1,
         )
-        return str(reply.get("parse", {}).get("text", ""))
+        return reply.parse.text
 
     def wikitexts(self, titles: Sequence[str]) -> dict[str, str]:
         """Fetch the wikitext of those pages that exist."""
         return {
-            page["title"]: wikitext_of(page)
+            page.title: page.wikitext
             for group in in_groups(titles)
             for reply in self.query(titles="|".join(group), prop="revisions", **WIKITEXT)
-            for page in reply.get("pages", [])
-            if page.get("revisions") and "title" in page
+            for page in reply.pages
+            if page.revisions
         }
 
     def suggest_titles(self, start: str) -> list[str]:
@@ -233,7 +236,7 @@ class Wiki:
 
         def fetch() -> list[str]:
             reply = next(self.query(list="prefixsearch", pssearch=start, pslimit=6))
-            return [hit["title"] for hit in reply.get("prefixsearch", [])]
+            return [hit.title for hit in reply.prefixsearch]
 
         return [] if self.needs_contact else self._suggestions.get(start, fetch)
 
@@ -242,7 +245,7 @@ class Wiki:
         replies = self.query(
             list="search", srsearch=words[:300], srwhat="text", srlimit=count, srprop=""
         )
-        return [hit["title"] for hit in next(replies).get("search", [])]
+        return [hit.title for hit in next(replies).search]
 
     def category_articles(self, category: str) -> list[str]:
         """List the articles in a category, or whose talk pages are, without its subcategories."""
@@ -251,7 +254,7 @@ class Wiki:
         replies = self.query(
             list="categorymembers", cmtitle=title, cmnamespace=f"0|{TALK_NAMESPACE}", cmlimit="max"
         )
-        members = (page["title"] for reply in replies for page in reply.get("categorymembers", []))
+        members = (page.title for reply in replies for page in reply.categorymembers)
         if titles := list(dict.fromkeys(map(self._subject, members))):
             return titles
         raise NotFoundError(f"“{title}” has no articles on {self.address.host}.")
@@ -269,64 +272,46 @@ class Wiki:
             "revids" if reference.revision_id else "pageids": reference.revision_id
             or reference.page_id
         }
-        pages = next(self.query_at(site, **selector)).get("pages", [])
-        if not pages or pages[0].get("ns") != FILE_NAMESPACE:
+        pages = next(self.query_at(site, **selector)).pages
+        if not pages or pages[0].ns != FILE_NAMESPACE:
             raise NotFoundError(f"That link leads to no file on {host}.")
-        return f"File:{bare_name(pages[0].get('title', ''))}"
+        return f"File:{pages[0].name}"
 
     def _subject(self, title: str) -> str:
         """Give a talk page's article. Requests for pictures are made on talk pages."""
         prefix, colon, article = title.partition(":")
-        is_talk = colon and prefix.capitalize() in namespace_names(self._info, TALK_NAMESPACE)
+        is_talk = colon and prefix.capitalize() in self._info.namespace_names(TALK_NAMESPACE)
         return article if is_talk else title
 
     def _selector(self, reference: PageReference) -> dict[str, str | int]:
         """Give the parameter that selects a page. A revision stands for the page that has it."""
         if reference.revision_id:
-            pages = next(self.query(revids=reference.revision_id)).get("pages")
+            pages = next(self.query(revids=reference.revision_id)).pages
             if not pages:
                 raise NotFoundError(
                     f"There is no revision {reference.revision_id} on {self.address.host}."
                 )
-            return {"pageids": pages[0].get("pageid", 0)}
+            return {"pageids": pages[0].pageid}
         return {"pageids": reference.page_id} if reference.page_id else {"titles": reference.title}
 
-    def _readable_page(self, parts: list[dict[str, Any]], asked: str) -> dict[str, Any]:
-        """Join the parts of a continued reply about one page, which must hold wikitext."""
-        page = {key: value for part in reversed(parts) for key, value in part.items()}
-        if "title" not in page:
+    def _readable_page(self, parts: list[PageReply], asked: str) -> PageReply:
+        """Find the part of a continued reply that holds the page's wikitext."""
+        page = max(parts, key=lambda part: len(part.revisions), default=PageReply())
+        if not page.title:
             raise NotFoundError(f"“{asked}” is not a page of {self.address.host}.")
-        if page.get("invalid"):
-            raise InputError(f"“{asked}” is not a valid title. {page.get('invalidreason', '')}")
-        if page.get("special") and not page.get("missing"):
-            raise NotFoundError(f"“{page['title']}” is a special page, not an article.")
-        if not page.get("revisions"):
+        if page.invalid:
+            raise InputError(f"“{asked}” is not a valid title. {page.invalidreason}")
+        if page.special and not page.missing:
+            raise NotFoundError(f"“{page.title}” is a special page, not an article.")
+        if not page.revisions:
             raise NotFoundError(
-                f"There is no page “{page['title']}” on {self.address.host}. "
+                f"There is no page “{page.title}” on {self.address.host}. "
                 "Check its spelling and capitals."
             )
-        slot = page["revisions"][0]["slots"]["main"]
-        if slot.get("contentmodel") != "wikitext" or "content" not in slot:
-            raise InputError(f"“{page['title']}” is not a wikitext page.")
+        slot = page.revisions[0].slots.main
+        if slot.contentmodel != "wikitext" or slot.content is None:
+            raise InputError(f"“{page.title}” is not a wikitext page.")
         return page
-
-
-def wikitext_of(page: dict[str, Any]) -> str:
-    """Read the wikitext from a page of a reply."""
-    return str(page["revisions"][0]["slots"]["main"].get("content", ""))
-
-
-def item_id_of(page: dict[str, Any]) -> str:
-    """Read the Wikidata item from a page of a reply."""
-    return str(dict(page.get("pageprops", {})).get("wikibase_item", ""))
-
-
-def namespace_names(siteinfo: dict[str, Any], number: int) -> tuple[str, ...]:
-    """List all that a wiki calls a namespace, with its own word first."""
-    namespace = siteinfo.get("namespaces", {}).get(str(number), {})
-    aliases = [a["alias"] for a in siteinfo.get("namespacealiases", []) if a["id"] == number]
-    names = [namespace.get("name"), namespace.get("canonical"), *aliases]
-    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def _is_position(parameter: str) -> bool:

@@ -150,7 +150,7 @@ class StructuredData:
         except RefusedError:  # the site has no Wikibase
             return {}
         entities = {}
-        for key, entity in dict(reply.get("entities", {})).items():
+        for key, entity in reply.entities.items():
             with suppress(ValidationError):
                 entities[key] = WikibaseEntity.model_validate(entity)
         return entities

@@ -10,8 +10,7 @@ from wiki_assist.wiki.address import WikiAddress
 from wiki_assist.wiki.cache import AnswerCache
 from wiki_assist.wiki.pacing import urgency
 from wiki_assist.wiki.rendering import render_each
-from wiki_assist.wiki.replies import showable
-from wiki_assist.wiki.titles import final_titles
+from wiki_assist.wiki.replies import Reply, showable
 from wiki_assist.wiki.transport import RefusedError, Transport
 
 MAX_CALLS = 200
@@ -54,7 +53,7 @@ class Templates:
         reply = self._transport.api(
             self._address, "expandtemplates", title=title, text=text, prop="wikitext"
         )
-        pieces = reply.get("expandtemplates", {}).get("wikitext", "").split(_SEPARATOR)
+        pieces = reply.expandtemplates.wikitext.split(_SEPARATOR)
         return (
             dict(zip(keys, map(str.strip, pieces), strict=True)) if len(pieces) == len(keys) else {}
         )
@@ -66,11 +65,9 @@ class Templates:
                 self._address, "templatedata", titles="|".join(titles), redirects=1
             )
         except RefusedError:  # the wiki lacks the extension
-            reply = {}
-        documented = {
-            page["title"]: page.get("params") for page in dict(reply.get("pages", {})).values()
-        }
-        final = final_titles(titles, reply)
+            reply = Reply()
+        documented = {page.title: page.model_dump()["params"] for page in reply.pages.values()}
+        final = reply.final_titles(titles)
         return {name: dict(documented.get(final[f"Template:{name}"]) or {}) for name in names}
 
     def _fetch_words(self, calls: Sequence[str]) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """Titles as the API takes and returns them."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 TITLES_PER_CALL = 50
 TALK_NAMESPACE = 1
@@ -22,12 +21,3 @@ def file_titles(names: Sequence[str]) -> str:
 def in_groups(items: Sequence[str], size: int = TITLES_PER_CALL) -> Iterator[Sequence[str]]:
     """Split titles or ids into groups that fit one call."""
     return (items[start : start + size] for start in range(0, len(items), size))
-
-
-def final_titles(titles: Sequence[str], reply: Mapping[str, Any]) -> dict[str, str]:
-    """Map each title that was asked for to the one that the reply has it under."""
-    final = {title: title for title in titles}
-    for step in ("normalized", "redirects"):
-        renamed = {renaming["from"]: renaming["to"] for renaming in reply.get(step, [])}
-        final = {asked: renamed.get(title, title) for asked, title in final.items()}
-    return final

@@ -1,8 +1,12 @@
 """HTTP to a wiki, politely: identified, paced, tried again a little, and to its own hosts alone."""
 
 import threading
+from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
+from io import BytesIO
+from time import monotonic
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,11 +17,10 @@ from requests.adapters import HTTPAdapter
 from urllib3.exceptions import InvalidHeader, MaxRetryError, ReadTimeoutError
 
 from wiki_assist.errors import WikiError
-from wiki_assist.wiki import exchange
 from wiki_assist.wiki.address import WikiAddress, desktop_host, is_wikimedia
 from wiki_assist.wiki.contact import identifies_someone, user_agent
 from wiki_assist.wiki.pacing import IDENTIFIED_REQUESTS, UNIDENTIFIED_REQUESTS, Pacer
-from wiki_assist.wiki.replies import checked_reply
+from wiki_assist.wiki.replies import Reply, checked_reply
 
 RETRY = urllib3.Retry(
     total=2, status_forcelist=(429, 500, 502, 503), allowed_methods=None, backoff_factor=0.5
@@ -30,6 +33,13 @@ SERVICE_SECONDS = 5
 """How long an extra, such as a translation, may hold the editor up."""
 SERVICE_REST_SECONDS = 120
 _LONGEST_GET = 1500  # characters before encoding
+TIMEOUT_SECONDS = (4, 30)
+"""To connect, and to wait for the next byte."""
+DEADLINE_SECONDS = 60
+"""For the whole reply. Wikimedia's gateway gives up after 53."""
+MAX_REPLY_BYTES = 20 * 2**20
+"""Once unpacked. MediaWiki itself cuts a reply at 12 MB."""
+_CHUNK_BYTES = 2**16
 
 
 class SlowError(WikiError):
@@ -71,7 +81,7 @@ class Transport:
         """Whether only ten requests a minute are allowed."""
         return is_wikimedia(self._address.host) and not self.is_identified
 
-    def api(self, address: WikiAddress, action: str, **parameters: str | int) -> dict[str, Any]:
+    def api(self, address: WikiAddress, action: str, **parameters: str | int) -> Reply:
         """Make one API call, and give its checked reply."""
         site = mwclient.Site(
             address.host,
@@ -92,10 +102,9 @@ class Transport:
                 f"{address.script('api')} did not answer as a wiki's API does. "
                 "Check the wiki's address, or try again later."
             ) from error
-        if refusal := reply.get("error"):
-            code = refusal.get("code", "")
-            cause = refusal.get("info", code)
-            raise RefusedError(f"{address.host} refused the request: {cause}", code)
+        if refusal := reply.error:
+            cause = refusal.info or refusal.code
+            raise RefusedError(f"{address.host} refused the request: {cause}", refusal.code)
         return reply
 
     def download(self, url: str) -> bytes:
@@ -118,7 +127,7 @@ class Transport:
                 raise WikiError(f"{host} failed a moment ago.")
             try:
                 send = partial(requests.post, url, form, **options)
-                response = exchange.whole_reply(send, SERVICE_SECONDS)
+                response = _whole_reply(send, SERVICE_SECONDS)
             except (OSError, urllib3.exceptions.HTTPError) as error:
                 self.pacer.hold(host, SERVICE_REST_SECONDS, is_asked=False)
                 raise WikiError(f"{host} does not answer.") from error
@@ -145,7 +154,7 @@ class _PoliteAdapter(HTTPAdapter):
         host = desktop_host(url)
         self.check_host(host)
         is_api = url.path.endswith("/api.php")
-        options |= {"stream": True, "timeout": exchange.TIMEOUT_SECONDS}
+        options |= {"stream": True, "timeout": TIMEOUT_SECONDS}
         attempt = partial(super().send, request, **options)
         # Given to `requests`, `RETRY` would sleep while it held the turn, and unseen by the pacer.
         retry = RETRY
@@ -156,7 +165,7 @@ class _PoliteAdapter(HTTPAdapter):
                 with self._api_turn if is_api else self._download_turn:
                     if self._pacer.is_held(host):  # the request before this one was refused
                         continue
-                    response = exchange.whole_reply(attempt, exchange.DEADLINE_SECONDS)
+                    response = _whole_reply(attempt, DEADLINE_SECONDS)
                     if not retry.is_retry(request.method or "", response.status_code):
                         return response
                     self._pacer.hold(host, _asked_pause(response))
@@ -193,3 +202,34 @@ def _explained(error: requests.RequestException, host: str) -> WikiError:
     is_passing = status == 429 or status >= 500
     advice = "Try again later." if is_passing else "Check the wiki's address."
     return WikiError(f"{host} answered with HTTP {status}. {advice}")
+
+
+def _whole_reply(send: Callable[[], requests.Response], seconds: float) -> requests.Response:
+    """Call `send`, and read the body into memory. Raises `TimeoutError` at the deadline."""
+    # A socket's timeout starts again with each byte, so only another thread can keep a deadline.
+    reply: Future[requests.Response] = Future()
+    deadline = monotonic() + seconds
+
+    def fetch() -> None:
+        try:
+            reply.set_result(_with_body(send(), deadline))
+        except Exception as error:
+            reply.set_exception(error)
+
+    threading.Thread(target=fetch, name="wiki request", daemon=True).start()
+    return reply.result(seconds)
+
+
+def _with_body(response: requests.Response, deadline: float) -> requests.Response:
+    body = BytesIO()
+    with response:
+        while chunk := response.raw.read1(_CHUNK_BYTES, decode_content=True):
+            body.write(chunk)
+            if monotonic() > deadline:
+                raise TimeoutError
+            if body.tell() > MAX_REPLY_BYTES:
+                host = urlsplit(response.url).netloc
+                raise WikiError(f"{host} sent a reply of over {MAX_REPLY_BYTES // 2**20} MB.")
+    body.seek(0)
+    response.raw = body
+    return response

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from wiki_assist.wiki.site import Wiki
-from wiki_assist.wiki.titles import bare_name, file_titles
+from wiki_assist.wiki.titles import file_titles
 
 USES_PER_CALL = 500
 ROUNDS = 4
@@ -28,12 +28,11 @@ def fetch_uses(wiki: Wiki, scope: Scope, names: Sequence[str]) -> dict[str, list
     for _ in range(ROUNDS):
         titles = file_titles([name for name in names if not uses[name]])
         reply = wiki.transport.api(wiki.address, "query", titles=titles, prop=scope, **wanted)
-        for page in reply.get("query", {}).get("pages", []):
-            uses[bare_name(page.get("title", ""))] = [_use(wiki, r) for r in page.get(scope, [])]
-        if "continue" not in reply or all(uses.values()):
+        for page in reply.query.pages:
+            uses[page.name] = [
+                FileUse(use.title.replace("_", " "), use.wiki or wiki.address.host)
+                for use in (*page.fileusage, *page.globalusage)
+            ]
+        if not reply.position or all(uses.values()):
             break
     return uses
-
-
-def _use(wiki: Wiki, row: dict[str, Any]) -> FileUse:
-    return FileUse(row["title"].replace("_", " "), row.get("wiki") or wiki.address.host)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from wiki_assist.wikitext.page import Page
-from wiki_assist.wikitext.parameter_names import Name, TemplateData, documented_names
+from wiki_assist.wikitext.template_fields import Name, TemplateData, documented_names
 from wiki_assist.wikitext.template_images import INFOBOX
 from wiki_assist.wikitext.template_parameters import Parameter, TemplateCall
 

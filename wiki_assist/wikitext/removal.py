@@ -13,8 +13,8 @@ from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.placement import thumb_position
 from wiki_assist.wikitext.slots import FIELD_NAMES, ImageSlot
 from wiki_assist.wikitext.splices import Splice, opening_a_line
+from wiki_assist.wikitext.template_fields import MULTIPLE_IMAGES
 from wiki_assist.wikitext.template_images import INFOBOX
-from wiki_assist.wikitext.template_pairing import MULTIPLE_IMAGES
 from wiki_assist.wikitext.template_parameters import TemplateCall
 
 # What stands for each character of an image that is cut, and of one that ends a paragraph.

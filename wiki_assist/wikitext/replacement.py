@@ -7,10 +7,10 @@ from wiki_assist.errors import InputError
 from wiki_assist.wikitext.infobox import comments_in
 from wiki_assist.wikitext.markup import COMMENT, Node, Span
 from wiki_assist.wikitext.page import Page
-from wiki_assist.wikitext.parameter_names import Name
 from wiki_assist.wikitext.plain_text import plain_text
 from wiki_assist.wikitext.slots import FIELD_NAMES, ImageSlot
 from wiki_assist.wikitext.splices import Splice
+from wiki_assist.wikitext.template_fields import Name
 from wiki_assist.wikitext.template_images import INFOBOX
 from wiki_assist.wikitext.template_parameters import Parameter, TemplateCall
 

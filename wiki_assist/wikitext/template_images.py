@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 from wiki_assist.wikitext.dialect import Dialect
 from wiki_assist.wikitext.markup import Span
-from wiki_assist.wikitext.parameter_names import is_local
 from wiki_assist.wikitext.slots import FILE_EXTENSIONS, Field, FieldName, Kind, Use
-from wiki_assist.wikitext.template_pairing import MONTAGES, MULTIPLE_IMAGES, Pairing
+from wiki_assist.wikitext.template_fields import MONTAGES, MULTIPLE_IMAGES, Pairing, is_local
 from wiki_assist.wikitext.template_parameters import Parameter, TemplateCall
 
 _BARE_FILE = re.compile(
