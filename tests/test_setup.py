@@ -1,7 +1,10 @@
 """What `run.py` and the app say and do on a machine that needs more than pip."""
 
+import re
 import sys
+import tomllib
 import venv
+from importlib.metadata import packages_distributions
 
 import pytest
 
@@ -34,6 +37,20 @@ def test_an_environment_is_made_anew_only_if_its_python_is_another(tmp_path, mon
     monkeypatch.setattr(venv, "create", lambda folder, **options: made.append(options))
     run.make_environment()
     assert [options.get("clear") for options in made] == [True] * is_gone
+
+
+@pytest.mark.slow
+def test_the_product_declares_just_the_libraries_that_it_imports():
+    def plain(name):
+        return re.match(r"[\w-]+", name)[0].lower().replace("_", "-")
+
+    project = tomllib.loads((run.ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    source = "\n".join(path.read_text("utf-8") for path in run.ROOT.glob("wiki_assist/**/*.py"))
+    modules = set(re.findall(r"(?m)^ *(?:import|from(?= [\w.]+ import)) (\w+)", source))
+    modules -= {"wiki_assist", "open_clip", *sys.stdlib_module_names}  # OpenCLIP is an extra
+    providers = packages_distributions()
+    imported = {plain(providers[module][0]) for module in modules}
+    assert imported == set(map(plain, project["dependencies"]))
 
 
 @pytest.mark.model

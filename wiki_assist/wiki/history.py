@@ -26,8 +26,8 @@ def revisions_since(wiki: Wiki, title: str, revision: int) -> list[PastRevision]
         rvlimit=MAX_REVISIONS + 1,
     )
     return [
-        PastRevision(later["revid"], later["slots"]["main"]["content"], later.get("comment", ""))
-        for page in next(replies).get("pages", [])
-        for later in page.get("revisions", [])
-        if later["revid"] > revision and "content" in later["slots"]["main"]
+        PastRevision(later.revid, later.slots.main.content, later.comment)
+        for page in next(replies).pages
+        for later in page.revisions
+        if later.revid > revision and later.slots.main.content is not None
     ]
