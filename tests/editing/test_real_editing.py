@@ -127,7 +127,8 @@ def test_the_wiki_says_which_templates_stay_above_an_image(assistant, lab):
 def test_wikidatas_picture_counts_and_is_not_overwritten_but_a_map_or_flag_does_not(assistant, lab):
     lab.give_picture("Wick Mill", "Q7002", "Blue disc.jpg")
     lab.save("Wick Mill", "{{Infobox mill|country=Wick}}\nA mill.")
-    lab.save("Osby Mill", "{{Infobox mill|country=Osby|owners={{Location map}}}}\nA mill.")
+    lab.save("Template:Badge", "[[File:Red disc.png|frameless|link=]]")
+    lab.save("Osby Mill", "{{Infobox mill|country={{Badge}}|owners={{Location map}}}}\nA mill.")
     pictured, bare = assistant.open("Talk:Wick Mill"), assistant.open("Osby Mill")
     assert (pictured.infobox_picture, bare.has_picture) == ("Blue disc.jpg", False)
     file = assistant.file("Grün & disc.png")

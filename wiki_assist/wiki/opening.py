@@ -77,16 +77,16 @@ def _infobox_picture(wiki: Wiki, page: Page, title: str) -> str:
     """Find a picture that the lead's infobox shows, though the wikitext names none."""
     box = lead_infobox(page)
     calls = [*opening_calls(page, page.sections[0]), *filter(None, [box])]
-    if not calls or (box and has_picture(box)):
+    if not calls or (has_picture(box) if box else any(not i.section for i in page.images)):
         return ""
     written = {_written(page, call): call for call in calls}
     for call, expansion in wiki.templates.expansions(list(written), title).items():
         if not (INFOBOX.match(written[call].name) or "infobox" in expansion):
             continue
         for image in Page(expansion, page.dialect).images:
-            # Location maps carry this class, so that no one takes them for the page's picture.
-            is_a_map = any("notpageimage" in option.value for option in image.options)
-            if not (is_a_map or page.uses_of(image.file)):
+            # Badges and placeholders have a `link=`, and location maps a class that says so.
+            is_decor = any(o.name == "link" or "notpageimage" in o.value for o in image.options)
+            if not (is_decor or page.uses_of(image.file)):
                 return image.file
     return ""
 
