@@ -9,7 +9,7 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import requests
@@ -143,10 +143,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("articles", type=Path, help="JSON lines with title and wikitext")
     parser.add_argument("--wiki", help="a wiki of your own; without one, only bytes are checked")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take each Nth article")
     arguments = parser.parse_args()
     wiki = Wiki(arguments.wiki) if arguments.wiki else None
     made, same_bytes, same_files, same_text = Counter[str](), Tally(), Tally(), Tally()
-    for record in read_records(arguments.articles):
+    for record in islice(read_records(arguments.articles), 0, None, arguments.every):
         if isinstance(record, Exception):
             raise record
         title, page = record["title"], Page(record["wikitext"])
