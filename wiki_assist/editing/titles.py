@@ -14,7 +14,7 @@ from wiki_assist.text.files import column_name, find_header
 
 # The best first. A database's own columns, such as `lt_title`, come after these.
 _TITLE_COLUMNS = ("title", "page_title", "article", "page", "titel", "titre", "artikel")
-_NAMESPACE_COLUMN = re.compile(r"nstext|ns|(?:\w+_)?namespace")
+_NAMESPACE_COLUMN = re.compile(r"nstext|ns|(?:\w{1,9}_)?namespace")
 # Every wiki knows these names. The last two are Wikipedia's own.
 _NAMESPACES = {0: "", 2: "User", 4: "Project", 6: "File", 8: "MediaWiki", 10: "Template"}
 _NAMESPACES |= {12: "Help", 14: "Category", 100: "Portal", 118: "Draft"}

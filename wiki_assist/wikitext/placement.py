@@ -17,9 +17,9 @@ from wiki_assist.wikitext.splices import Splice, opening_a_line
 from wiki_assist.wikitext.template_images import INFOBOX
 from wiki_assist.wikitext.template_parameters import TemplateCall
 
-_INDENTED_HATNOTE = re.compile(r":+ *''.*")
+_INDENTED_HATNOTE = re.compile(r":{1,9} *''.*")
 # Also a table in HTML, and the rows of one that a template opened.
-_IN_THE_LEAD = re.compile(r":+ *''.*|(?is:<table\b.{0,20000}?</table>)|(?<=\n)[|!].*")
+_IN_THE_LEAD = re.compile(r":{1,9} *''.*|(?is:<table\b.{0,20000}?</table>)|(?<=\n)[|!].*")
 _BLANK = re.compile(rf"(?:[\s{COMMENT}]|__[A-Z]+__)*")
 _LINE_END = re.compile(rf"[ \t\r{COMMENT}]*(?:\n|\Z)")
 _NOTICE_PARAMETERS = 6
