@@ -48,6 +48,22 @@ def test_rows_are_captioned_in_order_and_their_captions_are_never_read(
     assert best["entities"][0].keys() == {"start", "end", "label", "support"}
 
 
+def test_rows_captions_are_checked(command, tmp_path, with_model):
+    row = {"page_title": "Plymouth", "description": "Smeaton's Tower in 2019"}
+    rows = [
+        row | {"caption": "Smeaton's Tower in 2019"},
+        row | {"caption": "Zanzibar in 1850"},
+        row,
+    ]
+    (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    output = command("check", "--rows", tmp_path / "rows.jsonl")
+    sound, false, empty = map(json.loads, output.splitlines())
+    assert (sound["faults"], sound["evidence"][0]["kind"]) == ([], "description")
+    assert false["faults"]
+    assert "caption" in empty["error"]
+
+
+@pytest.mark.slow
 def test_a_wikitext_file_needs_no_wiki_and_no_torch(tmp_path):
     path = tmp_path / "Mill.wiki"
     path.write_bytes("== Über ==\r\n[[File:a.jpg|thumb|A mill.]][[File:b.ogg]]".encode("utf-16"))
@@ -67,6 +83,7 @@ def test_a_wikitext_file_needs_no_wiki_and_no_torch(tmp_path):
     assert record["skipped"] == [{"file": "B.ogg", "reason": "audio or video"}]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

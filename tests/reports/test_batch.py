@@ -8,8 +8,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tests.lab import free_port
+from wiki_assist import Assistant
 from wiki_assist.cli import run
-from wiki_assist.errors import InputError
+from wiki_assist.errors import InputError, WikiError
 from wiki_assist.reports.journal import Journal
 
 
@@ -49,6 +50,33 @@ def test_a_run_in_which_everything_fails_keeps_the_earlier_report(batch, tmp_pat
     assert batch(["No such page"]) == (1, earlier)
     assert batch(["Discs"], wiki=f"http://127.0.0.1:{free_port()}") == (1, earlier)
     assert not (tmp_path / "out.json.partial").exists()
+
+
+def test_an_outage_keeps_the_earlier_report_and_the_next_run_resumes(batch, monkeypatch):
+    _, earlier = batch(["Discs", "Locked"])
+    real = Assistant.open
+
+    def open_until_the_outage(assistant, title):
+        if title == "Locked":
+            raise WikiError("Could not reach the wiki.")
+        return real(assistant, title)
+
+    with monkeypatch.context() as outage:
+        outage.setattr(Assistant, "open", open_until_the_outage)
+        assert batch(["Discs", "Locked"]) == (1, earlier)
+    assert batch(["Discs", "Locked"]) == (0, earlier)
+
+
+def test_a_second_run_with_the_same_output_is_refused(batch, monkeypatch):
+    real = Assistant.open
+
+    def open_beside_a_second_run(assistant, title):
+        with pytest.raises(InputError, match="Another run is writing"):
+            batch(["Locked"])
+        return real(assistant, title)
+
+    monkeypatch.setattr(Assistant, "open", open_beside_a_second_run)
+    assert json.loads(batch(["Discs"])[1])["title"] == "Discs"
 
 
 def test_a_mistyped_wiki_does_not_stand_in_the_way_of_the_corrected_run(batch, tmp_path):

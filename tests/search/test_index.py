@@ -83,6 +83,7 @@ ImageIndex(pathlib.Path(sys.argv[1])).add(doomed())
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
+@pytest.mark.slow
 def test_a_kill_during_a_write_loses_nothing(index):
     index.add(entries(0, 600))
     index.compact()
@@ -152,6 +153,7 @@ for room in range(4096, 200_000, 8192):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a limit on file sizes")
+@pytest.mark.slow
 def test_a_disk_that_fills_leaves_a_whole_index_or_none(tmp_path):
     done = subprocess.run([sys.executable, "-c", FILLING_DISK, tmp_path], capture_output=True)
     assert (done.returncode, b"refused" in done.stdout) == (0, True)

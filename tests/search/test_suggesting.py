@@ -8,7 +8,7 @@ from tests.lab import FILES, NEVER_OFFERED, TOPIC
 from tests.pictures import encoded, lighthouse
 from wiki_assist import Assistant, Upload
 from wiki_assist.cli import run
-from wiki_assist.errors import WikiError
+from wiki_assist.errors import InputError, WikiError
 from wiki_assist.search.service import NONE_ALIKE
 from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.site import Wiki
@@ -155,6 +155,13 @@ def test_rows_and_folders_are_indexed_and_searched_without_a_wiki(command, tmp_p
     assert not third["images"][0]["good"]
     assert command("index", "add", "--folder", folder.parent)[0]["added"] == 2
     assert command("index", "remove", "sea/1.PNG") == [{"removed": 1, "images": 3}]
+
+    (folder / "2.png").write_bytes((folder / "1.PNG").read_bytes())
+    again = ("index", "add", "--folder", folder.parent)
+    assert command(*again)[0] == {"added": 1, "unchanged": 0, "skipped": 1, "images": 4}
+    assert command(*again, "--replace")[0]["added"] == 1
+    with pytest.raises(InputError, match=r"no image “Absent”\. Removed 2 of 3"):
+        command("index", "remove", "A.png", "Absent", "B.png")
 
 
 def test_a_category_and_an_article_are_indexed_and_a_title_gets_captions(

@@ -28,6 +28,8 @@ def test_each_route_answers_as_its_description_says(app):
         ("caption", FILE | {"require": ["Douglass"]}, schemas.Captions, "captions"),
         ("caption_text", {"text": "", "picture": picture, "description": "A tower in Dover"},
          schemas.Captions, "captions"),
+        ("check", {"caption": "A tower in Zanzibar", "description": "A tower in Dover"},
+         schemas.Checked, "faults"),
         ("review", ARTICLE, schemas.Review, "images"),
         ("suggest", {"article": "Discs", "query": "Smeaton's Tower"},
          schemas.SuggestedImages, "images"),

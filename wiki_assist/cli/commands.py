@@ -1,10 +1,16 @@
 """What each command of `wiki-assist` does. Each returns the exit status."""
 
 import argparse
+import hashlib
 import logging
+import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import gettempdir
+
+from filelock import FileLock, Timeout
 
 from wiki_assist.assistant import ROWS_AT_ONCE, Assistant
 from wiki_assist.captions.steering import Steering
@@ -158,7 +164,7 @@ def index_add(assistant: Assistant, arguments: argparse.Namespace) -> int:
         images = assistant.open(arguments.article or "").images
         pictures = search.wiki_pictures([image.file for image in images])
     index = search.index(create=True)
-    counts = add_pictures(index, search.embedder, pictures)
+    counts = add_pictures(index, search.embedder, pictures, arguments.replace)
     write_json([{**counts, "images": len(index)}], sys.stdout)
     if not counts["added"] + counts["unchanged"]:
         raise InputError("There was no image to add.")
@@ -167,10 +173,17 @@ def index_add(assistant: Assistant, arguments: argparse.Namespace) -> int:
 
 def index_remove(assistant: Assistant, arguments: argparse.Namespace) -> int:
     index = ImageIndex(index_folder(assistant.settings))
-    for name in arguments.names:
-        if not (index.remove(name) or index.remove(name.removeprefix("File:").replace("_", " "))):
-            raise InputError(f"The index has no image “{name}”.")
-    write_json([{"removed": len(arguments.names), "images": len(index)}], sys.stdout)
+    names = list(dict.fromkeys(arguments.names))
+    missing = [
+        name
+        for name in names
+        if not (index.remove(name) or index.remove(name.removeprefix("File:").replace("_", " ")))
+    ]
+    removed = len(names) - len(missing)
+    write_json([{"removed": removed, "images": len(index)}], sys.stdout)
+    if missing:
+        listed = ", ".join(f"“{name}”" for name in missing)
+        raise InputError(f"The index has no image {listed}. Removed {removed} of {len(names)}.")
     return 0
 
 
@@ -185,10 +198,28 @@ def index_repair(assistant: Assistant, arguments: argparse.Namespace) -> int:
 
 
 def article(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    with_captions = not arguments.no_captions
     _warn_of_model_text(assistant, arguments)
-    if arguments.titles or arguments.category:
-        return _many_articles(assistant, arguments, with_captions)
+    with _alone_with(arguments.output), _alone_with(arguments.progress):
+        if arguments.titles or arguments.category:
+            return _many_articles(assistant, arguments)
+        return _one_article(assistant, arguments)
+
+
+@contextmanager
+def _alone_with(path: Path | None) -> Iterator[None]:
+    """Refuse a file that another run is writing. The lock lies apart, and ends with the process."""
+    with ExitStack() as held:
+        if path:
+            name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:32]
+            try:
+                held.enter_context(FileLock(Path(gettempdir(), f"wiki-assist-{name}.lock"), 0))
+            except Timeout as error:
+                raise InputError(f"Another run is writing {path}. Name another file.") from error
+        yield
+
+
+def _one_article(assistant: Assistant, arguments: argparse.Namespace) -> int:
+    with_captions = not arguments.no_captions
     if path := arguments.wikitext:
         opened = assistant.read(read_text_file(path), path.stem, ask_wiki="wiki" in arguments)
     else:
@@ -200,23 +231,28 @@ def article(assistant: Assistant, arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _many_articles(assistant: Assistant, arguments: argparse.Namespace, with_captions: bool) -> int:
+def _many_articles(assistant: Assistant, arguments: argparse.Namespace) -> int:
     titles = _listed_titles(assistant, arguments)
     own_progress = (
         arguments.output and not arguments.progress and Path(f"{arguments.output}.progress")
     )
-    run = BatchRun(assistant, with_captions, arguments.progress or own_progress or None)
-    _write(run.records(titles), arguments, assistant)
+    run = BatchRun(assistant, not arguments.no_captions, arguments.progress or own_progress or None)
+    _write(run.records(titles), arguments, assistant, lambda: run.is_worth_resuming)
     if run.failures:
         log.warning("%d of %d articles failed.", run.failures, len(titles))
     if own_progress and run.has_progress_beyond(titles):
         log.warning("%s is kept: it holds articles of an unfinished run.", own_progress)
     elif own_progress and not run.is_worth_resuming:
         own_progress.unlink()
-    return int(run.failures == len(titles))
+    return int(run.failures == len(titles) or run.is_worth_resuming)
 
 
-def _write(records: Iterable[Record], arguments: argparse.Namespace, assistant: Assistant) -> None:
+def _write(
+    records: Iterable[Record],
+    arguments: argparse.Namespace,
+    assistant: Assistant,
+    was_cut_short: Callable[[], bool] = bool,
+) -> None:
     totals = Totals()
     records = totals.counting(with_app_links(record, assistant.settings) for record in records)
     output: Path | None = arguments.output
@@ -232,6 +268,8 @@ def _write(records: Iterable[Record], arguments: argparse.Namespace, assistant: 
             WRITERS[name](records, out)
         if totals.failed == totals.articles and output.exists():
             log.warning("No article could be reviewed, so %s is left as it was.", output)
+        elif was_cut_short() and output.exists():
+            log.warning("The wiki was away, so %s is left as it was. Run again to resume.", output)
         else:
             partial.replace(output)
     finally:

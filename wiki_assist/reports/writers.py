@@ -14,6 +14,7 @@ from wiki_assist.review.findings import NO_ALT
 CSV_COLUMNS = (
     *("title", "revision", "file", "kind", "section", "caption", "alt", "findings", "no_alt"),
     *("draft", "draft_author", "draft_untraced", "skipped", "error", "no_image", "app_url"),
+    "notice",
 )
 _TABLE_CAPTION_WIDTH = 1000  # a longer caption would push the rest of the table off the screen
 
@@ -102,7 +103,7 @@ def write_table(records: Iterable[Record], out: TextIO) -> None:
 
 def _draft_lines(image: Record) -> list[str | None]:
     if not (best := next(iter(image["captions"]), None)):
-        return [image.get("error")]
+        return [image.get("error") or image.get("notice")]
     untraced = ", ".join(_untraced(best))
     return [best["text"], f"(by: {best['author']})", untraced and f"In no source: {untraced}"]
 

@@ -90,20 +90,28 @@ def folder_pictures(folder: Path) -> Iterator[Addition | InputError]:
 
 
 def add_pictures(
-    index: ImageIndex, embedder: Embedder, additions: Iterable[Addition | InputError]
+    index: ImageIndex,
+    embedder: Embedder,
+    additions: Iterable[Addition | InputError],
+    replaces: bool = False,
 ) -> Counter[str]:
     """Embed and store pictures, and count the `added`, `unchanged` and `skipped` ones.
 
-    What was added outlives an interruption.
+    What was added outlives an interruption. A picture from disk takes the place of another
+    with its name only with `replaces`; a wiki's file is a new version of the same picture.
     """
 
     def embedded(addition: Addition | InputError) -> Entry | str:
         if isinstance(addition, InputError):
             return str(addition)
+        entry = addition.entry
+        known = None if replaces or entry.wiki else index.catalog.find(entry.name)
+        if known and known.digest != entry.digest:
+            return f"The index has another “{entry.name}”. Rename this one, or pass --replace."
         try:
             return addition.embedded(embedder, index)
         except (ImageError, WikiError) as error:
-            return f"{addition.entry.name}: {error}"
+            return f"{entry.name}: {error}"
 
     counts = Counter(added=0, unchanged=0, skipped=0)
     remaining, writes, last_problem = iter(additions), 0, ""

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import threading
 from contextlib import suppress
 from dataclasses import astuple, dataclass
@@ -80,8 +81,7 @@ class VectorSearch:
 
 
 def _search(segment: Any, queries: Vector, count: int, probes: int) -> Any:
-    import faiss
-
+    faiss = _faiss()
     options = faiss.SearchParametersIVF()
     options.nprobe = probes
     return segment.search(queries, count, params=options)
@@ -110,8 +110,7 @@ def compact(catalog: Catalog, afresh: bool = False) -> None:
 
 
 def _build(catalog: Catalog, after: int, growing: Segment | None) -> Segment:
-    import faiss
-
+    faiss = _faiss()
     members = "SELECT id FROM images WHERE id > ? ORDER BY id LIMIT ?"
     ((last, size),) = catalog.query(
         f"SELECT max(id), count(*) FROM ({members})", after, SEGMENT_LIMIT
@@ -126,15 +125,14 @@ def _build(catalog: Catalog, after: int, growing: Segment | None) -> Segment:
         index.add_with_ids(vectors, ids)
     path = catalog.folder / f"segment-{uuid4().hex}.faiss"
     with path.open("wb") as file:
-        faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))  # type: ignore[attr-defined]
+        faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))
         file.flush()
         os.fsync(file.fileno())
     return Segment(path.name, last, size, trained_on, path.stat().st_size)
 
 
 def _trained(catalog: Catalog, after: int, last: int, size: int) -> Any:
-    import faiss
-
+    faiss = _faiss()
     lists = max(1, min(int(2 * size**0.5), size // _SAMPLE_PER_LIST))
     every = max(1, size // (lists * _SAMPLE_PER_LIST))
     sample = np.concatenate([vectors for _, vectors in catalog.vectors(after, last, every)])
@@ -147,20 +145,32 @@ def _trained(catalog: Catalog, after: int, last: int, size: int) -> Any:
 
 
 def _exact_index(dimensions: int) -> Any:
-    import faiss
-
+    faiss = _faiss()
     index = faiss.IndexFlatIP(dimensions)
     return faiss.index_cpu_to_all_gpus(index) if faiss.get_num_gpus() else index
 
 
 def _read(catalog: Catalog, segment: Segment, mapped: bool = True) -> Any:
-    import faiss
-
+    faiss = _faiss()
     path = catalog.folder / segment.file
     with suppress(OSError, RuntimeError):
         if path.stat().st_size == segment.bytes:
+            if os.name == "nt" and not str(path).isascii():  # faiss cannot open such a path
+                with path.open("rb") as file:
+                    return faiss.read_index(faiss.PyCallbackIOReader(file.read))
             return faiss.read_index(str(path), faiss.IO_FLAG_MMAP_IFC if mapped else 0)
     raise SearchIndexError(
         f"{path} is missing or cut short. Nothing is lost: rebuild it with "
         f"`wiki-assist index repair --index {catalog.folder}`."
     )
+
+
+def _faiss() -> Any:
+    """Import faiss. On macOS it and torch each bring an OpenMP, and two abort the process."""
+    if sys.platform == "darwin":
+        os.environ.setdefault("KMP_DUPLICATE_LIB_OK", "TRUE")
+    import faiss
+
+    if sys.platform == "darwin":
+        faiss.omp_set_num_threads(1)  # for this thread; two pools of threads crash
+    return faiss
