@@ -18,7 +18,8 @@ from bs4 import BeautifulSoup
 from benchmarks.parser_agreement import Tally
 from wiki_assist.command import run_command
 from wiki_assist.editing.changes import LayoutChange, LayoutName
-from wiki_assist.editing.pending import PendingEdit, Resolution
+from wiki_assist.editing.pending import PendingEdit
+from wiki_assist.editing.resolution import Resolution
 from wiki_assist.review.findings import KINDS
 from wiki_assist.review.reviews import review_article
 from wiki_assist.rows import read_records

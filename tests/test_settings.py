@@ -26,6 +26,15 @@ def test_flags_beat_the_environment_which_beats_the_file(stored, monkeypatch):
     assert (settings.device, settings.contact, settings.port) == ("c", "b", 1)
 
 
+def test_model_drafts_are_for_reference_on_english_wikipedia_unless_set_otherwise(stored):
+    stored("")
+    wikis = ("https://en.m.wikipedia.org/wiki/Mill", None, "de.wikipedia.org")
+    policies = [load_settings(wiki=wiki).model_text for wiki in wikis]
+    assert policies == ["reference-only", "reference-only", "warn"]
+    stored('model_text = "off"')
+    assert load_settings().model_text == "off"
+
+
 def test_model_text_is_set_for_each_wiki(stored):
     stored('[wikis."127.0.0.1:1"]\nmodel_text = "reference-only"')
     assert load_settings(wiki="http://127.0.0.1:1/w/api.php").model_text == "reference-only"

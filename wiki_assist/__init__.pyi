@@ -10,8 +10,8 @@ from .captions.request import CaptionRequest as CaptionRequest
 from .captions.steering import Steering as Steering
 from .editing.attribution import Origin as Origin
 from .editing.pending import PendingEdit as PendingEdit
-from .editing.pending import Resolution as Resolution
 from .editing.planning import Plan as Plan
+from .editing.resolution import Resolution as Resolution
 from .errors import AssistError as AssistError
 from .errors import BusyError as BusyError
 from .errors import ImageError as ImageError

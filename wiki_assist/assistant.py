@@ -12,8 +12,8 @@ from wiki_assist.captions.queue import Ticket
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.service import CaptionService, text_request
 from wiki_assist.captions.steering import Steering
-from wiki_assist.editing.pending import Resolution
 from wiki_assist.editing.planning import Plan, plan_for
+from wiki_assist.editing.resolution import Resolution
 from wiki_assist.errors import AssistError, ImageError, InputError, NotFoundError, WikiError
 from wiki_assist.evidence.entities import Entity
 from wiki_assist.evidence.evidence import Evidence
@@ -331,18 +331,12 @@ class Assistant:
         there = self.at(article)
         if article.revision is None or not resolution.count:
             raise InputError("There is nothing to review yet. Accept a caption or alt text first.")
-        if there.settings.model_text == "reference-only" and resolution.has_model_text:
+        if there.settings.model_text in ("reference-only", "off") and resolution.has_model_text:
             raise InputError(
                 "Model drafts are for reference only on this wiki. Rewrite or undo them."
             )
-        return diff_form(
-            there.wiki.address,
-            article.title,
-            article.revision,
-            resolution.wikitext,
-            there.summary(resolution),
-            app_host,
-        )
+        summary = there.summary(resolution)
+        return diff_form(there.wiki, article, resolution.wikitext, summary, app_host)
 
     def _connect(self, settings: Settings, wiki: Wiki) -> None:
         self.settings = settings

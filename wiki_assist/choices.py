@@ -3,4 +3,4 @@
 from typing import Literal
 
 Engine = Literal["auto", "onnx", "torch"]
-ModelTextPolicy = Literal["allow", "warn", "reference-only"]
+ModelTextPolicy = Literal["allow", "warn", "reference-only", "off"]

@@ -22,11 +22,10 @@ from wiki_assist.wiki.address import WikiAddress
 
 FORMAT_VERSION = 1
 DEFAULT_WIKI = "en.wikipedia.org"
-MODEL_TEXT_POLICIES = get_args(ModelTextPolicy)
 MODEL_TEXT_GUIDELINE = "https://en.wikipedia.org/wiki/WP:NEWLLM"
 MODEL_TEXT_NOTICE = (
-    "Model drafts are machine-written text, which English Wikipedia is reported to forbid in "
-    "articles. Read your wiki's rule before you use one."
+    "Model drafts are machine-written text, which English Wikipedia prohibits in articles. "
+    "Read your wiki's rule before you use one."
 )
 ENGINES = get_args(Engine)
 ENVIRONMENT_PREFIX = "WIKI_ASSIST_"
@@ -39,6 +38,7 @@ class Settings:
     device: str = "auto"
     contact: str = ""
     model_text: ModelTextPolicy = "warn"
+    """`load_settings` makes it "reference-only" on English Wikipedia, unless it is set."""
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=1, le=65535)] = 7860
     engine: Engine = "auto"
@@ -52,6 +52,7 @@ class Settings:
     summary: dict[str, str] = field(default_factory=dict, hash=False)
     """Phrases of the edit summary, in the place of those that are built in."""
     origins: str = ""
+    work: str = ""
 
     def __post_init__(self) -> None:
         check_phrases(self.summary)
@@ -82,6 +83,11 @@ def index_folder(settings: Settings) -> Path:
     return Path(settings.index).expanduser() if settings.index else own
 
 
+def work_file(settings: Settings) -> Path:
+    own = platformdirs.user_data_path("wiki-assist") / "work.sqlite"
+    return Path(settings.work).expanduser() if settings.work else own
+
+
 def settings_file() -> Path:
     chosen = os.environ.get(f"{ENVIRONMENT_PREFIX}SETTINGS")
     return (
@@ -107,6 +113,8 @@ def load_settings(**given: str | int | None) -> Settings:
             stored |= table
     if unknown := stored.keys() - names:
         raise InputError(f"{settings_file()}: there is no setting {min(unknown)!r}.")
+    if wiki.host == DEFAULT_WIKI:
+        stored.setdefault("model_text", "reference-only")
     values: dict[str, Any] = {
         name: value if isinstance(value, dict) else str(value)
         for name, value in (stored | chosen).items()

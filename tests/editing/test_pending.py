@@ -1,6 +1,9 @@
 import pytest
 
-from wiki_assist.editing.pending import Change, Origin, PendingEdit, edit_summary
+from wiki_assist.editing.attribution import Origin
+from wiki_assist.editing.changes import Change
+from wiki_assist.editing.pending import PendingEdit
+from wiki_assist.editing.summary import edit_summary
 from wiki_assist.errors import InputError
 from wiki_assist.wikitext.page import Page
 

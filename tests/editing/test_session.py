@@ -2,77 +2,48 @@
 
 import pytest
 
+from tests.editing.conftest import TEXT, type_into, write
 from wiki_assist import Entity
 from wiki_assist.captions.candidates.stock import FROM_STOCK
 from wiki_assist.captions.caption import Caption
-from wiki_assist.editing.attribution import Origin
+from wiki_assist.editing.attribution import Origin, Wording
+from wiki_assist.editing.citing import Cited, references_for
+from wiki_assist.editing.images import AddedImage, UploadedImage
 from wiki_assist.editing.new_images import NewImage
+from wiki_assist.editing.reviewing import SessionReview
 from wiki_assist.editing.session import EditSession
-from wiki_assist.editing.session_history import PUBLISHED, REVERTED, first_hand_off
-from wiki_assist.editing.session_review import SessionReview
-from wiki_assist.editing.session_uploads import upload_advice
-from wiki_assist.editing.worklist import MAX_TITLES, Worklist
+from wiki_assist.editing.work import note_shown
+from wiki_assist.editing.worklist import MAX_TITLES, Worklist, Worklists
 from wiki_assist.errors import InputError
-from wiki_assist.evidence.picture import Upload
 from wiki_assist.review.reviews import review_article
 from wiki_assist.wiki.article import Article
-from wiki_assist.wiki.history import PastRevision
 from wiki_assist.wikitext.page import Page
 
-TEXT = """\
-The mill stands on the [[River Teme]].<ref name=a />
-[[File:Mill.jpg|thumb|The mill.]]
-
-== Weir ==
-[[File:Weir.jpg|thumb|The [[weir]].<ref name=a>A guide.</ref>]]
-[[File:Lock.jpg|200px|A tooltip]]
-"""
 DRAFT = Caption("The old mill seen from the bridge in winter", "model", 0.0)
-MODEL = Origin(model=True)
 
 
-def article(text=TEXT, revision=1, title="Mill"):
-    return Article(title, Page(text), revision, page_id=7)
+def show(session, draft):
+    note_shown(session.store, [Wording.of_draft(draft, "Mill.jpg")])
 
 
-def opened(storage, *arguments, policy="warn", later=(), **named):
-    session = EditSession(page := article(*arguments, **named), storage, "wiki", policy)
-    session.outcome = session.follow(page, later)
-    return session
-
-
-def write(session, key, **fields):
-    session.type(session.find(key), **fields)
-    session.accept(session.find(key))
-
-
-@pytest.fixture
-def storage():
-    return {}
-
-
-@pytest.fixture
-def session(storage):
-    return opened(storage)
-
-
-def test_typed_text_outlasts_a_reload_and_a_new_revision_and_is_never_left_out(session, storage):
-    session.type(session.find("Weir.jpg"), caption="Half a th")
+def test_typed_text_outlasts_a_reload_and_a_new_revision_and_is_never_left_out(wiki, session):
+    type_into(session.image("Weir.jpg"), caption="Half a th")
     write(session, "Mill.jpg", alt="A stone building")
-    later = opened(storage, f"[[File:New.jpg|thumb]]\n{TEXT}", 2)
-    assert later.text(later.find("Weir.jpg"), "caption") == "Half a th"
+    wiki.save(f"[[File:New.jpg|thumb]]\n{TEXT}")
+    later = wiki.open()
+    assert later.image("Weir.jpg").text("caption") == "Half a th"
     with pytest.raises(InputError, match=r"Weir\.jpg is not in your edit"):
         later.hand_off()
-    later.type(later.find("Weir.jpg"), caption=None)
+    later.image("Weir.jpg").discard("caption")
     assert later.hand_off().count == 1
-    with pytest.raises(InputError, match=r"Barge\.jpg is not in your edit"):
-        later.hand_off(NewImage("Barge.jpg", ""))
+    later.put_back(later.history[0])
+    assert later.image("Weir.jpg").text("caption") == "Half a th"
 
 
 def test_two_inserts_in_the_lead_both_stay_and_can_be_reopened(session):
     for file in ("One.jpg", "Two.jpg"):
-        session.type(new := NewImage(file, ""), caption=f"Of {file}")
-        session.accept(new)
+        type_into(image := AddedImage(session, NewImage(file, "")), caption=f"Of {file}")
+        image.accept()
     write(session, "One.jpg", caption="Reworded")
     assert "[[File:One.jpg|thumb|Reworded]]" in session.resolution.wikitext
     assert "[[File:Two.jpg|thumb|Of Two.jpg]]" in session.resolution.wikitext
@@ -88,123 +59,98 @@ def test_two_inserts_in_the_lead_both_stay_and_can_be_reopened(session):
     ],
 )
 def test_only_the_accepted_words_decide_whether_a_draft_is_disclosed(session, fields, disclosed):
-    session.note_shown("Mill.jpg", [DRAFT])
+    show(session, DRAFT)
     if not disclosed:
-        session.take(session.find("Mill.jpg"), DRAFT)
+        session.image("Mill.jpg").take(DRAFT)
     write(session, "Mill.jpg", **fields)
-    assert ("language model" in session.resolution.summary) == disclosed
+    assert session.resolution.has_model_text == disclosed
 
 
 def test_a_stock_phrase_credits_nobody_and_the_editor_can_correct_a_verdict(session):
-    session.note_shown("Mill.jpg", [Caption("The mill in 1904", "description", 0, (), FROM_STOCK)])
+    show(session, Caption("The mill in 1904", "description", 0, (), FROM_STOCK))
     write(session, "Mill.jpg", caption="The mill in 1904")
-    assert session.resolution.summary == "Edit 1 image caption with wiki-assist"
-    session.correct_origin(session.find("Mill.jpg"), "caption", MODEL)
+    assert session.resolution.summary_with({}) == "Edit 1 image caption with wiki-assist"
+    session.image("Mill.jpg").state_origin("caption", Origin(model=True))
     assert session.resolution.has_model_text
 
 
-def test_reference_only_keeps_a_draft_out_however_it_arrives(storage):
-    session = opened(storage, policy="reference-only")
-    session.note_shown("Mill.jpg", [DRAFT])
-    mill = session.find("Mill.jpg")
-    session.type(mill, caption=DRAFT.text)
-    for step in (
-        lambda: session.take(mill, DRAFT),
-        lambda: session.accept(mill),
-        lambda: session.correct_origin(mill, "caption", Origin()),
-    ):
-        with pytest.raises(InputError, match="reference only"):
-            step()
-    assert session.text(mill, "caption") == DRAFT.text
-
-
-@pytest.mark.parametrize("is_reverted", [False, True])
-def test_a_published_edit_leaves_the_pending_edit_for_good(session, storage, is_reverted):
-    write(session, "Mill.jpg", caption="Mine")
-    session.note_handed_off(session.resolution.summary)
-    later = [PastRevision(2, session.resolution.wikitext, "My own summary")]
-    later += [PastRevision(3, TEXT, "Revert")] * is_reverted
-    assert first_hand_off(storage, "wiki", article(revision=1), "") is None
-    assert first_hand_off(storage, "wiki", article(revision=2), "") == 1
-    after = opened(storage, later[-1].wikitext, later[-1].id, later=later)
-    assert after.outcome == (REVERTED if is_reverted else PUBLISHED)
-    assert not after.pending.all
-
-
-def test_someone_elses_edit_is_no_publication(session, storage):
-    write(session, "Mill.jpg", caption="Mine")
-    session.note_handed_off(session.resolution.summary)
-    after = opened(storage, f"{TEXT}More.", 2, later=[PastRevision(2, f"{TEXT}More.", "Expand")])
-    assert (after.outcome, after.resolution.count) == ("", 1)
-
-
-def test_accepting_alt_text_leaves_a_conflict_on_the_caption(session, storage):
-    write(session, "Mill.jpg", caption="Mine")
-    after = opened(storage, TEXT.replace("The mill.]]", "Theirs]]"), 2)
-    write(after, "Mill.jpg", alt="A stone building")
-    (conflict,) = after.resolution.conflicts
-    with pytest.raises(InputError, match="conflict"):
-        after.hand_off()
-    after.keep_mine(conflict.change.id)
-    assert "|alt=A stone building|Mine]]" in after.hand_off().wikitext
-
-
-def test_work_follows_a_page_move(session, storage):
-    write(session, "Mill.jpg", caption="Mine")
-    session.type(session.find("Weir.jpg"), alt="Foa")
-    moved = opened(storage, revision=2, title="Teme Mill")
-    assert moved.resolution.count == 1
-    assert moved.text(moved.find("Weir.jpg"), "alt") == "Foa"
+@pytest.mark.parametrize("policy", ["reference-only", "off"])
+def test_text_that_reads_like_an_unusable_draft_goes_in_on_the_editors_word(wiki, policy):
+    show(session := wiki.open(policy), DRAFT)
+    mill = session.image("Mill.jpg")
+    with pytest.raises(InputError, match="reference only"):
+        mill.take(DRAFT)
+    type_into(mill, caption=DRAFT.text)
+    with pytest.raises(InputError, match="whose words"):
+        mill.accept()
+    mill.state_origin("caption", Origin())
+    mill.accept()
+    assert DRAFT.text in session.hand_off().wikitext
+    mill.state_origin("caption", Origin(model=True))
+    with pytest.raises(InputError, match="model's draft"):
+        session.hand_off()
 
 
 def test_losses_are_told_before_and_after_accepting_and_no_reference_is_orphaned(session):
-    weir, lock = session.find("Weir.jpg"), session.find("Lock.jpg")
-    session.type(weir, caption="Foam")
-    assert "Drops [[weir]]." in session.losses(weir)
-    session.accept(weir)
-    assert "Drops [[weir]]." in session.losses(weir)
+    weir, lock = session.image("Weir.jpg"), session.image("Lock.jpg")
+    type_into(weir, caption="Foam")
+    assert "Drops [[weir]]." in weir.losses
+    weir.accept()
+    assert "Drops [[weir]]." in weir.losses
     assert "<ref name=a>A guide.</ref>" in session.resolution.wikitext
-    session.type(lock, caption="The lock")
-    assert "thumb" in session.losses(lock)[0]
-    assert "A tooltip" in session.losses(lock)[1]
+    type_into(lock, caption="The lock")
+    assert "thumb" in lock.losses[0]
+    assert "A tooltip" in lock.losses[1]
 
 
 def test_words_belong_to_one_picture(session):
-    session.type(first := Upload(b"1", "IMG_1.jpg"), words="A cow")
-    assert (session.words(first), session.words(Upload(b"2", "IMG_1.jpg"))) == ("A cow", "")
+    first, second = (UploadedImage(session, digest, "IMG_1.jpg", 0) for digest in "12")
+    type_into(first, words="A cow")
+    assert (first.words, second.words) == ("A cow", "")
 
 
-def test_an_upload_is_told_what_commons_would_refuse():
-    convert, rename = upload_advice("IMG_4822.HEIC")
-    assert (convert.split()[0], rename.split()[0]) == ("Convert", "Rename")
-    assert upload_advice("Ludlow Castle keep.jpg") == []
-
-
-def test_undo_takes_back_one_step_and_redo_restores_it(session):
+def test_undo_after_a_reload_takes_back_the_last_action(wiki, session):
+    session.image("Lock.jpg").remove()
     write(session, "Mill.jpg", caption="First")
     write(session, "Mill.jpg", caption="Second", alt="Stone")
-    session.undo()
-    assert session.text(session.find("Mill.jpg"), "caption") == "First"
-    session.redo()
+    (later := wiki.open()).undo()
+    assert later.image("Mill.jpg").text("caption") == "First"
+    assert later.image("Lock.jpg").is_removed
+    wiki.open().redo()
     assert "|alt=Stone|Second]]" in session.resolution.wikitext
 
 
-def test_fix_all_spares_dismissed_findings_and_typed_text(storage):
-    text = "\n".join(f"[[File:{name}.jpg|thumb|The {name} mill.]]" for name in "ABC")
-    review = SessionReview(session := opened(storage, text), {})
+def test_two_tabs_keep_each_others_accepted_and_typed_text(wiki, session):
+    other = wiki.open()
+    write(session, "Mill.jpg", caption="From the first")
+    write(other, "Weir.jpg", alt="From the second")
+    assert session.resolution.count == 2
+    write(other, "Mill.jpg", caption="Over the first")
+    assert [past.change.new for past in session.history] == ["From the first"]
+
+
+def test_fix_all_spares_dismissed_findings_typed_text_and_conflicts(wiki):
+    wiki.save(text := "\n".join(f"[[File:{n}.jpg|thumb|The {n} mill.]]" for n in "ABCD"))
+    write(wiki.open(), "D.jpg", caption="Mine")
+    wiki.save(text := text.replace("D mill", "last mill"))
+    review = SessionReview(session := wiki.open(), {})
     review.set_dismissed("B.jpg", "full-stop", True)
-    session.type(session.find("C.jpg"), caption="Typing")
+    type_into(session.image("C.jpg"), caption="Typing")
     review.fix_all("full-stop")
     assert session.resolution.wikitext == text.replace("A mill.]]", "A mill]]")
-    with pytest.raises(InputError, match="typed"):
-        review.fix("C.jpg", "full-stop")
-    fixed, dismissed, _ = SessionReview(opened(storage, text), {}).statuses()
+    assert [conflict.change.new for conflict in session.image("D.jpg").conflicts] == ["Mine"]
+    for key, cause in (("C.jpg", "typed"), ("D.jpg", "conflict")):
+        with pytest.raises(InputError, match=cause):
+            review.fix(key, "full-stop")
+    fixed, dismissed, *_ = SessionReview(wiki.open(), {}).statuses()
     assert [finding.code for finding in (*fixed.fixed, *dismissed.dismissed)] == ["full-stop"] * 2
 
 
-def test_each_of_two_offers_is_taken_or_dismissed_by_itself(storage):
-    text = "[[Ludlow]], [[Teme]] and [[Corve]]\n[[File:A.jpg|thumb|At Ludlow, Teme meets Corve]]"
-    review = SessionReview(session := opened(storage, text), {})
+def test_each_of_two_offers_is_taken_or_dismissed_by_itself(wiki):
+    wiki.save(
+        "[[Ludlow]], [[Teme]] and [[Corve]]\n[[File:A.jpg|thumb|At Ludlow, Teme meets Corve]]"
+    )
+    review = SessionReview(session := wiki.open(), {})
     first, second, third = review.statuses()[0].offers
     review.set_dismissed("A.jpg", first.id, True)
     review.fix("A.jpg", third.id)
@@ -212,20 +158,53 @@ def test_each_of_two_offers_is_taken_or_dismissed_by_itself(storage):
     assert [offer.id for offer in review.statuses()[0].offers] == [second.id]
 
 
-def test_a_taken_draft_does_not_link_the_subject_to_a_namesake(storage):
-    text = "[[Ada (language)|Ada]] and [[London]]\n[[File:A.jpg|thumb]]"
-    session = opened(storage, text, title="Ada Lovelace")
+def test_a_taken_draft_does_not_link_the_subject_to_a_namesake(wiki):
+    wiki.title = "Ada Lovelace"
+    wiki.save("[[Ada (language)|Ada]] and [[London]]\n[[File:A.jpg|thumb]]")
     names = (Entity(0, 3, "PERSON", "file"), Entity(7, 13, "GPE", "file"))
-    session.take(image := session.find("A.jpg"), Caption("Ada in London", "model", 0.0, names))
-    assert session.text(image, "caption") == "Ada in [[London]]"
+    type_into(image := wiki.open().image("A.jpg"), caption="Half a th")
+    image.take(Caption("Ada in London", "model", 0.0, names))
+    assert image.text("caption") == "Ada in [[London]]"
+    assert image.session.history[0].change.new == "Half a th"
 
 
-@pytest.mark.parametrize("stored", ["{", '{"format_version": 99}'])
-def test_unreadable_work_is_set_aside_with_its_cause(session, storage, stored):
-    storage[key := session.store.typed_key("Mill.jpg")] = stored
-    with pytest.raises(InputError, match="unreadable"):
-        session.text(session.find("Mill.jpg"), "caption")
-    assert storage == {f"wiki-assist-unreadable|{key}": stored}
+def test_an_edit_box_with_one_section_leaves_the_other_sections_changes_alone(session):
+    def box(text):
+        one = EditSession(article := Article("Mill", Page(text), host="wiki"), session.store)
+        one.follow(article)
+        return one
+
+    weir, lock = "== Weir ==\n[[File:A.jpg|thumb]]", "== Lock ==\n[[File:A.jpg|thumb]]"
+    write(box(weir), "A.jpg", caption="At the weir")
+    type_into(box(weir).image("A.jpg"), alt="Foa")
+    write(other := box(lock), "A.jpg", caption="At the lock")
+    assert [section.label for section in other.sections] == ["Lock"]
+    assert other.hand_off().wikitext == lock.replace("]]", "|At the lock]]")
+    assert box(weir).resolution.wikitext == weir.replace("]]", "|At the weir]]")
+    assert not session.pending.all
+
+
+@pytest.mark.parametrize(
+    ("sentence", "cited"),
+    [
+        ("Ann Roe built the mill in 1790.", Cited('<ref name="a b" />{{sfn|Roe|1900|p=2}}')),
+        ("It burnt, and was rebuilt.", Cited("<ref>Fire.</ref>")),
+        ("Tom Roe sold it.", Cited("<ref name=c />", is_later=True)),
+        ("It is a house.", Cited("")),
+        ("It is a ruin.", None),
+    ],
+)
+def test_a_sentences_references_are_found_in_the_wikitext(sentence, cited):
+    text = """\
+Lead.<ref>First.</ref>
+== History ==
+[[File:A.jpg|thumb|Tom Roe sold it.<ref>Caption.</ref>]]
+[[Ann Roe]] built the ''mill'' in 1790.<ref name="a b">{{cite book|title=A}}</ref>\
+<ref group=n>A note.</ref>{{sfn|Roe|1900|p=2}} It burnt,<ref>Fire.</ref> and was rebuilt. \
+Tom Roe sold it. It closed.<ref name=c/> It is a house.
+
+Later.<ref>Last.</ref>"""
+    assert references_for(Page(text), sentence) == cited
 
 
 def test_a_worklist_says_what_each_article_needs_and_passes_over_clean_ones():
@@ -235,9 +214,26 @@ def test_a_worklist_says_what_each_article_needs_and_passes_over_clean_ones():
         "Open": "[[File:A.jpg|thumb]]",
     }
     worklist = Worklist.of("a list", [*texts, "Bare"])
-    for entry in worklist.entries:
-        entry.note_findings([r.findings for r in review_article(article(texts[entry.title]))])
-    assert [e.needs for e in worklist.upcoming(False)] == ["no image", "1 without a caption"]
+    for place, (title, text) in enumerate(texts.items()):
+        reviews = review_article(Article(title, Page(text)))
+        worklist.note_article(place, title, [review.findings for review in reviews])
+    needs = [worklist.entries[place].needs for place in worklist.upcoming(False)]
+    assert needs == ["no image", "1 without a caption"]
     assert len(worklist.upcoming(for_alt_text=True)) == 3
     with pytest.raises(InputError, match="at most"):
         Worklist.of("a list", map(str, range(MAX_TITLES + 1)))
+
+
+def test_a_new_worklist_leaves_the_others_and_their_ticks(session):
+    lists = Worklists(session.store, "wiki")
+    lists.add(Worklist.of("Mills", ["A", "B"]))
+    lists.mark("A", "published")
+    lists.add(Worklist.of("Weirs", ["C"]))
+    lists.rename("Locks")
+    lists.add(Worklist.of("Mills", ["B", "D"]))
+    assert sorted(lists.names) == ["Locks", "Mills"]
+    assert [(e.title, e.state == "published") for e in lists.current.entries] == [
+        ("A", True),
+        ("B", False),
+        ("D", False),
+    ]

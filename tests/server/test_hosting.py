@@ -61,7 +61,7 @@ def test_a_file_input_takes_only_uploads(app, tmp_path, monkeypatch, kind):
         job = {"data": [file] * len(event["inputs"]), "fn_index": event["id"], **session}
         requests.post(f"{app}gradio_api/queue/join", json=job).raise_for_status()
         assert "fetches no address" in requests.get(f"{app}gradio_api/queue/data", session).text
-    message = {"tab": kind, "is_new": True, "storage": {}, "place": {}, "action": "text-picture"}
+    message = {"tab": kind, "is_new": True, "action": "text-picture"}
     (screen,) = (part["id"] for part in config["components"] if part["type"] == "html")
     call = {"data": message | {"value": path}, "component_id": screen, "fn_name": "answer"}
     reply = requests.post(f"{app}gradio_api/component_server/", json=call | {"session_hash": "a"})

@@ -1,12 +1,20 @@
 import os
 import re
 import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import need
 from tests.lab import LIGHTHOUSE
+from tests.ui.drafts import FAILED, PEOPLES, REASONED
+from wiki_assist import Assistant, Caption, Entity, Suggestions
+from wiki_assist.captions.caption import Answer
+from wiki_assist.evidence.passages import Passage
+from wiki_assist.ui.background import Drafts, Subject
 
 expect.set_options(timeout=60_000)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -19,6 +27,14 @@ def browser():
     need(path, "needs Chromium on PATH, or its path in CHROMIUM")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture(autouse=True)
+def no_earlier_work():
+    """The apps that the tests share have one local user, whose file tests/conftest.py names."""
+    if (path := Path(os.environ["WIKI_ASSIST_WORK"])).exists():
+        with closing(sqlite3.connect(path, 30)) as store, store:
+            store.execute("DELETE FROM records")
 
 
 @pytest.fixture
@@ -44,6 +60,21 @@ def page(browser):
 @pytest.fixture
 def title(lab, request):
     """The lighthouse article, under a title that no other test edits."""
-    title = f"Light {request.node.name.replace('_', ' ')}"
+    title = "Light " + " ".join(re.findall("[a-z]+", request.node.name))
     lab.save(title, LIGHTHOUSE)
     return title
+
+
+@pytest.fixture
+def no_drafts(monkeypatch):
+    """Every picture gets the same drafts at once, and every search finds nothing."""
+
+    def check(subject, text, job):
+        return Caption(text, "model", 0.0, (Entity(0, min(3, len(text)), "PERSON", "file"),))
+
+    answer = Answer([REASONED, PEOPLES], [FAILED], "The file page says little.")
+    drafts = Drafts(answer, None, ("Plymouth",), (Passage("machine translation", "A tower"),))
+    monkeypatch.setattr(Subject, "draft", lambda *_: drafts)
+    monkeypatch.setattr(Subject, "check", check)
+    monkeypatch.setattr(Assistant, "prepare", lambda *_: None)
+    monkeypatch.setattr(Assistant, "suggest", lambda *_, **__: Suggestions())

@@ -50,7 +50,7 @@ def test_unsaved_text_goes_to_the_app_and_changes_come_back(page, app, lab, titl
     box.fill(changed := unsaved.replace("The light at dusk", "Changed meanwhile") + "\nMore.")
     button(screen, "Send to the edit box").click()
     expect(screen.locator("#wa-edit")).to_contain_text("“Changed meanwhile”")
-    button(screen, "Drop my change").click()
+    button(screen.locator("#wa-edit"), "Drop my change").click()
     screen.keyboard.press("Escape")
     button(screen, "Send to the edit box").click()
     expect(box).to_have_value(changed.replace("Smeaton's_Tower_drawing.png", "The third tower"))

@@ -10,7 +10,6 @@ from wiki_assist.errors import InputError
 from wiki_assist.wikitext.edits import Edit, FieldEdit, Move, OptionEdit, Removal, written_value
 from wiki_assist.wikitext.losses import (
     comment_beside,
-    dropped_markup,
     field_losses,
     removal_losses,
 )
@@ -19,7 +18,6 @@ from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.slots import FieldName, ImageSlot
 
 LayoutName = Literal[OptionGroup, "move", "remove"]
-_GONE = "The image was removed or rearranged."
 
 
 @dataclass(frozen=True)
@@ -47,6 +45,14 @@ class ImageChange:
         here = [image for image in same_file if self._is_here(page, image)]
         return here[0] if len(here) == 1 and self.occurrences == 1 else None
 
+    def found_in(self, page: Page) -> ImageSlot:
+        """Find the image, or say why that cannot be done."""
+        if image := self.image_in(page):
+            return image
+        if page.uses_of(self.file):
+            raise InputError("A use of this file was added, removed or moved, so yours is unclear.")
+        raise InputError("The image is no longer in the article: it was removed or replaced.")
+
     def _is_here(self, page: Page, image: ImageSlot) -> bool:
         return page.sections[image.section].anchor == self.section
 
@@ -69,21 +75,23 @@ class Change(ImageChange):
         verb = "Change" if self.old and self.new else "Add" if self.new else "Remove"
         return f"{verb} the {'caption' if self.name == 'caption' else 'alt text'} of {self.file}"
 
-    @property
-    def dropped(self) -> list[str]:
-        return dropped_markup(self.old, self.new)
-
     def edits(self, page: Page) -> list[Edit]:
         """Give what to do to this revision: nothing if it is done. A conflict is an InputError."""
-        image = self.image_in(page)
-        if not image or not image.field(self.name):
-            raise InputError(_GONE)
+        if not (image := self.found_in(page)).field(self.name):
+            raise InputError("The image now stands where it can have no such text.")
         edit, now = FieldEdit(image, self.name, self.new), page.source(image.field(self.name))
         if now == self.old:
             return [edit]
         if now == written_value(page, edit):
             return []
-        raise InputError(f"Someone else changed it to “{now}”.")
+        raise _changed_to(now)
+
+    def rebased(self, page: Page) -> "Change | None":
+        """Give the same change, begun from this revision; None if it has no place there."""
+        if not ((image := self.image_in(page)) and (field := image.field(self.name))):
+            return None
+        address = self.address(page, image)
+        return Change(*address, self.name, page.source(field), self.new, self.origin)
 
     def losses(self, page: Page) -> list[str]:
         image = self.image_in(page)
@@ -129,18 +137,26 @@ class LayoutChange(ImageChange):
         """Give what to do to this revision: nothing if it is done. A conflict is an InputError."""
         if self.name == "remove" and len(page.uses_of(self.file)) < self.occurrences:
             return []
-        if not (image := self.image_in(page)):
-            raise InputError(_GONE)
+        image = self.found_in(page)
         now = self.present(page, image, self.name)
         if now == self.new and self.name != "remove":
             return []
         if now != self.old:
-            raise InputError(f"Someone else changed it to “{now}”.")
+            if self.name == "move":
+                raise InputError(f"The image now stands in “{now or 'Lead'}”.")
+            raise _changed_to(now)
         if self.name == "remove":
             return [Removal(image)]
         if self.name != "move":
             return [OptionEdit(image, self.name, self.new)]
         return [Move(image, page.section_at(self.new))]
+
+    def rebased(self, page: Page) -> "LayoutChange | None":
+        """Give the same change, begun from this revision; None if it has no place there."""
+        if not (image := self.image_in(page)):
+            return None
+        old = self.present(page, image, self.name)
+        return LayoutChange(*self.address(page, image), self.name, old, self.new)
 
     def losses(self, page: Page) -> list[str]:
         image = self.image_in(page)
@@ -152,3 +168,8 @@ class LayoutChange(ImageChange):
         if comment := comment_beside(page, image):
             losses.append(f"Leaves behind an editor's comment: “{comment}”.")
         return losses
+
+
+def _changed_to(now: str) -> InputError:
+    """Name nobody: the edit may be the editor's own."""
+    return InputError(f"An edit has changed it to “{now}”." if now else "An edit has removed it.")

@@ -10,8 +10,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from wiki_assist.editing.attribution import Origin
 from wiki_assist.editing.changes import Change, LayoutChange, LayoutName
 from wiki_assist.editing.new_images import NewImage
-from wiki_assist.editing.resolution import AnyChange, Conflict, Resolution, resolve_changes
-from wiki_assist.editing.summary import MAX_SUMMARY_CHARACTERS, edit_summary
+from wiki_assist.editing.resolution import AnyChange, Resolution, resolve_changes
 from wiki_assist.errors import InputError
 from wiki_assist.formats import check_version
 from wiki_assist.review.findings import Finding, Fix
@@ -22,19 +21,6 @@ from wiki_assist.wikitext.options import GROUPS, can_align, can_resize, upright_
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import FieldName, ImageSlot
-
-__all__ = [
-    "FORMAT_VERSION",
-    "MAX_SUMMARY_CHARACTERS",
-    "AnyChange",
-    "Change",
-    "Conflict",
-    "LayoutChange",
-    "Origin",
-    "PendingEdit",
-    "Resolution",
-    "edit_summary",
-]
 
 FORMAT_VERSION = 3
 """Version 2 has no `layout` and no `alt_origin`, and version 1 no `images` either."""
@@ -156,6 +142,15 @@ class PendingEdit:
             tuple(change for change in self.changes if change not in gone),
             tuple(image for image in self.images if image not in gone),
             tuple(change for change in self.layout if change not in gone),
+        )
+
+    def plus(self, added: Iterable[AnyChange]) -> "PendingEdit":
+        """Add changes unchecked, each in the place of any other with its id."""
+        every = {change.id: change for change in (*self.all, *added)}.values()
+        return PendingEdit(
+            tuple(change for change in every if isinstance(change, Change)),
+            tuple(change for change in every if isinstance(change, NewImage)),
+            tuple(change for change in every if isinstance(change, LayoutChange)),
         )
 
     def resolve(self, page: Page) -> Resolution:

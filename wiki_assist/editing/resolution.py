@@ -22,6 +22,21 @@ _EMPTY_GALLERY = "Leaves an empty gallery. Remove it, and any heading of its own
 class Conflict:
     change: AnyChange
     reason: str
+    is_typed: bool = False
+    """Whether the change is text that was typed and not accepted."""
+
+    @property
+    def id(self) -> str:
+        return f"typed|{self.change.id}" if self.is_typed else self.change.id
+
+
+@dataclass(frozen=True)
+class Comparison:
+    edits: dict[AnyChange, list[Edit]]
+    """The changes that carry over, with what each does to the page."""
+    saved: list[AnyChange]
+    """Those that are already there."""
+    conflicts: list[Conflict]
 
 
 @dataclass(frozen=True)
@@ -65,8 +80,8 @@ class Resolution:
         return any(origin.model for origin in origins_of(changes, self.placed))
 
 
-def resolve_changes(page: Page, changes: Sequence[AnyChange]) -> Resolution:
-    """Make every change that fits the page. Of two that clash, the later is the conflict."""
+def compare(page: Page, changes: Sequence[AnyChange]) -> Comparison:
+    """Compare what each change began from, what it would write, and what the page has now."""
     saved: list[AnyChange] = []
     conflicts = []
     edits: dict[AnyChange, list[Edit]] = {}
@@ -89,6 +104,13 @@ def resolve_changes(page: Page, changes: Sequence[AnyChange]) -> Resolution:
                 saved.append(change)
         except InputError as error:
             conflicts.append(Conflict(change, str(error)))
+    return Comparison(edits, saved, conflicts)
+
+
+def resolve_changes(page: Page, changes: Sequence[AnyChange]) -> Resolution:
+    """Make every change that fits the page. Of two that clash, the later is the conflict."""
+    comparison = compare(page, changes)
+    edits, conflicts = comparison.edits, comparison.conflicts
     while True:
         try:
             edited, moved = _apply(page, edits)
@@ -104,7 +126,7 @@ def resolve_changes(page: Page, changes: Sequence[AnyChange]) -> Resolution:
         wikitext=edited.page.wikitext,
         applied=[(c, own[0].image) for c, own in edits.items() if isinstance(c, Change)],
         conflicts=conflicts,
-        saved=saved,
+        saved=comparison.saved,
         placed=[change for change in edits if isinstance(change, NewImage)],
         arranged=[change for change in edits if isinstance(change, LayoutChange)],
         losses=losses,

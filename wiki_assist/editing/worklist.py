@@ -1,19 +1,27 @@
 """A list of articles to work through: what each needs, and how far the editor has come."""
 
+# ruff: noqa: RUF012 (pydantic copies each default)
+
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from wiki_assist.editing.session_review import is_to_do
-from wiki_assist.editing.session_store import Record
+from wiki_assist.editing.reviewing import is_to_do
+from wiki_assist.editing.store import Record, Store
+from wiki_assist.editing.work import Preferences
 from wiki_assist.errors import InputError
 from wiki_assist.review.findings import NO_ALT, Finding
 
 MAX_TITLES = 5000
 SCAN_AHEAD = 3
 """How many articles with work to do are looked for beyond the open one."""
-State = Literal["unscanned", "to do", "clean", "failed", "skipped", "handed off", "published"]
+MAX_READ_AHEAD = 30
+"""The most articles that one action has the app read, however many of them are clean."""
+State = Literal[
+    "unscanned", "to do", "clean", "failed", "repeated", "skipped", "handed off", "published"
+]
 
 
 class Entry(BaseModel):
@@ -46,8 +54,11 @@ class Entry(BaseModel):
 
 
 class Worklist(Record):
+    """Its key is the wiki's host, a bar, and its name."""
+
+    kind = "worklist"
     name: str = ""
-    entries: list[Entry] = Field(default_factory=list)
+    entries: list[Entry] = []
     position: int = -1
     """Of the entry that was opened last."""
 
@@ -64,14 +75,73 @@ class Worklist(Record):
     def entry(self, title: str) -> Entry | None:
         return next((entry for entry in self.entries if entry.title == title), None)
 
-    def upcoming(self, for_alt_text: bool, count: int = SCAN_AHEAD) -> list[Entry]:
-        """List the next few entries that have work to do, or may have."""
-        later = self.entries[self.position + 1 :]
-        return [entry for entry in later if entry.is_worth_a_visit(for_alt_text)][:count]
+    def upcoming(self, for_alt_text: bool, count: int = SCAN_AHEAD) -> list[int]:
+        """Give the places of the next few entries that have work to do, or may have."""
+        later = range(self.position + 1, len(self.entries))
+        return [n for n in later if self.entries[n].is_worth_a_visit(for_alt_text)][:count]
 
-    def mark(self, title: str, state: State) -> None:
-        if entry := self.entry(title):
-            entry.state = state
+    def note_article(
+        self, place: int, title: str, findings_by_image: Sequence[Iterable[Finding]]
+    ) -> None:
+        """Note the article that an entry led to. If an earlier one leads there, this is passed."""
+        entry, first = self.entries[place], self.entry(title)
+        if first and first is not entry:
+            entry.state, entry.needs = "repeated", f"the same article as “{title}”"
+        else:
+            entry.title = title
+            entry.note_findings(findings_by_image)
 
     def count(self, state: State) -> int:
         return sum(entry.state == state for entry in self.entries)
+
+
+class Worklists:
+    """An editor's lists for one wiki. None is ever deleted or overwritten."""
+
+    def __init__(self, store: Store, host: str) -> None:
+        self._store = store
+        self._host = host
+
+    @property
+    def names(self) -> list[str]:
+        return [key.partition("|")[2] for key in self._store.keys(Worklist, f"{self._host}|")]
+
+    @property
+    def current(self) -> Worklist:
+        """The list in use, which is empty if there is none."""
+        return self.named(self._store.read(Preferences, self._host).worklist)
+
+    def named(self, name: str) -> Worklist:
+        return self._store.read(Worklist, f"{self._host}|{name}")
+
+    def change(self, name: str) -> AbstractContextManager[Worklist]:
+        return self._store.change(Worklist, f"{self._host}|{name}")
+
+    def use(self, name: str) -> None:
+        with self._store.change(Preferences, self._host) as preferences:
+            preferences.worklist = name
+
+    def add(self, made: Worklist) -> None:
+        """Store and use a list. One of the same name keeps its ticks, and gains the new titles."""
+        with self.change(made.name) as worklist:
+            known = {entry.title for entry in worklist.entries}
+            worklist.entries += [entry for entry in made.entries if entry.title not in known]
+            worklist.name, worklist.position = made.name, made.position
+        self.use(made.name)
+
+    def rename(self, name: str) -> None:
+        """Give the list in use another name."""
+        old = self.current
+        if name != old.name and old.entries:
+            if not name or name in self.names:
+                raise InputError("Give a name that none of your lists has.")
+            self.add(old.model_copy(update={"name": name}))
+            self._store.delete(Worklist, f"{self._host}|{old.name}")
+
+    def mark(self, title: str, state: State) -> None:
+        """Set an article's state in every list that has it."""
+        for name in self.names:
+            if self.named(name).entry(title):
+                with self.change(name) as worklist:
+                    for entry in worklist.entries:
+                        entry.state = state if entry.title == title else entry.state

@@ -4,7 +4,6 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
-from wiki_assist.captions.caption import first_usable
 from wiki_assist.evidence.entities import Entity, pieces
 from wiki_assist.review.findings import NO_ALT
 from wiki_assist.settings import MODEL_TEXT_GUIDELINE, MODEL_TEXT_NOTICE
@@ -31,7 +30,6 @@ templates.filters |= {
 }
 templates.globals = {
     **templates.globals,
-    "first_usable": first_usable,
     "NO_ALT": NO_ALT,
     "MODEL_TEXT_NOTICE": MODEL_TEXT_NOTICE,
     "MODEL_TEXT_GUIDELINE": MODEL_TEXT_GUIDELINE,

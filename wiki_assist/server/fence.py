@@ -21,7 +21,8 @@ _SCREEN_ROUTE = "/gradio_api/component_server"
 _LARGER_REQUESTS = {
     "/gradio_api/upload": MAX_REQUEST_BYTES + MAX_BYTES,
     f"{API_PATH}/caption_text": MAX_PICTURE_REQUEST_BYTES,
-    _SCREEN_ROUTE: 4 * MAX_REQUEST_BYTES,  # a tab's first message holds the browser's storage
+    _SCREEN_ROUTE: 4
+    * MAX_REQUEST_BYTES,  # a tab's first message may hold an earlier release's work
 }
 # Left out, among others: `file=URL` and `proxy=URL`, which fetch that URL.
 _OPEN_ROUTES = re.compile(

@@ -18,7 +18,7 @@ from wiki_assist.reports.records import Record
 from wiki_assist.reports.rendering import templates
 from wiki_assist.rows import to_row
 from wiki_assist.server import answers, schemas
-from wiki_assist.ui.loading import ModelLoading
+from wiki_assist.ui.jobs import ModelLoading
 from wiki_assist.version import __version__
 
 RETRY_SECONDS = 30

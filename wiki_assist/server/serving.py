@@ -12,6 +12,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
+import anyio.from_thread
 import anyio.to_thread
 import gradio as gr
 import uvicorn
@@ -22,12 +23,14 @@ from wiki_assist.errors import InputError
 from wiki_assist.server.fence import API_PATH, FencedBlocks, RouteFence, origin_of
 from wiki_assist.server.gradio_api import add_endpoints
 from wiki_assist.server.json_api import json_api
-from wiki_assist.server.logins import is_valid_login, read_logins
+from wiki_assist.server.logins import VisitorCookie, is_valid_login, read_logins, visitor_of
 from wiki_assist.server.user_script import add_user_script
+from wiki_assist.settings import cache_folder
 from wiki_assist.ui.app import App, appearance
+from wiki_assist.ui.uploads import sweep_uploads
 from wiki_assist.vision.decode import MAX_BYTES
 
-_UPLOAD_SECONDS = 24 * 3600
+_TIDY_SECONDS = 30
 _SPARE_THREADS = 64
 """With these, a full queue can wait while others read and type."""
 _THREAD_TURN_SECONDS = 0.001
@@ -43,11 +46,13 @@ class Server:
         self._logins = read_logins(Path(settings.logins)) if settings.logins else None
         # Gradio would also summarise its local timings with pandas after every single event.
         os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(sys.maxsize))
-        self._blocks = FencedBlocks(
-            title="wiki-assist", analytics_enabled=False, delete_cache=(3600, _UPLOAD_SECONDS)
-        )
+        # A folder of our own, so that it can be swept of all that is old.
+        self._uploads = cache_folder(settings.cache) / "uploads"
+        os.environ["GRADIO_TEMP_DIR"] = str(self._uploads)
+        self._closing = threading.Event()
+        self._blocks = FencedBlocks(title="wiki-assist", analytics_enabled=False)
         with self._blocks:
-            self._app = App(assistant)
+            self._app = App(assistant, self._owner_of)
             add_endpoints(assistant)
         self._blocks.max_threads = settings.queue + _SPARE_THREADS
         config = uvicorn.Config(self._routes(), log_level="warning", timeout_graceful_shutdown=1)
@@ -72,13 +77,27 @@ class Server:
             if not self._thread.is_alive():
                 raise InputError("The server did not start. The log above has the cause.")
         self._app.loading.start()
+        threading.Thread(target=self._tidy, daemon=True).start()
         name = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
         return f"http://{name}:{port}/"
 
     def close(self) -> None:
+        self._closing.set()
         self._blocks.close(verbose=False)
         self._server.should_exit = True
         self._thread.join()
+
+    def _tidy(self) -> None:
+        while not self._closing.is_set():
+            sweep_uploads(self._uploads)
+            self._app.tabs.drop_idle()
+            self._closing.wait(_TIDY_SECONDS)
+
+    def _owner_of(self, request: Request) -> str:
+        """Name whose work this is: a login's, the one local user's, or else a browser's."""
+        if self._logins:
+            return f"login {anyio.from_thread.run(self._page.app.get_current_user, request)}"
+        return "" if self._app.tabs.is_local else visitor_of(request)
 
     def _routes(self) -> FastAPI:
         @asynccontextmanager
@@ -89,6 +108,8 @@ class Server:
         settings, origins = self._settings, _listed_origins(self._settings.origins)
         app = FastAPI(lifespan=with_threads, openapi_url=None)
         app.add_middleware(RouteFence, own_origin=origin_of(settings.root_path), origins=origins)
+        if not self._logins:
+            app.add_middleware(VisitorCookie, is_needed=lambda: not self._app.tabs.is_local)
         app.mount(API_PATH, json_api(self._assistant, self._app.loading, self._is_allowed, origins))
         add_user_script(app, self._assistant)
         gr.mount_gradio_app(

@@ -1,5 +1,7 @@
 """The Gradio page: one HTML component, whose script talks to the tabs."""
 
+import json
+from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
 
@@ -8,28 +10,28 @@ from fastapi import HTTPException
 from pydantic import ValidationError
 
 from wiki_assist.assistant import Assistant
-from wiki_assist.ui.loading import ModelLoading
+from wiki_assist.ui.jobs import ModelLoading
 from wiki_assist.ui.tabs import Message, Tabs
 from wiki_assist.ui.views.rendering import render
 from wiki_assist.validation import first_problem
 
 
 class App:
-    """Make it inside a `gr.Blocks`."""
+    """Make it inside a `gr.Blocks`. `owner_of` says whose work a request may see."""
 
-    def __init__(self, assistant: Assistant) -> None:
+    def __init__(self, assistant: Assistant, owner_of: Callable[[Any], str]) -> None:
         self.loading = ModelLoading(assistant)
         self.tabs = tabs = Tabs(assistant, self.loading)
 
-        def answer(message: object) -> dict[str, Any]:
+        def answer(message: object, request: gr.Request) -> dict[str, Any]:
             try:
                 checked = Message.model_validate(message)
             except ValidationError as error:
                 raise HTTPException(422, first_problem(error)) from error
-            return tabs.answer(checked)
+            return tabs.answer(checked, owner_of(request))
 
-        def wait(tab: object) -> None:
-            tabs.wait(str(tab))
+        def wait(tab: object, request: gr.Request) -> None:
+            tabs.wait(str(tab), owner_of(request))
 
         # The value never changes: Gradio runs it through a template, which no wiki's text may meet.
         gr.HTML(
@@ -48,9 +50,12 @@ def appearance() -> dict[str, Any]:
         font=["system-ui", "sans-serif"],
         font_mono=["ui-monospace", "monospace"],
     )
+    # The article stands in a shadow tree, which takes its own style sheet.
+    article_style = (files("wiki_assist.ui") / "article.css").read_text("utf-8")
+    script = f"const ARTICLE_STYLE = {json.dumps(article_style)};\n{_joined('scripts')}"
     return {
         "theme": theme,
-        "head": f"<style>{_joined('styles')}</style><script>{{{_joined('scripts')}}}</script>",
+        "head": f"<style>{_joined('styles')}</style><script>{{{script}}}</script>",
     }
 
 

@@ -1,13 +1,14 @@
-"""Slow work for one tab. A result is found by what was asked, so it never lands on a later ask."""
+"""Slow work. A tab finds a result by what was asked, so it never lands on a later ask."""
 
 import logging
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from cachetools import LRUCache
 
+from wiki_assist.assistant import Assistant
 from wiki_assist.errors import AssistError
 
 Value = TypeVar("Value")
@@ -75,3 +76,43 @@ class Jobs:
             job.error = f"Something went wrong: {error}."
         job.ended.set()
         self.news.set()
+
+
+class ModelLoading:
+    """Loads the models once, in the background, so that the page is there while they load."""
+
+    def __init__(self, assistant: Assistant) -> None:
+        self.status = "Loading the models"
+        self._assistant = assistant
+        self._job: Job[None] = Job()
+
+    @property
+    def done(self) -> bool:
+        return self._job.done
+
+    @property
+    def error(self) -> str:
+        return self._job.error
+
+    @property
+    def state(self) -> Literal["loading", "ready", "failed"]:
+        return "failed" if self.error else "ready" if self.done else "loading"
+
+    def start(self) -> None:
+        self._job = Jobs().start(self._load)
+
+    def waiting_message(self, work: str) -> str:
+        return f"{work}…" if self.done else f"{work} once the models have loaded…"
+
+    def _load(self, job: Job[None]) -> None:
+        try:
+            self._assistant.load_models(self._report)
+        except AssistError as error:
+            log.error(error)
+            raise
+        self.status = "Models ready"
+        log.info(self.status)
+
+    def _report(self, step: str) -> None:
+        log.info(step)
+        self.status = f"{step}. The first start downloads about 2 GB."

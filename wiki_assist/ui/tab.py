@@ -1,25 +1,29 @@
-"""What one browser tab is working on. Nothing here is shared between editors."""
+"""Where one browser tab is. It holds nothing that its address and the store cannot give again."""
 
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.rules.rule import Rule
 from wiki_assist.captions.steering import Steering
-from wiki_assist.editing.session_store import Preferences, load, save
-from wiki_assist.editing.worklist import Worklist
-from wiki_assist.errors import InputError
-from wiki_assist.ui.desk import Desk, OwnPicture
-from wiki_assist.ui.drafting import Drafts
-from wiki_assist.ui.jobs import Job, Jobs
-from wiki_assist.ui.loading import ModelLoading
+from wiki_assist.choices import ModelTextPolicy
+from wiki_assist.editing.citing import Cited
+from wiki_assist.editing.store import Store
+from wiki_assist.editing.work import Preferences, Steered
+from wiki_assist.editing.worklist import Worklists
+from wiki_assist.errors import AssistError, InputError
+from wiki_assist.evidence.passages import Passage
+from wiki_assist.ui.desk import Desk
+from wiki_assist.ui.jobs import Job, Jobs, ModelLoading
+from wiki_assist.ui.uploads import OwnPicture
 from wiki_assist.wiki.article import Article
 
 Value = TypeVar("Value")
 Tone = Literal["info", "done", "warning", "error"]
-PASTED_TEXT = "pasted text"
 
 
 @dataclass(frozen=True)
@@ -54,31 +58,55 @@ class PastedText:
     words: str
 
 
+@dataclass
+class Offers:
+    """What the background work has found so far for the picture on the screen."""
+
+    key: str = ""
+    usable: list[Caption] = field(default_factory=list)
+    for_reference: list[Caption] = field(default_factory=list)
+    rejected: list[Caption] = field(default_factory=list)
+    references: dict[str, Cited | None] = field(default_factory=dict)
+    """For each caption that gives a reason, by its text, what the article cites for that."""
+    notice: str = ""
+    waiting: str = ""
+    error: str = ""
+    agrees: bool = False
+    """Whether a draft is the present caption."""
+    names: list[str] = field(default_factory=list)
+    """Those that an editor may want to require or forbid."""
+    rule: Rule | None = None
+    """The one that the captions followed."""
+    passages: tuple[Passage, ...] = ()
+    """What else the file page says, beside its description."""
+    checked: Caption | None = None
+    """The editor's own caption, with its entities and faults."""
+    alt_texts: dict[str, str] = field(default_factory=dict)
+    """The file's alt texts in other articles, each with that article's title."""
+
+
 class Tab:
-    def __init__(self, assistant: Assistant, loading: ModelLoading, is_local: bool) -> None:
+    def __init__(
+        self, assistant: Assistant, store: Store, loading: ModelLoading, is_local: bool
+    ) -> None:
         self.home = self.assistant = assistant
         """`assistant` is that of the open article's wiki, and `home` the server's own."""
+        self.store = store
         self.loading = loading
         self.is_local = is_local
         self.lock = threading.Lock()
-        self.storage: dict[str, str] = {}
-        """A mirror of the browser's."""
+        self.used_at = 0.0
         self.jobs = Jobs()
         self.task: Task | None = None
         self.opened: Desk | None = None
+        self.keeps_address = False
+        """Whether the address names an article that has not opened."""
         self.filter = "all"
         self.typed_title = ""
+        self.titles: list[str] = []
+        """Those that begin with `typed_title`."""
         self.message: tuple[Tone, str] | None = None
-        self.model = assistant.settings.model
-        self.steering: dict[str, Steering] = {}
-        """By the key of its image."""
-        self.wants_english = False
-        self.drafts: tuple[str, Drafts] | None = None
-        """The latest that were shown, with their image's key."""
-        self.suggestions: list[Caption] = []
-        """Those on the screen, which the number keys refer to."""
-        self.checked: tuple[str, Caption] | None = None
-        """The latest check of a typed caption, with its image's key."""
+        self.offers = Offers()
         self.shows_text_page = False
         self.pasted: PastedText | None = None
         self.pasted_picture: OwnPicture | None = None
@@ -86,7 +114,6 @@ class Tab:
         """What the next reply asks of the browser, such as moving the focus."""
         self.sent: dict[str, str] = {}
         """The regions as the browser has them."""
-        self._worklist = ("", Worklist())
 
     @property
     def host(self) -> str:
@@ -99,34 +126,62 @@ class Tab:
         return self.opened
 
     @property
-    def steered_key(self) -> str:
-        """Name the picture that the steering controls are about."""
-        if self.shows_text_page:
-            return PASTED_TEXT
-        return self.desk.key
+    def worklists(self) -> Worklists:
+        return Worklists(self.store, self.host)
 
     @property
-    def worklist(self) -> Worklist:
-        """Change it only with `keep_worklist`."""
-        key = f"wiki-assist-worklist|{self.host}"
-        if (text := self.storage.get(key, "")) != self._worklist[0]:
-            self._worklist = (text, load(self.storage, key, Worklist))
-        return self._worklist[1]
+    def preferences(self) -> Preferences:
+        return self.store.read(Preferences, self.host)
 
-    def keep_worklist(self, worklist: Worklist) -> None:
-        save(self.storage, key := f"wiki-assist-worklist|{self.host}", worklist)
-        self._worklist = (self.storage.get(key, ""), worklist)
+    def change_preferences(self) -> AbstractContextManager[Preferences]:
+        return self.store.change(Preferences, self.host)
 
-    def has_read(self, notice: str) -> bool:
-        return notice in load(self.storage, self._preferences_key, Preferences).read_notices
+    @property
+    def model(self) -> str:
+        chosen = self.preferences.model
+        return chosen if chosen in self.assistant.model_names else self.assistant.settings.model
 
-    def note_read(self, notice: str) -> None:
-        preferences = load(self.storage, self._preferences_key, Preferences)
-        preferences.read_notices = sorted({*preferences.read_notices, notice})
-        save(self.storage, self._preferences_key, preferences)
+    @property
+    def model_text(self) -> ModelTextPolicy:
+        """The editor's choice for this wiki, else the server's setting."""
+        setting, chosen = self.assistant.settings.model_text, self.preferences.model_text
+        return chosen[1] if chosen and chosen[0] == setting else setting
+
+    @property
+    def uses_model(self) -> bool:
+        return self.desk.article.page.dialect.is_english or self.preferences.wants_english
+
+    @property
+    def picture_key(self) -> str:
+        """Name the picture on the screen, among all of every article."""
+        if self.shows_text_page:
+            return f"pasted text|{self.pasted_picture and self.pasted_picture.digest}"
+        return f"{self.desk.session.key}|{self.desk.key}"
+
+    @property
+    def steering(self) -> Steering:
+        return self.store.read(Steered, self.picture_key).steering
+
+    def steer(self, steering: Steering) -> None:
+        with self.store.change(Steered, self.picture_key) as steered:
+            steered.steering = steering
 
     def say(self, tone: Tone, text: str) -> None:
         self.message = (tone, text)
+
+    def fill(self, field_id: str, text: str = "") -> None:
+        """Have the browser put text in one of its own fields, such as the box at the top."""
+        self.orders.setdefault("fills", {})[field_id] = text
+
+    def act(self, action: Callable[..., None], *arguments: object) -> None:
+        """Do an action as one transaction. One that is refused keeps what it has learnt."""
+        with self.store.transaction():
+            if self.opened:
+                self.opened.session.model_text = self.model_text
+            try:
+                action(*arguments)
+            except AssistError as error:
+                self.say("error", str(error))
 
     def begin(self, label: str, work: Callable[[], Value], then: Callable[[Value], None]) -> None:
         """Do slow work in the background. It takes the place of any that is still running."""
@@ -137,9 +192,6 @@ class Tab:
         while (task := self.task) and task.job.ended.wait(patience):
             self.task = None
             if task.job.error:
-                raise InputError(task.job.error)
-            task.then(task.job.value)
-
-    @property
-    def _preferences_key(self) -> str:
-        return f"wiki-assist-preferences|{self.host}"
+                self.say("error", task.job.error)
+            else:
+                self.act(task.then, task.job.value)

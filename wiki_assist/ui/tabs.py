@@ -1,28 +1,29 @@
-"""Answers the browser: does what was pressed, and sends back what has changed on the screen."""
+"""Answers the browser: stores its keystrokes, acts, starts the jobs that are due, and draws."""
 
 import logging
 import threading
+import time
 from typing import Any
 
-from cachetools import TTLCache
 from pydantic import BaseModel, Field
 
 from wiki_assist.assistant import Assistant
-from wiki_assist.errors import AssistError
+from wiki_assist.editing.browser_entries import take_entries
+from wiki_assist.editing.store import Store, StoreError
+from wiki_assist.settings import work_file
 from wiki_assist.ui.actions import ACTIONS, opening
-from wiki_assist.ui.loading import ModelLoading
-from wiki_assist.ui.scanning import scan_ahead
+from wiki_assist.ui.background import start_jobs
+from wiki_assist.ui.jobs import ModelLoading
 from wiki_assist.ui.tab import Press, Tab
 from wiki_assist.ui.views.screen import screen_of
 
-MAX_OPEN_TABS = 500
-IDLE_SECONDS = 24 * 3600
+IDLE_LIMITS = ((0, 600), (16, 90), (150, 0))
+"""Beyond so many more recent tabs, a tab is dropped once it has been idle for so many seconds."""
 PATIENCE_SECONDS = 0.25
 """Slow work that ends sooner is never shown as a wait."""
 POLL_SECONDS = 1.0
 _UNASKED = ("refresh", "return", "type-title")
 """The browser sends these by itself, so they leave the last message standing."""
-_TRIES = 4
 
 log = logging.getLogger(__name__)
 
@@ -30,9 +31,9 @@ log = logging.getLogger(__name__)
 class Message(BaseModel):
     tab: str = Field(max_length=100)
     is_new: bool
-    """With a new tab comes the whole storage, and otherwise what has changed in it."""
-    storage: dict[str, str | None]
-    place: dict[str, str]
+    entries: dict[str, str] = {}
+    """What the browser holds and the store may not: keystrokes, and earlier releases' work."""
+    place: dict[str, str] = {}
     dialog: str = ""
     action: str
     value: str = ""
@@ -45,81 +46,70 @@ class Tabs:
         """Whether the app is served to this machine alone."""
         self._assistant = assistant
         self._loading = loading
-        self._tabs: TTLCache[str, Tab] = TTLCache(MAX_OPEN_TABS, IDLE_SECONDS)
+        self._tabs: dict[tuple[str, str], Tab] = {}
         self._lock = threading.Lock()
 
-    def answer(self, message: Message) -> dict[str, Any]:
-        if not (tab := self._tab(message.tab, message.is_new)):
-            return {"forgotten": True}
-        with tab.lock:
-            for key, value in message.storage.items():
-                if value is None:
-                    tab.storage.pop(key, None)
-                else:
-                    tab.storage[key] = value
-            before, tab.orders = dict(tab.storage), {}
-            tab.jobs.begin_round()
-            try:
-                _act(tab, message)
-            except AssistError as error:
-                tab.say("error", str(error))
-            except Exception as error:  # else the page would say that the app does not answer
-                log.exception("The action %r failed", message.action)
-                tab.say("error", f"Something went wrong: {error}.")
-            if message.fields.get("keep_focus"):
-                tab.orders.pop("focus", None)
-            reply = _reply(tab, tab.orders.get("dialog", message.dialog))
-            keys = before.keys() | tab.storage.keys()
-            changed = {k: tab.storage.get(k) for k in keys if tab.storage.get(k) != before.get(k)}
-            return reply | {"storage": changed}
+    def answer(self, message: Message, owner: str) -> dict[str, Any]:
+        try:
+            if not (tab := self._tab(owner, message.tab, message.is_new)):
+                return {"forgotten": True}
+            with tab.lock:
+                return _answer(tab, message)
+        except StoreError as error:
+            return {"trouble": str(error)}
 
-    def wait(self, name: str) -> None:
+    def wait(self, name: str, owner: str) -> None:
         """Return when a tab has news, or when a count on its screen is due to change."""
-        if tab := self._tab(name, is_new=False):
+        if tab := self._tab(owner, name, is_new=False):
             tab.jobs.news.wait(POLL_SECONDS)
 
-    def _tab(self, name: str, is_new: bool) -> Tab | None:
+    def drop_idle(self) -> None:
+        """Free the memory of tabs that are not in use. One that speaks again is rebuilt."""
         with self._lock:
-            tab = (
-                Tab(self._assistant, self._loading, self.is_local)
-                if is_new
-                else self._tabs.get(name)
-            )
-            if tab:
-                self._tabs[name] = tab
+            newest_first = sorted(self._tabs.items(), key=lambda item: -item[1].used_at)
+            for place, (key, tab) in enumerate(newest_first):
+                idle = time.monotonic() - tab.used_at
+                if any(place >= count and idle >= seconds for count, seconds in IDLE_LIMITS):
+                    del self._tabs[key]
+
+    def _tab(self, owner: str, name: str, is_new: bool) -> Tab | None:
+        if is_new:
+            self.drop_idle()
+        with self._lock:
+            if is_new:
+                store = Store(work_file(self._assistant.settings), owner)
+                self._tabs[owner, name] = Tab(self._assistant, store, self._loading, self.is_local)
+            if tab := self._tabs.get((owner, name)):
+                tab.used_at = time.monotonic()
             return tab
 
 
-def _act(tab: Tab, message: Message) -> None:
-    if message.is_new and message.action != "go":
-        # The server has restarted under an open page, whose address says where it was.
-        opening.go(tab, Press(fields=message.place))
-        tab.finish_task(patience=None)
-        tab.orders = {}
-    if message.action not in _UNASKED:
-        tab.message = None
-    earlier = tab.task
-    if action := ACTIONS.get(message.action):
-        action(tab, Press(message.value, message.fields))
-    is_awaited = tab.task is not earlier and message.action not in _UNASKED
-    tab.finish_task(PATIENCE_SECONDS if is_awaited else 0)
+def _answer(tab: Tab, message: Message) -> dict[str, Any]:
+    tab.orders = {}
+    tab.jobs.begin_round()
+    taken = take_entries(tab.store, message.entries) if message.entries else []
+    try:
+        _act(tab, message)
+        if message.fields.get("keep_focus"):
+            tab.orders.pop("focus", None)
+        start_jobs(tab, dialog := tab.orders.get("dialog", message.dialog))
+        return _reply(tab, dialog) | {"taken": taken}
+    except StoreError:
+        raise
+    except Exception as error:  # else the page would say that the app does not answer
+        log.exception("The action %r failed", message.action)
+        tab.say("error", f"Something went wrong: {error}. Your work is kept.")
+        tab.opened, tab.task, tab.orders, tab.keeps_address = None, None, {}, True
+        tab.shows_text_page = False
+        return _reply(tab, "") | {"taken": taken}
 
 
 def _reply(tab: Tab, dialog: str) -> dict[str, Any]:
-    # A stored record that cannot be read raises once, and is then set aside.
-    for _ in range(_TRIES):
-        try:
-            scan_ahead(tab, is_shown=dialog == "worklist")
-            screen = screen_of(tab, dialog)
-            break
-        except AssistError as error:
-            tab.say("error", str(error))
-    else:
-        tab.opened = None
-        screen = screen_of(tab, "")
+    with tab.store.snapshot():
+        screen, place = screen_of(tab, dialog), opening.place_of(tab)
     regions = {name: html for name, html in screen.regions.items() if tab.sent.get(name) != html}
     tab.sent |= regions
-    is_on_its_way = tab.task and tab.task.label
+    is_on_its_way = (tab.task and tab.task.label) or (tab.keeps_address and not place)
     return {
         **tab.orders,
         "regions": regions,
@@ -127,7 +117,27 @@ def _reply(tab: Tab, dialog: str) -> dict[str, Any]:
         "form": screen.form,
         "marks": screen.marks,
         "title": tab.opened.article.title if tab.opened else "",
-        "place": None if is_on_its_way else opening.place_of(tab),
+        "place": None if is_on_its_way else place,
         "busy": screen.busy,
         "waiting": bool(tab.task or tab.jobs.is_waiting or not tab.loading.done),
     }
+
+
+def _act(tab: Tab, message: Message) -> None:
+    if message.action not in _UNASKED:
+        tab.message = None
+    if message.is_new and message.action != "go":
+        # The tab was dropped or the server restarted, and the page's address says where it was.
+        tab.act(opening.go, tab, Press(fields=message.place))
+        tab.finish_task(patience=None)
+        tab.orders = {}
+        if tab.keeps_address and message.action != "open":
+            return  # the message says why the article did not open
+        shown = message.place.get("image")
+        if shown and tab.opened and tab.opened.key != shown and message.action not in _UNASKED:
+            return tab.say("warning", "The picture that you had selected is no longer here.")
+    earlier = tab.task
+    if action := ACTIONS.get(message.action):
+        tab.act(action, tab, Press(message.value, message.fields))
+    is_awaited = tab.task is not earlier and message.action not in _UNASKED
+    tab.finish_task(PATIENCE_SECONDS if is_awaited else 0)

@@ -1,10 +1,13 @@
 """The edits that were saved to a page after it was opened."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from wiki_assist.wiki.site import Wiki
 
-MAX_REVISIONS = 20
+MAX_REVISIONS = 50
+"""The most that a wiki gives with their text in one reply."""
+MAX_REQUESTS = 2
 
 
 @dataclass(frozen=True)
@@ -12,10 +15,11 @@ class PastRevision:
     id: int
     wikitext: str
     comment: str
+    parent: int = 0
 
 
 def revisions_since(wiki: Wiki, title: str, revision: int) -> list[PastRevision]:
-    """Fetch the first few revisions after `revision`, oldest first. Hidden ones are left out."""
+    """Fetch the first 99 revisions after `revision`, oldest first. Hidden ones are left out."""
     replies = wiki.query(
         titles=title,
         prop="revisions",
@@ -23,11 +27,12 @@ def revisions_since(wiki: Wiki, title: str, revision: int) -> list[PastRevision]
         rvslots="main",
         rvdir="newer",
         rvstartid=revision,
-        rvlimit=MAX_REVISIONS + 1,
+        rvlimit=MAX_REVISIONS,
     )
     return [
-        PastRevision(later.revid, later.slots.main.content, later.comment)
-        for page in next(replies).pages
+        PastRevision(later.revid, later.slots.main.content, later.comment, later.parentid)
+        for reply in islice(replies, MAX_REQUESTS)
+        for page in reply.pages
         for later in page.revisions
         if later.revid > revision and later.slots.main.content is not None
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from wiki_assist.ui.actions import captions, edit, edit_box, images, opening, search, worklist
+from wiki_assist.ui.actions import captions, edit, images, opening, search, worklist
 from wiki_assist.ui.tab import Press, Tab
 
 ACTIONS: dict[str, Callable[[Tab, Press], None]] = {
@@ -11,6 +11,5 @@ ACTIONS: dict[str, Callable[[Tab, Press], None]] = {
     **captions.ACTIONS,
     **search.ACTIONS,
     **edit.ACTIONS,
-    **edit_box.ACTIONS,
     **worklist.ACTIONS,
 }

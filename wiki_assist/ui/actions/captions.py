@@ -3,37 +3,68 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import get_args
 
-from wiki_assist.captions.steering import Steering
+from wiki_assist.captions.caption import Caption
+from wiki_assist.captions.rules.rule import Role, Rule
+from wiki_assist.captions.steering import MAX_NAME_CHARACTERS, Steering
+from wiki_assist.choices import ModelTextPolicy
 from wiki_assist.editing.attribution import Origin
 from wiki_assist.errors import InputError
-from wiki_assist.evidence.picture import Upload
-from wiki_assist.ui.steering import edited_rule, toggled, with_rule
-from wiki_assist.ui.tab import PASTED_TEXT, PastedText, Press, Tab
-from wiki_assist.ui.uploads import read_own_picture
+from wiki_assist.ui.actions import edit
+from wiki_assist.ui.tab import PastedText, Press, Tab
+from wiki_assist.ui.uploads import OwnPicture, Uploaded
 from wiki_assist.wiki.article import Article
 from wiki_assist.wikitext.escaping import literal
 from wiki_assist.wikitext.slots import FIELD_NAMES
 
 
 def take(tab: Tab, press: Press) -> None:
-    draft = next((draft for draft in tab.suggestions if draft.text == press.value), None)
-    if not draft:
-        raise InputError("The suggestions have just changed. Choose again.")
-    tab.desk.session.take(tab.desk.target, draft)
+    tab.desk.image.take(_offered(tab, press))
+
+
+def cite(tab: Tab, press: Press) -> None:
+    """Put the reference for a draft's reason after the caption. An unwritten one is that draft."""
+    image, draft = tab.desk.image, _offered(tab, press)
+    if not ((cited := tab.offers.references.get(draft.text)) and cited.wikitext):
+        raise InputError("The article has no reference for that sentence.")
+    if draft in tab.offers.usable and "caption" not in image.unconfirmed:
+        image.take(draft)
+    if not (text := image.text("caption").rstrip()):
+        raise InputError("Write the caption first. The reference goes at its end.")
+    if cited.wikitext not in text:
+        image.type("caption", text + cited.wikitext, why="")
 
 
 def take_alt_text(tab: Tab, press: Press) -> None:
-    tab.desk.session.type(tab.desk.target, alt=literal(press.value))
+    tab.desk.image.type("alt", literal(press.value))
 
 
-def correct_origin(tab: Tab, press: Press) -> None:
+def state_origin(tab: Tab, press: Press) -> None:
     """The value is "model", "own", or "copied:" and a page's title."""
-    target = tab.desk.target
     origin = Origin(press.value == "model", press.value.partition(":")[2])
     for name in FIELD_NAMES:
-        if press["about"] == f"{name}-origin" and not isinstance(target, Upload):
-            tab.desk.session.correct_origin(target, name, origin)
+        if press["about"] == f"{name}-origin":
+            tab.desk.image.state_origin(name, origin)
+
+
+def state_author(tab: Tab, press: Press) -> None:
+    """Answer whose words the typed text is, where it reads like a draft that may not be used."""
+    image = tab.desk.image
+    for name in image.needs_author:
+        image.state_origin(name, Origin(model=press.value == "model"))
+    if image.needs_author:
+        advice = "Put it in your own words, or switch model drafts to “usable with disclosure”."
+        tab.say("info", f"Your text is kept, but a model's words stay out of the edit. {advice}")
+    else:
+        edit.accept(tab, press)
+
+
+def choose_model_text(tab: Tab, press: Press) -> None:
+    for policy in get_args(ModelTextPolicy):
+        if policy == press.value:
+            with tab.change_preferences() as preferences:
+                preferences.model_text = (tab.assistant.settings.model_text, policy)
 
 
 def ask_for_words(tab: Tab, press: Press) -> None:
@@ -41,49 +72,93 @@ def ask_for_words(tab: Tab, press: Press) -> None:
 
 
 def want_english(tab: Tab, press: Press) -> None:
-    tab.wants_english = bool(press.value)
+    with tab.change_preferences() as preferences:
+        preferences.wants_english = bool(press.value)
 
 
 def choose_model(tab: Tab, press: Press) -> None:
     """The page names a model by its number, since a name may be a folder on the server."""
     names = tab.assistant.model_names
-    tab.model = names[press.number(len(names))]
-    tab.steering = {key: replace(one, rule=None) for key, one in tab.steering.items()}
+    with tab.change_preferences() as preferences:
+        preferences.model = names[press.number(len(names))]
+    tab.steer(replace(tab.steering, rule=None))
 
 
 def toggle_name(action: str, tab: Tab, press: Press) -> None:
-    steering = tab.steering.get(tab.steered_key, Steering())
-    tab.steering[tab.steered_key] = toggled(steering, action, press.value or press["name"])
+    """Require or forbid a name, as `action` says. Doing so twice takes it back."""
+    steering, name = tab.steering, press.value or press["name"]
+    require = [other for other in steering.require if other != name]
+    forbid = [other for other in steering.forbid if other != name]
+    if name not in getattr(steering, action):
+        (require if action == "require" else forbid).append(name)
+    tab.steer(Steering(tuple(require), tuple(forbid), steering.rule))
 
 
 def follow_rule(tab: Tab, press: Press) -> None:
-    if rule := tab.drafts and tab.drafts[1].rule:
-        steering = tab.steering.get(tab.steered_key, Steering())
-        tab.steering[tab.steered_key] = with_rule(steering, rule, edited_rule(rule, press.fields))
+    """Require the names that the editor wrote into the rule, and forbid those taken out."""
+    if not (old := tab.offers.rule):
+        return
+    steering, new = tab.steering, _edited_rule(old, press.fields)
+    added = [name for name in new.entities if name not in old.entities]
+    removed = [name for name in old.entities if name not in new.entities]
+    require = (*(name for name in steering.require if name not in removed), *added)
+    kept = [*require, *new.entities]
+    unwanted = (*steering.forbid, *removed)
+    forbid = tuple(name for name in unwanted if all(map(Steering(forbid=(name,)).allows, kept)))
+    tab.steer(Steering(require, forbid, new))
 
 
 def stop_steering(tab: Tab, press: Press) -> None:
-    tab.steering.pop(tab.steered_key, None)
+    tab.steer(Steering())
 
 
 def choose_text_picture(tab: Tab, press: Press) -> None:
-    tab.pasted_picture = read_own_picture(press.value, press["name"])
-    # What was said and asked about the last picture says nothing about this one.
-    tab.pasted, tab.drafts, tab.orders["clears_text_words"] = None, None, True
-    tab.steering.pop(PASTED_TEXT, None)
+    """Words that were used for the last picture stay with that one. Any others stay in place."""
+    last = tab.pasted_picture
+    tab.pasted_picture, tab.pasted = OwnPicture.receive(tab.store, press.value, press["name"]), None
+    if not press["about"] or (
+        last and press["about"] == tab.store.read(Uploaded, last.digest).words
+    ):
+        tab.fill("text-words", tab.store.read(Uploaded, tab.pasted_picture.digest).words)
 
 
 def caption_text(tab: Tab, press: Press) -> None:
     if not tab.pasted_picture:
         raise InputError("Choose the picture first.")
     tab.pasted = PastedText(Article.of_text(press["text"], press["title"]), press["about"])
+    with tab.store.change(Uploaded, tab.pasted_picture.digest) as uploaded:
+        uploaded.words = press["about"]
     tab.jobs.forget_failures()
+
+
+def _offered(tab: Tab, press: Press) -> Caption:
+    for draft in (*tab.offers.usable, *tab.offers.for_reference):
+        if draft.text == press.value:
+            return draft
+    raise InputError("The suggestions have just changed. Choose again.")
+
+
+def _edited_rule(rule: Rule, fields: dict[str, str]) -> Rule:
+    """Read the rule's form. A capitalised filler is a name, and any other a generic object."""
+
+    def edited(role: Role) -> Role:
+        text = fields.get(f"role:{role.name}", "; ".join(role.entities) or role.generic)
+        parts = [part.strip() for part in text.split(";") if part.strip()]
+        names = tuple(part for part in parts if not part.islower())
+        generic = next((part for part in parts if part.islower()), role.generic if names else "")
+        return Role(role.name, generic[:MAX_NAME_CHARACTERS], names)
+
+    verb = fields.get("verb", rule.verb).strip()[:MAX_NAME_CHARACTERS]
+    return replace(rule, verb=verb, roles=tuple(map(edited, rule.roles)))
 
 
 ACTIONS: dict[str, Callable[[Tab, Press], None]] = {
     "take": take,
+    "cite": cite,
     "take-alt": take_alt_text,
-    "origin": correct_origin,
+    "origin": state_origin,
+    "author": state_author,
+    "model-text": choose_model_text,
     "ask-words": ask_for_words,
     "english": want_english,
     "model": choose_model,

@@ -1,13 +1,15 @@
-"""Accepting and undoing changes, the hand-off, and learning that the edit was published."""
+"""Accepting and undoing changes, and handing the edit to the wiki's diff or its edit box."""
 
 from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 
-from wiki_assist.editing.pending import AnyChange, Resolution
+from wiki_assist.editing.resolution import Resolution
+from wiki_assist.editing.work import Step
 from wiki_assist.errors import AssistError, InputError
 from wiki_assist.ui.actions import images, opening
 from wiki_assist.ui.tab import Press, Tab
+from wiki_assist.wiki.handoff import diff_form
 from wiki_assist.wikitext.slots import FIELD_NAMES
 
 CHECKED_ON_RETURN = 3
@@ -16,13 +18,18 @@ CHECKED_ON_RETURN = 3
 
 def accept(tab: Tab, press: Press) -> None:
     desk = tab.desk
-    was_considered = desk.is_considered(desk.target)
-    desk.session.accept(desk.target)
+    if desk.image.needs_author:
+        tab.orders["focus"] = "author"
+        return tab.say("info", "This reads like a model's draft. Whose words are they?")
+    was_considered = desk.is_considering
+    desk.image.accept()
     desk.plan = None
     if not was_considered and images.step(tab, 1):
         return
-    if desk.session.resolution.count:
-        done = "The image is added." if was_considered else "That was the last image here."
+    done = "The image is added." if was_considered else "That was the last image here."
+    if desk.session.conflicts or desk.session.left_out():
+        tab.say("info", f"{done} Some of your work is not in the edit yet.")
+    elif desk.session.resolution.count:
         then = "Send it to the edit box." if desk.edit_box_origin else "Review it on the wiki."
         tab.say("done", f"{done} Your edit is ready. {then}")
     else:
@@ -30,93 +37,91 @@ def accept(tab: Tab, press: Press) -> None:
 
 
 def discard(tab: Tab, press: Press) -> None:
-    if press.value in FIELD_NAMES:
-        tab.desk.session.type(tab.desk.target, **{press.value: None})
-        tab.orders["focus"] = press.value
+    for name in FIELD_NAMES:
+        if name == press.value:
+            tab.desk.image.discard(name)
+            tab.orders["focus"] = name
 
 
 def undo(tab: Tab, press: Press) -> None:
-    session = tab.desk.session
-    before = session.pending
-    session.undo()
-    _show_step(tab, "Undone", [c for c in before.all if c not in session.pending.all])
+    _show_step(tab, "Undone", tab.desk.session.undo())
 
 
 def redo(tab: Tab, press: Press) -> None:
-    session = tab.desk.session
-    before = session.pending
-    session.redo()
-    _show_step(tab, "Redone", [c for c in session.pending.all if c not in before.all])
+    _show_step(tab, "Redone", tab.desk.session.redo())
 
 
 def drop(tab: Tab, press: Press) -> None:
     tab.desk.session.drop(press.value)
-    _show_step(tab, "", [])
+    if tab.desk.key and not tab.desk.selected:
+        images.select_first(tab)
 
 
 def keep_mine(tab: Tab, press: Press) -> None:
-    tab.desk.session.keep_mine(press.value)
+    session = tab.desk.session
+    typed_in = [
+        image
+        for image in session.images
+        if any(conflict.is_typed and conflict.id == press.value for conflict in image.conflicts)
+    ]
+    session.keep_mine(press.value)
+    for image in typed_in:
+        if not (image.conflicts or image.needs_author or image.is_removed):
+            image.accept()
+
+
+def put_back(tab: Tab, press: Press) -> None:
+    session = tab.desk.session
+    if not (past := next((past for past in session.history if past.id == press.value), None)):
+        raise InputError("That is back in your edit already.")
+    session.put_back(past)
 
 
 def hand_off(tab: Tab, press: Press) -> None:
     """The wiki compares with its present text, so an older one would undo others' edits."""
     desk, assistant = tab.desk, tab.assistant
-    checked_resolution(tab)
+    _checked_resolution(tab)
 
     def open_diff(fetched: opening.Fetched) -> None:
         opening.follow(tab, fetched)
         news = tab.message[1] if tab.message else ""
-        if not checked_resolution(tab).count and news:
+        if not (resolution := _checked_resolution(tab)).count:
+            tab.message = tab.message or ("info", "There is nothing to review: your edit is empty.")
             return
-        resolution = desk.session.resolution
-        form = assistant.hand_off(desk.article, resolution, app_host=press["host"])
-        desk.session.note_handed_off(assistant.summary(resolution))
-        tab.worklist.mark(desk.article.title, "handed off")
-        tab.keep_worklist(tab.worklist)
+        summary = assistant.summary(resolution)
+        form = diff_form(assistant.wiki, desk.article, resolution.wikitext, summary, press["host"])
+        desk.session.note_sent()
+        tab.worklists.mark(desk.article.title, "handed off")
         tab.orders["hand_off"] = asdict(form)
         opened = "The wiki's diff is open in a new tab. Nothing is saved until you publish there."
         tab.say("info", " ".join(filter(None, [news, opened, form.notice])))
 
-    work = partial(opening.fetch, assistant, dict(tab.storage), desk.article)
+    work = partial(opening.fetch, assistant, tab.store, desk.article)
     tab.begin("Fetching the article's latest revision", work, open_diff)
-
-
-def checked_resolution(tab: Tab) -> Resolution:
-    """Give the edit to hand off. If the session refuses, show what stands in the way."""
-    desk = tab.desk
-    try:
-        return desk.session.hand_off(desk.selected)
-    except InputError:
-        if desk.session.resolution.conflicts:
-            tab.orders["dialog"] = "edit"
-        elif target := desk.session.left_out(desk.selected):
-            images.select(tab, desk.session.key_of(target))
-        raise
 
 
 def come_back(tab: Tab, press: Press) -> None:
     """When the editor returns to this tab, ask the wiki whether they have published."""
     if tab.task or not (desk := tab.opened) or desk.edit_box_origin:
         return
-    assistant, storage, own = tab.assistant, dict(tab.storage), desk.article.title
-    titles = [own] if desk.session.store.notes.handed_off else []
-    others = [e.title for e in tab.worklist.entries if e.state == "handed off" and e.title != own]
-    titles += others[-CHECKED_ON_RETURN:]
+    assistant, own = tab.assistant, desk.article.title
+    entries = tab.worklists.current.entries
+    others = [e.title for e in entries if e.state == "handed off" and e.title != own]
+    titles = ([own] if desk.session.work.sent else []) + others[-CHECKED_ON_RETURN:]
 
     def fetch_all() -> list[opening.Fetched]:
         fetched = []
-        with suppress(AssistError), assistant.wiki.optional():
-            for title in titles:
-                fetched.append(
-                    opening.fetch(assistant, storage, desk.article if title == own else title)
-                )
+        for title in titles:
+            with suppress(AssistError), assistant.wiki.optional():
+                wanted = desk.article if title == own else title
+                fetched.append(opening.fetch(assistant, tab.store, wanted))
         return fetched
 
     def settle(fetched: list[opening.Fetched]) -> None:
         for one in fetched:
             if one.asked != own:
-                outcome = opening.new_session(tab, one).follow(one.article, one.later)
-                opening.note_outcome(tab, one.article.title, outcome)
+                news = opening.new_session(tab, one).follow(one.article, one.later)
+                opening.tell(tab, one.article.title, news)
             elif one.article.revision != desk.article.revision:
                 opening.follow(tab, one)
 
@@ -124,14 +129,59 @@ def come_back(tab: Tab, press: Press) -> None:
         tab.begin("", fetch_all, settle)
 
 
-def _show_step(tab: Tab, verb: str, changes: list[AnyChange]) -> None:
-    """Name the changes of an undone or redone step, and go to the first one's image."""
+def send_to_edit_box(tab: Tab, press: Press) -> None:
+    """Apply the edit to what the box holds now, as to a new revision."""
     desk = tab.desk
-    if changes:
-        more = f", and {len(changes) - 1} more" if len(changes) > 1 else ""
-        tab.say("info", f"{verb}: {changes[0].description}{more}.")
-    if changes and desk.session.find(changes[0].file):
-        images.select(tab, changes[0].file)
+    _checked_resolution(tab)
+
+    def deliver(fetched: opening.Fetched) -> None:
+        is_same_wiki = fetched.edit_box_origin == desk.edit_box_origin
+        if not is_same_wiki or fetched.article.title != desk.article.title:
+            raise InputError("The wiki's tab now edits another page. Your changes are kept.")
+        opening.follow(tab, fetched)
+        if not (resolution := _checked_resolution(tab)).count:
+            raise InputError("There is nothing to send: no change is left for this text.")
+        tab.orders["edit_box"] = {
+            "origin": desk.edit_box_origin,
+            "base": press.fields["text"],
+            "text": resolution.wikitext,
+            "summary": tab.assistant.summary(resolution),
+        }
+
+    tab.begin("Reading the edit box", lambda: opening.read_edit_box(tab.home, press), deliver)
+
+
+def sent_to_edit_box(tab: Tab, press: Press) -> None:
+    """The value is the user script's answer."""
+    if press.value != "done":
+        raise InputError("The edit box did not take your changes, which are kept. Try again.")
+    session = tab.desk.session
+    session.commit(session.pending.without(session.resolution.done), "sent to the edit box")
+    tab.say("done", "Your changes are in the wiki's edit box. You can close this tab.")
+
+
+def _checked_resolution(tab: Tab) -> Resolution:
+    """Give the edit to hand off. If something stands in the way, show that."""
+    desk = tab.desk
+    if desk.is_considering and not desk.shows_upload:
+        raise InputError(f"{desk.key} is not in your edit yet. Add it, or choose another.")
+    try:
+        return desk.session.hand_off()
+    except InputError:
+        if desk.session.conflicts:
+            tab.orders["dialog"] = "edit"
+        elif image := desk.session.left_out():
+            images.select(tab, image.key)
+        raise
+
+
+def _show_step(tab: Tab, verb: str, step: Step) -> None:
+    """Name the changes of an undone or redone step, and go to the first one's image."""
+    desk, (first, *others) = tab.desk, step.added or step.removed
+    deed = first.description if step.added else f"taking back “{first.description}”"
+    tab.say("info", f"{verb}: {deed}{f', and {len(others)} more' if others else ''}.")
+    if desk.session.image(first.file):
+        images.select(tab, first.file)
     elif desk.key and not desk.selected:
         images.select_first(tab)
 
@@ -143,6 +193,9 @@ ACTIONS = {
     "redo": redo,
     "drop": drop,
     "keep-mine": keep_mine,
+    "put-back": put_back,
     "hand-off": hand_off,
     "return": come_back,
+    "send-back": send_to_edit_box,
+    "sent-back": sent_to_edit_box,
 }

@@ -1,9 +1,8 @@
 """Moving among an article's images, and the changes that take one press."""
 
-from wiki_assist.editing.new_images import NewImage
-from wiki_assist.editing.session_review import FILTERS
+from wiki_assist.editing.images import PageImage
+from wiki_assist.editing.reviewing import FILTERS
 from wiki_assist.errors import InputError
-from wiki_assist.evidence.picture import Upload
 from wiki_assist.ui.desk import Search
 from wiki_assist.ui.tab import Press, Tab
 from wiki_assist.wikitext.slots import ImageSlot
@@ -13,7 +12,7 @@ def select(tab: Tab, key: str) -> None:
     """Show an image in the panel, with the focus where its work begins."""
     desk = tab.desk
     desk.key = key
-    fields = desk.session.fields_of(desk.target)
+    fields = desk.image.fields
     wanted = fields[::-1] if tab.filter == "alt" else fields
     tab.orders["focus"] = wanted[0] if wanted else "panel"
 
@@ -23,12 +22,12 @@ def select_first(tab: Tab, section: int = 0) -> None:
     desk = tab.desk
     statuses = desk.review.statuses()
     if section:
-        statuses = [s for s in statuses if desk.section_of(s.target) == section]
+        statuses = [s for s in statuses if s.image.section == section]
     wanted = "alt" if tab.filter == "alt" else "to do"
     if statuses := [status for status in statuses if status.passes(wanted)] or statuses:
-        select(tab, statuses[0].key)
+        select(tab, statuses[0].image.key)
     else:
-        desk.key, desk.search, tab.orders["focus"] = "", Search(section), "panel"
+        desk.key, desk.search, tab.orders["focus"] = "", Search(section, is_asked=False), "panel"
 
 
 def step(tab: Tab, direction: int) -> bool:
@@ -40,7 +39,7 @@ def step(tab: Tab, direction: int) -> bool:
 
 
 def choose_image(tab: Tab, press: Press) -> None:
-    if not tab.desk.session.find(press.value):
+    if not tab.desk.session.image(press.value):
         raise InputError("That image is no longer in the article.")
     select(tab, press.value)
 
@@ -57,7 +56,7 @@ def previous(tab: Tab, press: Press) -> None:
 def choose_filter(tab: Tab, press: Press) -> None:
     tab.filter = press.value if press.value in FILTERS else "all"
     statuses = [status for status in tab.desk.review.statuses() if status.passes(tab.filter)]
-    keys = [status.key for status in statuses]
+    keys = [status.image.key for status in statuses]
     if keys:
         select(tab, tab.desk.key if tab.desk.key in keys else keys[0])
 
@@ -95,33 +94,27 @@ def set_side(tab: Tab, press: Press) -> None:
 
 def move(tab: Tab, press: Press) -> None:
     sections = tab.desk.article.sections
-    tab.desk.session.move(_in_the_article(tab), sections[press.number(len(sections))])
+    tab.desk.image.move(sections[press.number(len(sections))])
 
 
 def remove(tab: Tab, press: Press) -> None:
-    desk, target = tab.desk, _in_the_article(tab)
-    desk.session.remove(target)
-    if isinstance(target, NewImage):
-        desk.plan = None
-        select_first(tab, desk.section_of(target))
+    desk, section = tab.desk, tab.desk.section
+    desk.image.remove()
+    desk.plan = None
+    if not desk.selected:
+        select_first(tab, section)
 
 
 def keep(tab: Tab, press: Press) -> None:
     """Take back the removal of the selected image."""
     session = tab.desk.session
-    session.commit(session.pending.without(session.changes_to(tab.desk.target)))
+    session.commit(session.pending.without(tab.desk.image.changes), "taken back")
 
 
 def _own_image(tab: Tab) -> ImageSlot:
-    if not isinstance(target := tab.desk.target, ImageSlot):
+    if not isinstance(image := tab.desk.image, PageImage):
         raise InputError("A new image takes the default size and side.")
-    return target
-
-
-def _in_the_article(tab: Tab) -> ImageSlot | NewImage:
-    if isinstance(target := tab.desk.target, Upload) or tab.desk.is_considered(target):
-        raise InputError("This picture is not in the article.")
-    return target
+    return image.slot
 
 
 ACTIONS = {

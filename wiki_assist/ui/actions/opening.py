@@ -5,16 +5,20 @@ from functools import partial
 from urllib.parse import quote
 
 from wiki_assist.assistant import Assistant
+from wiki_assist.editing.following import News
+from wiki_assist.editing.images import upload_key
+from wiki_assist.editing.reviewing import FILTERS
 from wiki_assist.editing.session import EditSession
-from wiki_assist.editing.session_history import PUBLISHED, first_hand_off
-from wiki_assist.editing.session_review import FILTERS
-from wiki_assist.editing.session_store import Storage
-from wiki_assist.errors import InputError
+from wiki_assist.editing.store import Store
+from wiki_assist.errors import InputError, NotFoundError
 from wiki_assist.ui.actions import images, search
 from wiki_assist.ui.desk import Desk, Search
-from wiki_assist.ui.tab import Press, Tab
+from wiki_assist.ui.tab import Offers, Press, Tab
+from wiki_assist.ui.uploads import OwnPicture
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.history import PastRevision
+
+_KEPT = "Your work on it is kept, and the start page lists it."
 
 
 @dataclass(frozen=True)
@@ -22,19 +26,32 @@ class Fetched:
     article: Article
     asked: str
     later: list[PastRevision]
-    """The revisions since the editor's first hand-off."""
+    """The revisions since the editor's oldest hand-off."""
     edit_box_origin: str = ""
 
 
-def fetch(assistant: Assistant, storage: Storage, wanted: str | Article) -> Fetched:
+def fetch(assistant: Assistant, store: Store, wanted: str | Article) -> Fetched:
     """Open or reopen an article, with as much of its history as may hold the editor's own edit."""
     if isinstance(wanted, str):
         article, asked = assistant.open(wanted), wanted
     else:
-        article, asked = assistant.reopen(wanted), wanted.title
-    since = first_hand_off(storage, assistant.at(article).wiki.address.host, article, asked)
+        article, asked = _reopened(assistant, wanted), wanted.title
+    since = EditSession(article, store, asked=asked).oldest_hand_off()
     later = [] if since is None else assistant.revisions_since(article, since)
     return Fetched(article, asked, later)
+
+
+def _reopened(assistant: Assistant, old: Article) -> Article:
+    try:
+        article = assistant.reopen(old)
+    except NotFoundError:
+        try:
+            article = assistant.at(old).open(old.title)  # it may have been created again
+        except NotFoundError as error:
+            raise NotFoundError(f"“{old.title}” has been deleted. {_KEPT}") from error
+    if article.page_id != old.page_id and article.title != old.title:
+        raise InputError(f"“{old.title}” has become a redirect to “{article.title}”. {_KEPT}")
+    return article
 
 
 def read_edit_box(home: Assistant, box: Press) -> Fetched:
@@ -55,62 +72,65 @@ def read_edit_box(home: Assistant, box: Press) -> Fetched:
 
 
 def new_session(tab: Tab, fetched: Fetched) -> EditSession:
-    # Changes to unsaved text are stored apart from those to the saved article.
-    host = f"{tab.host} edit box" if fetched.edit_box_origin else tab.host
-    return EditSession(fetched.article, tab.storage, host, tab.assistant.settings.model_text)
+    return EditSession(fetched.article, tab.store, tab.model_text, fetched.asked)
 
 
-def note_outcome(tab: Tab, title: str, outcome: str) -> None:
-    """Say what became of a published edit, and tick it in the worklist."""
-    if outcome:
-        tab.say("done" if outcome == PUBLISHED else "warning", f"{title}: {outcome}")
-        tab.worklist.mark(title, "published")
-        tab.keep_worklist(tab.worklist)
+def tell(tab: Tab, title: str, news: News) -> None:
+    """Say what became of the editor's changes, and tick a published article in the worklists."""
+    if news.message:
+        tab.say("warning" if news.reverted else "done", f"{title}: {news.message}")
+    if news.published or news.reverted:
+        tab.worklists.mark(title, "published")
 
 
 def follow(tab: Tab, fetched: Fetched) -> None:
     """Go on with a new fetch of the open article, and keep the editor's place."""
     desk, old, article = tab.desk, tab.desk.article, fetched.article
-    outcome = desk.session.follow(article, fetched.later, fetched.asked)
-    desk.follow_sections(old)
-    resolution = desk.session.resolution
-    if resolution.conflicts:
-        tab.say("warning", "The page has changed where you changed it. Settle the conflict.")
-    elif old.page.wikitext != article.page.wikitext and resolution.count:
-        tab.say("info", "The page has changed, and your changes carried over.")
-    note_outcome(tab, article.title, outcome)
-    if not (desk.selected or desk.search):
+    news = desk.session.follow(article, fetched.later)
+    section = article.page.find_section(old.sections[desk.search.section].anchor)
+    desk.search.section = section.index if section else 0
+    if old.page.wikitext != article.page.wikitext:
+        tab.offers = Offers()
+        if desk.session.resolution.count:
+            tab.say("info", "The page has changed, and your changes carried over.")
+    tell(tab, article.title, news)
+    if desk.session.conflicts:
+        tab.say("warning", f"{news.message} Your work has a conflict with the page.".strip())
+    if desk.key and not desk.selected:
         images.select_first(tab)
+
+
+def catch_up(tab: Tab) -> None:
+    """Fetch the article again, once, if another tab has seen a later revision."""
+    desk, newest = tab.desk, tab.desk.session.work.revision
+    if desk.session.is_behind and desk.caught_up_with != newest and not tab.task:
+        desk.caught_up_with = newest
+        tab.begin("", partial(fetch, tab.assistant, tab.store, desk.article), partial(follow, tab))
 
 
 def show(tab: Tab, fetched: Fetched, place: Press | None = None) -> None:
     """Put a fetched article on the screen, at `place` or where its work begins."""
     article, assistant = fetched.article, tab.home.at(fetched.article)
-    was = tab.opened and (tab.assistant, tab.opened.article.title, tab.opened.edit_box_origin)
-    tab.assistant, tab.shows_text_page, tab.typed_title = assistant, False, ""
-    if was != (assistant, article.title, fetched.edit_box_origin):
-        tab.opened = Desk(new_session(tab, fetched), fetched.edit_box_origin)
-        tab.steering, tab.checked, tab.drafts = {}, None, None
-    tab.desk.key, tab.desk.search = "", Search(article.opened_at)
+    tab.assistant, tab.typed_title = assistant, ""
+    tab.shows_text_page = tab.keeps_address = False
+    tab.opened = Desk(new_session(tab, fetched), fetched.edit_box_origin)
     follow(tab, fetched)
-    tab.orders["clears_box"] = True
+    if tab.desk.session.left_behind:
+        tab.say("warning", f"“{fetched.asked}” has become a redirect to this article. {_KEPT}")
+    tab.fill("box")
     _return_to(tab, place or Press())
     if article.page.dialect.is_english:
         assistant.prepare(article)
 
 
-def open_title(tab: Tab, assistant: Assistant, asked: str, place: Press | None = None) -> None:
-    work = partial(fetch, assistant, dict(tab.storage), asked)
-    tab.begin("Opening the article", work, lambda fetched: show(tab, fetched, place))
-
-
 def go(tab: Tab, place: Press) -> None:
     """Show what the address names."""
-    tab.task, tab.shows_text_page = None, place["mode"] == "text"
+    tab.task, tab.shows_text_page, tab.keeps_address = None, place["mode"] == "text", False
     tab.filter = place["show"] if place["show"] in FILTERS else "all"
     if tab.shows_text_page:
-        return
-    if place["mode"] == "edit-box":
+        if place["picture"]:
+            tab.pasted_picture = OwnPicture.recall(tab.store, place["picture"])
+    elif place["mode"] == "edit-box":
         work = partial(read_edit_box, tab.home, place)
         tab.begin("Reading the edit box", work, lambda fetched: show(tab, fetched, place))
     elif not place["article"]:
@@ -118,48 +138,53 @@ def go(tab: Tab, place: Press) -> None:
     elif tab.opened and place["article"] == place_of(tab).get("article"):
         _return_to(tab, place)
     else:
-        open_title(tab, tab.home, place["article"], place)
+        tab.keeps_address = not tab.opened
+        work = partial(fetch, tab.home, tab.store, place["article"])
+        tab.begin("Opening the article", work, lambda fetched: show(tab, fetched, place))
 
 
 def place_of(tab: Tab) -> dict[str, str]:
     """Give the fields of the address that `go` reads."""
     if tab.shows_text_page:
-        return {"mode": "text"}
-    if not (desk := tab.opened):
-        return {}
-    is_new = desk.plan and desk.selected and desk.is_considered(desk.selected)
-    place = {
-        "article": desk.article.title if tab.assistant is tab.home else desk.article.url,
-        "section": desk.article.sections[desk.section].anchor,
-        "image": desk.key if desk.selected and not desk.is_upload(desk.selected) else "",
-        "replace": desk.search.replacing if desk.search and (is_new or not desk.key) else "",
-        "show": "" if tab.filter == "all" else tab.filter,
-    }
-    if desk.edit_box_origin:
-        place |= {"mode": "edit-box", "article": ""}
-    place["add"] = "1" if is_new or not place["image"] else ""
+        place = {"mode": "text", "picture": tab.pasted_picture.digest if tab.pasted_picture else ""}
+    elif desk := tab.opened:
+        is_adding = desk.is_considering or not desk.selected
+        place = {
+            "article": desk.article.title if tab.assistant is tab.home else desk.article.url,
+            "section": desk.article.sections[desk.section].anchor,
+            "image": desk.key if desk.selected else "",
+            "replace": desk.search.replacing if is_adding else "",
+            "words": desk.search.words if is_adding else "",
+            "show": "" if tab.filter == "all" else tab.filter,
+            "add": "1" if is_adding else "",
+        }
+        if desk.edit_box_origin:
+            place |= {"mode": "edit-box", "article": ""}
+    else:
+        place = {}
     return {name: value for name, value in place.items() if value}
 
 
 def _return_to(tab: Tab, place: Press) -> None:
-    desk = tab.desk
-    named = desk.article.page.find_section(place["section"]) if place["section"] else None
-    section = named.index if named else 0 if place["add"] else desk.article.opened_at
-    if desk.session.find(place["image"]):
-        images.select(tab, place["image"])
+    desk, article, key = tab.desk, tab.desk.article, place["image"]
+    named = article.page.find_section(place["section"]) if place["section"] else None
+    section = named.index if named else 0 if place["add"] else article.opened_at
+    if desk.session.image(key):
+        images.select(tab, key)
     elif place["add"]:
-        if not desk.search or (desk.search.section, desk.search.replacing) != (
-            section,
-            place["replace"],
-        ):
-            desk.search = Search(section, place["replace"])
+        old, wanted = desk.search, (section, place["replace"], place["words"])
+        if (old.section, old.replacing, old.words) != wanted:
+            desk.search = Search(*wanted, is_asked=bool(place["words"]))
         desk.key = ""
-        if place["image"]:
-            search.choose_named(tab, place["image"])
+        if key.startswith(upload_key("")):
+            search.look_up(tab, partial(OwnPicture.recall, tab.store, key.partition("|")[2]))
+        elif key:
+            search.choose_named(tab, key)
     else:
         images.select_first(tab, section)
-        if not (desk.selected or desk.article.images or tab.assistant.wiki.needs_contact):
-            search.start(tab, Search(section))
+        if not (desk.selected or article.images or tab.assistant.wiki.needs_contact):
+            desk.search = Search(section)
+    tab.fill("search-words", desk.search.words)
 
 
 def type_title(tab: Tab, press: Press) -> None:
@@ -180,7 +205,8 @@ def identify(tab: Tab, press: Press) -> None:
 
 
 def note_read(tab: Tab, press: Press) -> None:
-    tab.note_read(press.value[:40])
+    with tab.change_preferences() as preferences:
+        preferences.read_notices = sorted({*preferences.read_notices, press.value[:40]})
 
 
 def retry(tab: Tab, press: Press) -> None:

@@ -4,53 +4,65 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from wiki_assist.editing.images import AddedImage, PageImage, upload_key
 from wiki_assist.editing.planning import Plan
 from wiki_assist.errors import InputError, WikiError
-from wiki_assist.evidence.picture import Upload
 from wiki_assist.search.finder import Suggestion, Suggestions
 from wiki_assist.search.service import Proposal
 from wiki_assist.ui.actions.images import select
-from wiki_assist.ui.desk import OwnPicture, Search
+from wiki_assist.ui.desk import Search
 from wiki_assist.ui.jobs import Job
 from wiki_assist.ui.tab import Press, Tab
-from wiki_assist.ui.uploads import read_own_picture
+from wiki_assist.ui.uploads import OwnPicture
 from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import PICTURE_EXTENSIONS, ImageSlot
 
 SECTIONS_IN_A_SET = 12
 _FILE_ENDINGS = tuple(f".{extension}" for extension in PICTURE_EXTENSIONS.split("|"))
 
 
-def start(tab: Tab, search: Search) -> None:
-    """Begin a search. The results of the last one go at once."""
-    desk, assistant, article = tab.desk, tab.assistant, tab.desk.article
-    taken, rejected = [new.file for new in desk.session.pending.images], desk.session.rejected
-    section, words, like = search.section, search.words, search.like
-    search.job = tab.jobs.start(
-        lambda _: assistant.suggest(
-            article, section, words=words, like=like, taken=taken, rejected=rejected
+def start_searches(tab: Tab, shows_set: bool) -> None:
+    """Start the section's search and the whole article's, where one is asked for and not begun."""
+    desk, assistant, search, session = tab.desk, tab.assistant, tab.desk.search, tab.desk.session
+    taken, rejected = [new.file for new in session.pending.images], list(session.work.rejected)
+    article, edited = desk.article, session.resolution.edited.page
+
+    def suggest(job: object) -> Suggestions:
+        like = search.like.read() if isinstance(search.like, OwnPicture) else search.like
+        return assistant.suggest(
+            article, search.section, words=search.words, like=like, taken=taken, rejected=rejected
         )
-    )
-    desk.key, desk.search = "", search
-
-
-def propose_set(tab: Tab, press: Press) -> None:
-    """Show the set for the whole article. Search for it the first time, or if a value is given."""
-    desk, assistant, session = tab.desk, tab.assistant, tab.desk.session
-    taken, rejected = [new.file for new in session.pending.images], session.rejected
-    # With the edit in place, so that a section which it illustrates is left out.
-    article = replace(desk.article, page=session.resolution.edited.page)
 
     def propose(job: Job[list[Proposal]]) -> list[Proposal]:
         def report(step: str) -> None:
             job.progress = lambda: f"{step}…"
 
+        # With the edit in place, so that a section which it illustrates is left out.
+        whole = replace(article, page=edited)
         return assistant.suggest_set(
-            article, limit=SECTIONS_IN_A_SET, taken=taken, rejected=rejected, report=report
+            whole, limit=SECTIONS_IN_A_SET, taken=taken, rejected=rejected, report=report
         )
 
-    if not desk.proposals or (press.value and desk.proposals.done):
-        desk.proposals = tab.jobs.start(propose)
+    if search.is_asked and not (desk.key or tab.task):
+        search.job = search.job or tab.jobs.start(suggest)
+        tab.jobs.is_waiting |= not search.job.done
+    if shows_set:
+        desk.proposals = desk.proposals or tab.jobs.start(propose)
+        tab.jobs.is_waiting |= not desk.proposals.done
+
+
+def ask(tab: Tab, search: Search) -> None:
+    """Show a new search. The results of the last one go at once."""
+    tab.desk.key, tab.desk.search = "", replace(search, is_asked=True, job=None)
+    tab.fill("search-words", search.words)
+
+
+def propose_set(tab: Tab, press: Press) -> None:
+    """Show the set for the whole article. With a value, search for it again."""
+    desk = tab.desk
+    if press.value and desk.proposals and desk.proposals.done:
+        desk.proposals = None
     tab.orders["dialog"] = "set"
 
 
@@ -59,32 +71,33 @@ def choose_proposed(tab: Tab, press: Press) -> None:
     desk = tab.desk
     proposals = (desk.proposals and desk.proposals.value) or []
     proposal = proposals[press.number(len(proposals))]
-    search = Search(desk.article.section(proposal.section.label).index)
+    ask(tab, Search(desk.article.section(proposal.section.label).index))
     if suggestion := proposal.suggestion:
-        desk.search = search
         _choose(tab, lambda: suggestion.file)
-    else:
-        start(tab, search)
 
 
 def find(tab: Tab, press: Press) -> None:
-    start(tab, Search(press.number(len(tab.desk.article.sections))))
+    ask(tab, Search(press.number(len(tab.desk.article.sections))))
     tab.orders["focus"] = "search-words"
 
 
 def find_replacement(tab: Tab, press: Press) -> None:
-    start(tab, Search(tab.desk.section, replacing=tab.desk.key))
+    ask(tab, Search(tab.desk.section, replacing=tab.desk.key))
     tab.orders["focus"] = "search-words"
 
 
 def find_similar(tab: Tab, press: Press) -> None:
-    """Search for pictures like a result, or without a value like the selected image."""
+    """Search for pictures like a result or the selected image. A replacement stays one."""
     desk = tab.desk
     if press.value:
-        start(tab, replace(_search(tab), words="", like=_result(tab, press.value).file))
+        return ask(tab, replace(desk.search, words="", like=_result(tab, press.value).file))
+    image = desk.image
+    if desk.is_considering:
+        replacing = desk.search.replacing
     else:
-        like = desk.target if isinstance(desk.target, Upload) else desk.file_of(desk.target)
-        start(tab, Search(desk.section, like=like))
+        replacing = image.key if isinstance(image, AddedImage) and image.new.replaces else ""
+    like = desk.own_picture if desk.shows_upload else desk.file_of(image)
+    ask(tab, Search(image.section, replacing, like=like))
 
 
 def search_words(tab: Tab, press: Press) -> None:
@@ -92,24 +105,24 @@ def search_words(tab: Tab, press: Press) -> None:
     if words.lower().endswith(_FILE_ENDINGS) or "://" in words:
         choose_named(tab, words)
     else:
-        start(tab, replace(_search(tab), words=words, like=None))
+        ask(tab, replace(tab.desk.search, words=words, like=None))
 
 
 def back_to_search(tab: Tab, press: Press) -> None:
     """Give up the file that was being considered."""
-    desk = tab.desk
-    desk.search = desk.search or Search(desk.section)
-    desk.key, desk.plan, tab.orders["focus"] = "", None, "search-words"
+    tab.desk.key, tab.desk.plan, tab.orders["focus"] = "", None, "search-words"
 
 
 def reject(tab: Tab, press: Press) -> None:
     """Its near-copies go with it, or a crop of it would take its place."""
     result = _result(tab, press.value)
-    tab.desk.session.reject([result.file.name, *result.duplicates])
+    with tab.desk.session.changing() as work:
+        work.rejected = list(dict.fromkeys([*work.rejected, result.file.name, *result.duplicates]))
 
 
 def forget_rejections(tab: Tab, press: Press) -> None:
-    tab.desk.session.forget_rejections()
+    with tab.desk.session.changing() as work:
+        work.rejected = []
 
 
 def choose_result(tab: Tab, press: Press) -> None:
@@ -123,12 +136,17 @@ def choose_named(tab: Tab, name: str) -> None:
 
 
 def upload(tab: Tab, press: Press) -> None:
-    assistant, desk, section = tab.assistant, tab.desk, _search(tab).section
+    look_up(tab, lambda: OwnPicture.receive(tab.store, press.value, press["name"]))
 
-    def look_up() -> tuple[OwnPicture, str | None]:
-        picture = replace(read_own_picture(press.value, press["name"]), section=section)
+
+def look_up(tab: Tab, read: Callable[[], OwnPicture]) -> None:
+    """Open the form for an upload, or for its file on Commons if that has the same bytes."""
+    assistant, desk = tab.assistant, tab.desk
+
+    def find_on_commons() -> tuple[OwnPicture, str | None]:
+        picture = read()
         with suppress(WikiError):
-            return picture, assistant.files.same_bytes(picture.upload.data) or ""
+            return picture, assistant.files.same_bytes(picture.read().data) or ""
         return picture, None
 
     def show(found: tuple[OwnPicture, str | None]) -> None:
@@ -139,41 +157,55 @@ def upload(tab: Tab, press: Press) -> None:
         if name is None:
             tab.say("warning", "Commons could not be asked whether it already has this picture.")
         desk.own_picture = picture
-        select(tab, desk.session.key_of(picture.upload))
+        select(tab, upload_key(picture.digest))
 
-    tab.begin("Looking for the picture on Commons", look_up, show)
+    tab.begin("Looking for the picture on Commons", find_on_commons, show)
 
 
 def _choose(tab: Tab, fetch: Callable[[], FileInfo]) -> None:
     """Open the form for a file, planned for the search's section or for the image to replace."""
-    assistant, desk, search = tab.assistant, tab.desk, _search(tab)
-    article, old = desk.article, desk.session.find(search.replacing)
-    place = old if isinstance(old, ImageSlot) else article.sections[search.section]
+    assistant, desk = tab.assistant, tab.desk
+    article, place = desk.article, _place_to_fill(tab)
 
-    def show(planned: tuple[FileInfo, Plan]) -> None:
+    def plan() -> tuple[FileInfo, Plan | None]:
+        file = fetch()
+        return file, None if article.page.uses_of(file.name) else assistant.plan(
+            article, file, place
+        )
+
+    def show(planned: tuple[FileInfo, Plan | None]) -> None:
         file, plan = planned
-        if desk.session.find(file.name):
+        placed = desk.session.resolution.placed
+        if not plan or desk.session.image(file.name):
             tab.say("info", f"{file.name} is already in the article.")
-        desk.files[file.name], desk.plan = file, desk.session.beside_the_edit(plan)
+        elif plan.image.infobox and any(new.infobox for new in placed):
+            note = "Your edit fills the infobox, so this is a thumbnail below it."
+            plan = Plan(replace(plan.image, infobox=None), note)
+        desk.files[file.name], desk.plan = file, plan
+        tab.fill("search-words", desk.search.words)
         select(tab, file.name)
+        if isinstance(image := desk.image, AddedImage):
+            image.inherit(upload_key(file.sha1))
 
-    tab.begin(
-        "Reading the file's page",
-        lambda: (file := fetch(), assistant.plan(article, file, place)),
-        show,
-    )
+    tab.begin("Reading the file's page", plan, show)
 
 
-def _search(tab: Tab) -> Search:
-    if not tab.desk.search:
-        raise InputError("Press “Add an image” on a section first.")
-    return tab.desk.search
+def _place_to_fill(tab: Tab) -> Section | ImageSlot:
+    desk, search = tab.desk, tab.desk.search
+    if not search.replacing:
+        return desk.article.sections[search.section]
+    old = desk.session.image(search.replacing)
+    if isinstance(old, PageImage):
+        return old.slot
+    if isinstance(old, AddedImage) and (slot := old.new.old_image(desk.article.page)):
+        return slot
+    raise InputError("The image that you were replacing is no longer in the article.")
 
 
 def _result(tab: Tab, name: str) -> Suggestion:
     """Find a file among the search's results, or in the set for the whole article."""
     search, proposals = tab.desk.search, tab.desk.proposals
-    found = (search and search.job and search.job.value) or Suggestions()
+    found = (search.job and search.job.value) or Suggestions()
     proposed = (one.suggestion for one in (proposals and proposals.value) or [])
     for suggestion in (*found.good, *found.weak, *proposed):
         if suggestion and suggestion.file.name == name:

@@ -1,20 +1,27 @@
-"""The box at the top, making a worklist, and going through it."""
+"""The box at the top, making a worklist, going through it, and reading ahead in it."""
 
 from collections.abc import Callable
+from functools import partial
 
+from wiki_assist.assistant import Assistant
 from wiki_assist.editing.titles import parse_titles
-from wiki_assist.editing.worklist import Entry, Worklist
+from wiki_assist.editing.worklist import MAX_READ_AHEAD, SCAN_AHEAD, Worklist
 from wiki_assist.errors import InputError, NotFoundError
+from wiki_assist.review.findings import Finding
 from wiki_assist.ui.actions import opening
 from wiki_assist.ui.tab import Press, Tab
 from wiki_assist.wiki.address import page_reference
+from wiki_assist.wiki.article import Article
 
 SEARCHED_ARTICLES = 500
+SCAN_AHEAD_WHILE_SHOWN = 25
+Scan = tuple[str, list[tuple[Finding, ...]]] | str
+"""An article's title with each image's findings, or why a title is no article."""
 
 
 def open_typed(tab: Tab, press: Press) -> None:
     """Open an article, or make a worklist of a category."""
-    asked, assistant, storage = press.value or press["asked"], tab.assistant, dict(tab.storage)
+    asked, assistant = press.value or press["asked"], tab.assistant
     tab.typed_title = ""
 
     def fetch() -> opening.Fetched | Worklist:
@@ -23,7 +30,7 @@ def open_typed(tab: Tab, press: Press) -> None:
         title = page_reference(asked, wiki.address.host).title if is_here else ""
         if title and wiki.dialect.is_category_link(title):
             return Worklist.of(title, wiki.category_articles(title))
-        return opening.fetch(assistant, storage, asked)
+        return opening.fetch(assistant, tab.store, asked)
 
     def show(found: opening.Fetched | Worklist) -> None:
         if isinstance(found, Worklist):
@@ -36,83 +43,123 @@ def open_typed(tab: Tab, press: Press) -> None:
 
 def list_category(tab: Tab, press: Press) -> None:
     wiki, name = tab.assistant.wiki, press["category"]
-    _make(tab, name, lambda: wiki.category_articles(name))
+    _make(tab, lambda: Worklist.of(name, wiki.category_articles(name)))
 
 
 def list_search(tab: Tab, press: Press) -> None:
     wiki, words = tab.assistant.wiki, press.value or press["words"]
     if not words:
         raise InputError("Type the words to search for first.")
-    _make(tab, f"the search “{words}”", lambda: wiki.search_articles(words, SEARCHED_ARTICLES))
+    name = f"the search “{words}”"
+    _make(tab, lambda: Worklist.of(name, wiki.search_articles(words, SEARCHED_ARTICLES)))
 
 
 def list_titles(tab: Tab, press: Press) -> None:
-    _make(tab, "the pasted list", lambda: parse_titles(press["titles"]))
+    def pasted() -> Worklist:
+        worklist = Worklist.of("the pasted list", parse_titles(press["titles"]))
+        first, *others = worklist.entries
+        worklist.name = first.title[:60] + (f" and {len(others):,} more" if others else "")
+        return worklist
+
+    _make(tab, pasted)
 
 
-def close_list(tab: Tab, press: Press) -> None:
-    tab.keep_worklist(Worklist())
+def use_list(tab: Tab, press: Press) -> None:
+    """Go over to another list, or with no value put the present one aside."""
+    tab.worklists.use(press.value)
+
+
+def rename_list(tab: Tab, press: Press) -> None:
+    tab.worklists.rename(press["name"][:100])
 
 
 def open_entry(tab: Tab, press: Press) -> None:
-    _visit(tab, tab.worklist.entries[press.number(len(tab.worklist.entries))], passes_clean=False)
+    _visit(tab, press.number(len(tab.worklists.current.entries)), passes=None)
 
 
 def next_article(tab: Tab, press: Press) -> None:
-    if tab.opened and (entry := tab.worklist.entry(tab.desk.article.title)):
+    lists = tab.worklists
+    if tab.opened and (entry := lists.current.entry(tab.desk.article.title)):
+        if tab.desk.session.work.is_unfinished and entry.state != "handed off":
+            tab.say("warning", f"Your work on {entry.title} is kept, but not published.")
         if entry.state == "to do":
-            entry.state = "skipped"
-            tab.keep_worklist(tab.worklist)
-        if tab.desk.session.resolution.count and entry.state != "handed off":
-            tab.say("warning", f"Your changes to {entry.title} are kept, but not published.")
-    _go_on(tab)
+            lists.mark(entry.title, "skipped")
+    _go_on(tab, MAX_READ_AHEAD)
 
 
-def _make(tab: Tab, name: str, titles: Callable[[], list[str]]) -> None:
+def read_ahead(tab: Tab, is_shown: bool) -> None:
+    """Note the scans that have ended, and start the next, so that the list can say what is due."""
+    lists, assistant = tab.worklists, tab.assistant
+    worklist = lists.current
+    if tab.task or assistant.wiki.needs_contact:
+        return
+    count = SCAN_AHEAD_WHILE_SHOWN if is_shown else SCAN_AHEAD
+    for place in range(worklist.position + 1, worklist.position + 1 + MAX_READ_AHEAD):
+        if place not in worklist.upcoming(tab.filter == "alt", count):
+            continue
+        entry = worklist.entries[place]
+        if entry.state == "unscanned":
+            key = ("scan", tab.host, entry.title)
+            if not (
+                scan := tab.jobs.get("scan", key, partial(_scan, assistant, entry.title)).value
+            ):
+                return
+            with lists.change(worklist.name) as worklist:
+                _note(worklist, place, scan)
+    for place in worklist.upcoming(False, count) if tab.loading.done else ():
+        entry = worklist.entries[place]
+        if entry.lacks_an_image and entry.candidate is None:
+            key = ("candidate", tab.host, entry.title)
+            found = tab.jobs.get("scan", key, partial(_candidate, assistant, entry.title)).value
+            if found is None:
+                return
+            with lists.change(worklist.name) as worklist:
+                worklist.entries[place].candidate = found
+
+
+def _make(tab: Tab, make: Callable[[], Worklist]) -> None:
     tab.typed_title = ""
-    tab.begin(
-        "Making the worklist", lambda: Worklist.of(name, titles()), lambda made: _start(tab, made)
-    )
+    tab.begin("Making the worklist", make, partial(_start, tab))
 
 
 def _start(tab: Tab, worklist: Worklist) -> None:
-    tab.keep_worklist(worklist)
-    tab.orders["clears_box"] = True
+    tab.worklists.add(worklist)
+    tab.fill("box")
     if tab.filter == "all":
         tab.filter = "to do"
-    _go_on(tab)
+    _go_on(tab, MAX_READ_AHEAD)
 
 
-def _go_on(tab: Tab) -> None:
-    if upcoming := tab.worklist.upcoming(tab.filter == "alt"):
-        _visit(tab, upcoming[0], passes_clean=True)
-    else:
+def _go_on(tab: Tab, passes: int) -> None:
+    if not (upcoming := tab.worklists.current.upcoming(tab.filter == "alt", 1)):
         tab.say("done", "No later article of the worklist needs work.")
         tab.orders["dialog"] = "worklist"
+    elif passes:
+        _visit(tab, upcoming[0], passes - 1)
+    else:
+        tab.say("info", f"{MAX_READ_AHEAD} in a row had nothing to do. “Next article” reads on.")
 
 
-def _visit(tab: Tab, entry: Entry, passes_clean: bool) -> None:
-    assistant, storage, title = tab.assistant, dict(tab.storage), entry.title
+def _visit(tab: Tab, place: int, passes: int | None) -> None:
+    """Open an entry. With `passes`, go past it if it is clean, and past so many more."""
+    assistant, lists = tab.assistant, tab.worklists
+    name, title = lists.current.name, lists.current.entries[place].title
 
     def fetch() -> opening.Fetched | str:
         try:
-            return opening.fetch(assistant, storage, title)
+            return opening.fetch(assistant, tab.store, title)
         except (InputError, NotFoundError) as error:
             return str(error)
 
     def show(fetched: opening.Fetched | str) -> None:
-        worklist = tab.worklist
-        if not (entry := worklist.entry(title)):
+        if lists.current.name != name:  # another tab has changed lists
             return
-        if isinstance(fetched, str):
-            entry.state, entry.needs = "failed", fetched
-        else:
-            entry.title = fetched.article.title
-            entry.note_findings([review.findings for review in assistant.review(fetched.article)])
-        worklist.position = next(n for n, other in enumerate(worklist.entries) if other is entry)
-        tab.keep_worklist(worklist)
-        if passes_clean and not entry.is_worth_a_visit(tab.filter == "alt"):
-            _go_on(tab)
+        with lists.change(name) as worklist:
+            scan = fetched if isinstance(fetched, str) else _findings(assistant, fetched.article)
+            _note(worklist, place, scan)
+            worklist.position = place
+        if passes is not None and not worklist.entries[place].is_worth_a_visit(tab.filter == "alt"):
+            _go_on(tab, passes)
         elif isinstance(fetched, str):
             raise InputError(fetched)
         else:
@@ -121,12 +168,42 @@ def _visit(tab: Tab, entry: Entry, passes_clean: bool) -> None:
     tab.begin(f"Opening {title}", fetch, show)
 
 
+def _note(worklist: Worklist, place: int, scan: Scan) -> None:
+    if isinstance(scan, str):
+        worklist.entries[place].state, worklist.entries[place].needs = "failed", scan
+    else:
+        worklist.note_article(place, *scan)
+
+
+def _findings(assistant: Assistant, article: Article) -> Scan:
+    return article.title, [review.findings for review in assistant.review(article)]
+
+
+def _scan(assistant: Assistant, title: str, job: object) -> Scan:
+    try:
+        with assistant.wiki.optional():
+            return _findings(assistant, assistant.open(title))
+    except (InputError, NotFoundError) as error:
+        return str(error)
+
+
+def _candidate(assistant: Assistant, title: str, job: object) -> str | None:
+    """Name a good image for the lead. A search that was cut short proves nothing."""
+    with assistant.wiki.optional():
+        proposals = assistant.suggest_set(assistant.open(title), limit=1)
+    for proposal in proposals:
+        if proposal.suggestion:
+            return proposal.suggestion.file.name
+    return None if any(proposal.notices for proposal in proposals) else ""
+
+
 ACTIONS = {
     "open": open_typed,
     "list-category": list_category,
     "list-search": list_search,
     "list-titles": list_titles,
-    "close-list": close_list,
+    "use-list": use_list,
+    "rename-list": rename_list,
     "open-entry": open_entry,
     "next-article": next_article,
 }

@@ -3,6 +3,7 @@ const connection = {
   tab: crypto.getRandomValues(new Uint32Array(4)).join("-"),
   isNew: true,
   line: Promise.resolve(),
+  failures: 0,
   isWaiting: false,
   refreshIsDue: false,
 
@@ -23,26 +24,36 @@ const connection = {
   async deliver(message) {
     let reply = await this.ask(message);
     if (reply?.forgotten) {
-      // The server has restarted. The address and the storage hold all that it needs.
+      // The server has dropped this tab, or has restarted. The address says where it was.
       this.isNew = true;
       reply = await this.ask(message);
     }
-    byId("no-server").hidden = Boolean(reply?.regions);
-    if (!reply?.regions) {
-      this.isNew = true;
-      return handOff.cancel();
-    }
+    byId("trouble").hidden = Boolean(reply?.regions);
+    if (!reply?.regions) return this.showTrouble(reply?.trouble);
+    this.isNew = false;
+    this.failures = 0;
     showReply(reply);
     if (reply.waiting) this.waitForNews();
   },
 
   async ask(message) {
-    if (this.isNew) storage.mirrored.clear();
-    const envelope = { tab: this.tab, is_new: this.isNew, storage: storage.takeChanges() };
+    const entries = outbox.contents(this.isNew);
     const place = this.isNew ? { ...address.fields(), origin: "", ...editBox.contents } : {};
-    this.isNew = false;
     const dialog = document.querySelector("dialog[open]")?.dataset.name ?? "";
-    return this.server.answer({ ...message, ...envelope, place, dialog }).catch(() => null);
+    const envelope = { tab: this.tab, is_new: this.isNew, entries, place, dialog };
+    const reply = await this.server.answer({ ...message, ...envelope }).catch(() => null);
+    if (reply?.taken) outbox.clear(reply.taken, entries);
+    return reply;
+  },
+
+  showTrouble(cause) {
+    const silence = "The app does not answer. Start it again, or reload to log in.";
+    byId("trouble").textContent = `${cause ?? silence} What you type waits in this browser.`;
+    // A reply may have been lost, so the screen is drawn afresh.
+    if (!cause) this.isNew = true;
+    handOff.cancel();
+    clearTimeout(this.retry);
+    if (++this.failures < 5) this.retry = setTimeout(() => this.refresh(), 1000 * 2 ** this.failures);
   },
 
   async waitForNews() {

@@ -1,24 +1,20 @@
-// The caption, alt text and words. Each keystroke is stored at once, under its image's own key.
+// The caption, alt text and words. Keystrokes go to the outbox, with the stamp of their field.
 const form = {
-  key: null,
+  state: null,
   fields: ["caption", "alt", "words"],
 
-  typed() {
-    try {
-      return JSON.parse(storage.entries.get(this.key)) ?? {};
-    } catch {
-      return {};
-    }
+  keyOf(name) {
+    return `wiki-assist-keys|${connection.tab}|${name}|${this.state.key}`;
   },
 
   // Returns whether the form is now about another image.
   show(state) {
-    const isAnother = this.key !== (state?.key ?? null);
-    this.key = state?.key ?? null;
+    const isAnother = this.state?.key !== state?.key;
+    this.state = state;
     for (const name of state ? this.fields : []) {
       const field = byId(name);
-      const text = this.typed()[name] ?? state.accepted[name] ?? "";
-      field.disabled = !state.editable.includes(name);
+      const { text } = outbox.entries.get(this.keyOf(name)) ?? state.fields[name];
+      field.disabled = !state.fields[name].stamp;
       if (field.value !== text) this.fill(field, text, !isAnother);
     }
     return isAnother;
@@ -36,8 +32,10 @@ const form = {
   },
 
   store(field) {
-    if (this.isFilling || !this.key) return;
-    storage.write(this.key, JSON.stringify({ ...this.typed(), format_version: 1, [field.name]: field.value }));
+    if (this.isFilling || !this.state) return;
+    const key = this.keyOf(field.name);
+    const { stamp, text: was } = this.state.fields[field.name];
+    outbox.put(key, { stamp, was, ...outbox.entries.get(key), text: field.value.toWellFormed() });
     clearTimeout(this.pause);
     this.pause = setTimeout(() => connection.refresh(), field.name === "words" ? 700 : 120);
   },

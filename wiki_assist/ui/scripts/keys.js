@@ -13,7 +13,7 @@ function onKey(event) {
   if (!control) return;
   event.preventDefault();
   if (control.matches("input, textarea")) control.focus();
-  else press(control, !inField && event.key !== "Enter" && "browses" in control.dataset);
+  else if (!event.repeat || canRepeat(control)) press(control, !inField && event.key !== "Enter" && "browses" in control.dataset);
 }
 
 // The keys also work where a narrow window hides the button that lists them.

@@ -3,18 +3,19 @@ const byId = (id) => document.getElementById(`wa-${id}`);
 const isNarrow = () => matchMedia("(max-width: 900px)").matches;
 
 function showReply(reply) {
-  storage.applyChanges(reply.storage);
   Object.assign(byId("app").dataset, reply.modes);
-  for (const [name, html] of Object.entries(reply.regions)) replaceRegion(byId(name), html);
+  for (const [name, html] of Object.entries(reply.regions)) {
+    if (name === "article") article.show(html);
+    else replaceRegion(byId(name), html);
+  }
   const isAnotherImage = form.show(reply.form);
-  if ("article" in reply.regions) article.prepare();
   article.mark(reply.marks);
   article.choose(reply.modes.image);
   if (isAnotherImage || "article" in reply.regions) article.reveal();
   if (isAnotherImage) revealSelection();
   if (reply.place) address.show(reply.place, reply.title);
-  if (reply.clears_box) byId("box").value = "";
-  if (reply.clears_text_words) byId("text-words").value = "";
+  for (const [id, text] of Object.entries(reply.fills ?? {})) fillField(byId(id), text);
+  if (reply.regions["text-drafts"] && isNarrow()) byId("text-drafts").scrollIntoView({ block: "nearest" });
   handOff.follow(reply);
   if (reply.edit_box) editBox.deliver(reply.edit_box);
   if (reply.dialog) openDialog(reply.dialog);
@@ -42,6 +43,17 @@ function replaceRegion(region, html) {
   const heir = twin && !twin.disabled ? twin : (region.closest("dialog") ?? byId("panel"));
   heir.focus({ preventScroll: true });
   if (heir === twin && heir.type === "text") heir.setSelectionRange(focused.selectionStart, focused.selectionEnd);
+}
+
+function fillField(field, text) {
+  if (!field) return;
+  field.value = text;
+  keepPastedText(field);
+}
+
+// A pasted text belongs to no article, so it stays with its tab.
+function keepPastedText(field) {
+  if (field.closest("#wa-text-form") && field.name) outbox.attempt(() => sessionStorage.setItem(field.id, field.value));
 }
 
 function revealSelection() {

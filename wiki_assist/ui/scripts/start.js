@@ -2,6 +2,7 @@
 const localActions = {
   "hand-off": () => handOff.start(),
   "send-back": () => editBox.sendBack(),
+  reopen: () => address.restore(),
   dialog(button) {
     openDialog(button.dataset.value);
     connection.refresh();
@@ -27,12 +28,19 @@ function press(button, keepsFocus = false) {
   form.holdTypingDuring(connection.send(action, value, keepsFocus ? { keep_focus: "1" } : fields));
 }
 
+// These may be pressed fast on purpose. Any other button may have become another by the second press.
+const canRepeat = (control) => ["skip", "previous", "undo", "redo", "select"].includes(control.dataset.action);
+
 function onClick(event) {
-  const button = event.target.closest("[data-action]:not(select, input)");
-  if (event.target.matches("dialog")) event.target.close();
+  const [target] = event.composedPath(); // the article's own element, within its shadow tree
+  const button = target.closest("[data-action]:not(select, input)");
+  if (target.matches("dialog") && event.detail < 2) target.close();
   if (!button) return;
   event.preventDefault();
-  press(button);
+  // A finger cannot point, so a tap on a name shows its source and takes nothing.
+  const isTap = event.pointerType === "touch" || isNarrow();
+  if (isTap && target.matches(".wa-text mark")) return passages.show(event);
+  if (event.detail < 2 || canRepeat(button)) press(button);
 }
 
 async function onChange({ target }) {
@@ -44,12 +52,12 @@ async function onChange({ target }) {
   // The server words the refusal, since it knows the limit.
   const uploaded = await connection.upload(file).catch(() => null);
   target.value = "";
-  connection.send(action, uploaded?.path ?? "", { name: file.name });
+  connection.send(action, uploaded?.path ?? "", { name: file.name, about: byId("text-words").value });
 }
 
 function onInput({ target }) {
   if (form.fields.map(byId).includes(target)) form.store(target);
-  if (target.closest("#wa-text-form") && target.name) storage.attempt(() => sessionStorage.setItem(target.id, target.value));
+  keepPastedText(target);
   if (target !== byId("box")) return;
   clearTimeout(onInput.pause);
   onInput.pause = setTimeout(() => connection.send("type-title", target.value), 200);
@@ -76,11 +84,12 @@ window.startWikiAssist = (server, upload) => {
   app.addEventListener("focusin", (event) => passages.show(event));
   document.addEventListener("keydown", onKey);
   addEventListener("popstate", () => address.restore());
-  addEventListener("storage", () => document.hidden || connection.refresh());
+  // The server drops idle tabs, and one that is being looked at is not idle.
+  setInterval(() => document.hidden || connection.refresh(), 60_000);
   addEventListener("focus", () => connection.isNew || connection.send("return"));
   app.classList.toggle("wa-mac", isMac);
   for (const field of byId("text-form").querySelectorAll("[name]")) {
-    storage.attempt(() => (field.value = sessionStorage.getItem(field.id) ?? ""));
+    outbox.attempt(() => (field.value = sessionStorage.getItem(field.id) ?? ""));
   }
   editBox.greet();
   address.restore();

@@ -1,53 +1,90 @@
-"""The whole screen: the bars, the messages, and whichever page is shown."""
+"""The whole screen: the bars, the messages, the open dialog, and whichever page is shown."""
 
+from wiki_assist.editing.store import Unreadable
+from wiki_assist.editing.work import ArticleWork
+from wiki_assist.reports.records import article_record
+from wiki_assist.reports.wikitext import review_wikitext
+from wiki_assist.review.licences import licence_table
 from wiki_assist.review.reviews import review_notice
 from wiki_assist.ui.tab import Tab
-from wiki_assist.ui.views import article, dialogs, drafts, panel
+from wiki_assist.ui.views import article, panel
 from wiki_assist.ui.views.rendering import Screen
+from wiki_assist.wikitext.diff import diff
 
-MAX_SUGGESTED_TITLE = 100
+ENTRIES_BEFORE, ENTRIES_AFTER = 20, 200
+"""How much of a long worklist is shown around the open article."""
+MAX_UNFINISHED = 200
 
 
 def screen_of(tab: Tab, dialog: str) -> Screen:
-    """Draw everything, and start the slow work whose results it would show."""
+    """Draw everything. Nothing is changed, stored or started."""
     screen = Screen(modes={"filter": tab.filter, "page": "welcome"})
     if tab.shows_text_page:
         screen.modes["page"] = "text"
-        drafts.draw_text_page(screen, tab)
+        screen.draw("text-picture", "drafts.text_picture", tab.pasted_picture)
+        screen.regions |= {"text-drafts": "", "text-steering": ""}
+        if tab.pasted:
+            screen.draw("text-drafts", "drafts.to_copy", tab.offers)
+            screen.draw("text-steering", "drafts.steering", "text-steering", tab)
     elif desk := tab.opened:
         screen.modes["page"] = "article"
         statuses = desk.review.statuses()
         article.draw_list(screen, tab, statuses)
-        article.draw_article(screen, tab, statuses)
+        article.draw_article(screen, desk, statuses)
         panel.draw(screen, tab, statuses)
         screen.draw("bottom", "frame.bottom", desk, statuses)
     else:
-        screen.draw("resume", "frame.resume", tab.host, tab.worklist)
-    dialogs.draw(screen, tab, dialog)
+        _draw_start_page(screen, tab)
+    _draw_dialog(screen, tab, dialog)
     _draw_frame(screen, tab)
     return screen
 
 
+def _draw_start_page(screen: Screen, tab: Tab) -> None:
+    store = tab.store
+    keys = store.keys(ArticleWork, is_unfinished=True)[:MAX_UNFINISHED]
+    unfinished = [(*key.split("|", 1), store.read(ArticleWork, key)) for key in keys]
+    unreadable = [store.read(Unreadable, key) for key in store.keys(Unreadable)]
+    screen.draw("resume", "frame.resume", tab, unfinished, unreadable)
+
+
+def _draw_dialog(screen: Screen, tab: Tab, dialog: str) -> None:
+    """Draw the dialog that is open, and no other."""
+    if dialog == "worklist":
+        worklist = tab.worklists.current
+        first = max(0, worklist.position - ENTRIES_BEFORE)
+        entries = worklist.entries[first : worklist.position + ENTRIES_AFTER]
+        screen.draw("worklist", "dialogs.worklist", tab.worklists, first, entries)
+    if not (desk := tab.opened):
+        return
+    session = desk.session
+    if dialog == "edit":
+        resolution = session.resolution
+        hunks = diff(desk.article.page.wikitext, resolution.wikitext) if resolution.count else []
+        screen.draw("edit", "dialogs.edit", session, hunks, tab.assistant.summary(resolution))
+    if dialog == "set" and (job := desk.proposals):
+        waiting = job.progress() or tab.loading.waiting_message("Looking for images")
+        added = [new.file for new in session.pending.images]
+        screen.draw("set", "search.whole_set", job, waiting, added, session.work.rejected)
+    if dialog == "review":
+        wikitext = review_wikitext(article_record(desk.article, desk.review.undismissed(), {}))
+        screen.draw("review", "dialogs.review", desk.article, licence_table(desk.article), wikitext)
+
+
 def _draw_frame(screen: Screen, tab: Tab) -> None:
-    wiki = tab.assistant.wiki
-    is_waiting = (tab.task and tab.task.label) or tab.jobs.is_waiting
-    if is_waiting and (pause := wiki.pause):
-        label = tab.task and tab.task.label
+    wiki, read = tab.assistant.wiki, tab.preferences.read_notices
+    label = tab.task.label if tab.task else ""
+    if (label or tab.jobs.is_waiting) and (pause := wiki.pause):
         screen.busy = f"{label}: {pause.message}" if label else pause.message
-    elif tab.task and tab.task.label:
-        screen.busy = f"{tab.task.label}…"
+    elif label:
+        screen.busy = f"{label}…"
     screen.modes["models"] = tab.loading.state
     screen.draw("message", "frame.message", screen.busy, tab.message)
     screen.draw("progress", "frame.progress", tab)
     shown = tab.opened.article if tab.opened and not tab.shows_text_page else None
-    language_notice = review_notice(shown) if shown and not tab.has_read("language") else ""
-    asks_name = wiki.needs_contact and not tab.shows_text_page and not tab.has_read("contact")
-    screen.draw("banners", "frame.banners", tab, shown, asks_name, language_notice)
-    typed, titles = tab.typed_title, None
-    if "://" in typed or not 1 < len(typed) < MAX_SUGGESTED_TITLE:
-        typed = ""
-    else:
-        key = ("titles", tab.host, typed)
-        titles = tab.jobs.get("titles", key, lambda _: wiki.suggest_titles(typed))
-    if not titles or titles.done:
-        screen.draw("titles", "frame.titles", (titles and titles.value) or [], typed)
+    language_notice = review_notice(shown) if shown and "language" not in read else ""
+    asks_name = wiki.needs_contact and not tab.shows_text_page and "contact" not in read
+    count = len(tab.store.keys(Unreadable))
+    unread = f"unreadable {count}" if count and f"unreadable {count}" not in read else ""
+    screen.draw("banners", "frame.banners", tab, shown, asks_name, language_notice, unread)
+    screen.draw("titles", "frame.titles", tab.titles, tab.typed_title)
