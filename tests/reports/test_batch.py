@@ -11,7 +11,7 @@ from tests.lab import free_port
 from wiki_assist import Assistant
 from wiki_assist.cli import run
 from wiki_assist.errors import InputError, WikiError
-from wiki_assist.reports.journal import Journal
+from wiki_assist.reports.batch import Journal
 
 
 @pytest.fixture

@@ -2,11 +2,10 @@
 
 from types import SimpleNamespace
 
-from wiki_assist.search.found import FoundFiles, Source
 from wiki_assist.search.image_sets import one_each
+from wiki_assist.search.live import FoundFiles, Source, same_section
 from wiki_assist.search.query import Query
 from wiki_assist.search.questions import ask, section_questions
-from wiki_assist.search.same_section import same_section
 from wiki_assist.wikitext.page import Page
 
 STORMS = Query(

@@ -7,7 +7,7 @@ import pytest
 
 from wiki_assist.search.eligibility import objection
 from wiki_assist.search.entry import Entry
-from wiki_assist.search.look_alikes import named_topic, page_texts
+from wiki_assist.search.merit import named_topic, page_texts
 from wiki_assist.search.query import Query
 from wiki_assist.search.ranking import Match, fold_duplicates
 from wiki_assist.wiki.file_info import FileInfo

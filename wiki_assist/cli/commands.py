@@ -17,18 +17,16 @@ from wiki_assist.captions.steering import Steering
 from wiki_assist.cli.doctor import diagnose
 from wiki_assist.errors import InputError
 from wiki_assist.evidence.picture import Upload
-from wiki_assist.reports.app_links import with_app_links
-from wiki_assist.reports.batch import BatchRun, read_titles, review_record
-from wiki_assist.reports.image_sets import set_record, set_records
+from wiki_assist.reports.batch import BatchRun, read_titles, review_record, set_record, set_records
 from wiki_assist.reports.records import (
     Record,
     captions_record,
     check_record,
     matches_record,
     suggestion_record,
+    with_app_links,
 )
-from wiki_assist.reports.totals import Totals
-from wiki_assist.reports.writers import WRITERS, write_json
+from wiki_assist.reports.writers import WRITERS, Totals, write_json
 from wiki_assist.rows import read_rows
 from wiki_assist.search.adding import add_pictures, folder_pictures, row_pictures
 from wiki_assist.search.image_index import ImageIndex

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
+from urllib.parse import urlencode
 
 from wiki_assist.captions.caption import Answer, Caption
 from wiki_assist.editing.planning import sections_without_images
@@ -11,9 +12,11 @@ from wiki_assist.review.findings import NO_ALT, Finding
 from wiki_assist.review.reviews import ImageReview, review_notice
 from wiki_assist.search.finder import Suggestion
 from wiki_assist.search.ranking import Match
+from wiki_assist.settings import Settings
 from wiki_assist.wiki.article import Article
 
 Record = dict[str, Any]
+_EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 def captions_record(result: Answer | AssistError) -> Record:
@@ -116,3 +119,24 @@ def article_record(
         "notice": review_notice(article) or None,
         "counts": {"findings": len(codes) - codes.count(NO_ALT), "no_alt": codes.count(NO_ALT)},
     }
+
+
+def with_app_links(record: Record, settings: Settings) -> Record:
+    """Give an article's record an `app_url`, and one for each image and bare section."""
+    if not record.get("revision"):  # it failed, or is on no wiki
+        return record
+
+    def linked(item: Record) -> Record:
+        place = {"section": item.get("anchor", item.get("section")), "image": item.get("file")}
+        query = {"article": record["title"]} | {key: v for key, v in place.items() if v}
+        return item | {"app_url": f"{_app_address(settings)}/?{urlencode(query)}"}
+
+    lists = ("images", "sections_without_images")
+    return linked(record) | {key: [linked(item) for item in record.get(key, [])] for key in lists}
+
+
+def _app_address(settings: Settings) -> str:
+    if "://" in settings.root_path:
+        return settings.root_path.rstrip("/")
+    host = "127.0.0.1" if settings.host in _EVERY_ADDRESS else settings.host
+    return f"http://[{host}]:{settings.port}" if ":" in host else f"http://{host}:{settings.port}"

@@ -3,13 +3,14 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import TextIO
 
 from wiki_assist.reports.records import Record
-from wiki_assist.reports.totals import Totals
-from wiki_assist.reports.wikitext import review_wikitext
 from wiki_assist.review.findings import NO_ALT
+from wiki_assist.wikitext.escaping import literal
 
 CSV_COLUMNS = (
     *("title", "revision", "file", "kind", "section", "caption", "alt", "findings", "no_alt"),
@@ -17,6 +18,49 @@ CSV_COLUMNS = (
     "notice",
 )
 _TABLE_CAPTION_WIDTH = 1000  # a longer caption would push the rest of the table off the screen
+
+
+@dataclass
+class Totals:
+    articles: int = 0
+    failed: int = 0
+    clean: int = 0
+    """Articles that have images, and no finding at all."""
+    images: int = 0
+    no_alt: int = 0
+    findings: Counter[str] = field(default_factory=Counter)
+    """By code, without `no-alt`."""
+    without_image: list[Record] = field(default_factory=list)
+    """The title and the link into the app of each article that has no image."""
+
+    def counting(self, records: Iterable[Record]) -> Iterator[Record]:
+        """Pass the records on, and count each."""
+        for record in records:
+            self._add(record)
+            yield record
+
+    def _add(self, record: Record) -> None:
+        self.articles += 1
+        if "error" in record:
+            self.failed += 1
+            return
+        codes = [finding["code"] for image in record["images"] for finding in image["findings"]]
+        self.images += len(record["images"])
+        self.no_alt += codes.count(NO_ALT)
+        self.findings.update(code for code in codes if code != NO_ALT)
+        if record.get("no_image", not record["images"]):
+            self.without_image.append({key: record.get(key) for key in ("title", "app_url")})
+        elif not codes:
+            self.clean += 1
+
+    @property
+    def line(self) -> str:
+        return (
+            f"Total: articles {self.articles}, images {self.images}, "
+            f"findings {self.findings.total()}, without alt text {self.no_alt}, "
+            f"articles with no image {len(self.without_image)}, clean {self.clean}, "
+            f"failed {self.failed}"
+        )
 
 
 def write_json(records: Iterable[Record], out: TextIO) -> None:
@@ -137,3 +181,31 @@ WRITERS: dict[str, Callable[[Iterable[Record], TextIO], None]] = {
     "html": write_html,
     "wikitext": write_wikitext,
 }
+
+
+def review_wikitext(record: Record) -> str:
+    """Write one bullet for each file. Nothing that the article or a file page says is markup."""
+    title = literal(record["title"])
+    if "error" in record:
+        return f"; Image review of {title}\n* Not reviewed: {literal(record['error'])}\n"
+    revision = record["revision"]
+    permalink = f" ([[Special:PermanentLink/{revision}|revision {revision}]])" if revision else ""
+    remarks: dict[str, list[str]] = {}
+    for image in record["images"]:
+        own = remarks.setdefault(image["file"], [_licence(image)] if image["licence"] else [])
+        own += [
+            "No alt text." if finding["code"] == NO_ALT else literal(finding["message"])
+            for finding in image["findings"]
+        ]
+    lines = [f"; Image review of {title}{permalink}"]
+    for file, own in remarks.items():
+        lines.append(f"* [[:File:{file}]]: {' '.join(dict.fromkeys(own)) or 'No findings.'}")
+    if not remarks:
+        lines.append("* The article has no image.")
+    elif all(image["licence"] is None for image in record["images"]):
+        lines.append("* Licences were not checked.")
+    return "\n".join(lines) + "\n"
+
+
+def _licence(image: Record) -> str:
+    return f"Licence: {literal(image['licence'])}."

@@ -11,11 +11,10 @@ from wiki_assist.errors import ImageError, SearchIndexError, WikiError
 from wiki_assist.search.adding import wiki_picture
 from wiki_assist.search.eligibility import objection
 from wiki_assist.search.entry import Entry
-from wiki_assist.search.found import THE_INDEX, FoundFiles, Source
 from wiki_assist.search.image_index import ImageIndex
-from wiki_assist.search.merit import POINTS_FOR_EACH, merits
+from wiki_assist.search.live import THE_INDEX, FoundFiles, Source
+from wiki_assist.search.merit import POINTS_FOR_EACH, Wish, merits
 from wiki_assist.search.ranking import Clues, Match, Ranking
-from wiki_assist.search.wish import Wish
 from wiki_assist.vision.embedder import Embedder
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files

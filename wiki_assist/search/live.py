@@ -1,15 +1,17 @@
 """Gathers files from the wiki: by search, through Wikidata, and from related articles."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from itertools import zip_longest
 
-from wiki_assist.errors import InputError
-from wiki_assist.search.found import FoundFiles, Source
+from wiki_assist.errors import InputError, WikiError
 from wiki_assist.search.query import Query
 from wiki_assist.search.questions import Question, ask
-from wiki_assist.search.same_section import same_section
 from wiki_assist.search.word_matches import WordMatcher
+from wiki_assist.text.words import WORD, YEAR, plain_words
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.discovery import Discovery, LinkedPage
 from wiki_assist.wiki.entities import Item
@@ -21,6 +23,53 @@ from wiki_assist.wikitext.sections import Section
 
 LINKED_ARTICLES = 15
 PER_LANGUAGE = 20
+MIN_SHARED_MARKS = 3
+MIN_LIKENESS = 0.2
+_STEM_LETTERS = 6
+
+
+@dataclass(frozen=True)
+class Source:
+    reason: str
+    shows: str = ""
+    """What its files are known to show, whether or not their own pages say so."""
+    is_chosen: bool = False
+    """Whether other editors chose its files for this very section."""
+
+
+THE_INDEX = Source("From the index")
+
+
+@dataclass
+class FoundFiles:
+    lists: list[tuple[Source, list[str]]] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    def add(self, source: Source, names: Iterable[str]) -> None:
+        """Add one source's files, the best first."""
+        self.lists.append((source, list(filter(None, names))))
+
+    @contextmanager
+    def trying(self, what: str) -> Iterator[None]:
+        """Turn a source's failure into a notice, so that the others still count."""
+        try:
+            yield
+        except WikiError as error:
+            self.notices.append(f"{what} are left out: {error}")
+
+    def shortlist(self, count: int) -> dict[str, list[Source]]:
+        """Take each list's first file, then each one's second. A file's best source is first."""
+        in_turns = zip_longest(*(names for _, names in self.lists))
+        names = list(dict.fromkeys(name for turn in in_turns for name in turn if name))
+        sources: dict[str, list[Source]] = {name: [] for name in names[:count]}
+        for source, listed in sorted(self.lists, key=lambda pair: _weakness(pair[0])):
+            for name in sources.keys() & listed:
+                sources[name].append(source)
+        return sources
+
+
+def _weakness(source: Source) -> tuple[bool, bool]:
+    return not source.is_chosen, not source.shows
 
 
 @dataclass(frozen=True)
@@ -117,3 +166,29 @@ def _parsed(wikitext: str, dialect: Dialect) -> Page:
     with suppress(InputError):
         return Page(wikitext, dialect)
     return Page("")
+
+
+def same_section(page: Page, section: Section, other: Page) -> Section | None:
+    """Give the other page's section that is most like this one, if any is like it enough."""
+    if not section.index:
+        return other.sections[0]
+    own = _marks(page, section)
+    theirs = {candidate: _marks(other, candidate) for candidate in other.sections[1:]}
+    # A mark that many sections have, such as the subject's name, tells little.
+    spread = Counter(mark for marks in theirs.values() for mark in marks)
+
+    def likeness(candidate: Section) -> float:
+        shared = own & theirs[candidate]
+        if len(shared) < MIN_SHARED_MARKS:
+            return 0.0
+        weight = sum(1 / spread[mark] for mark in shared)
+        return weight / math.sqrt(len(own) * len(theirs[candidate]))
+
+    best = max(theirs, key=likeness, default=None)
+    return best if best and likeness(best) >= MIN_LIKENESS else None
+
+
+def _marks(page: Page, section: Section) -> set[str]:
+    text = f"{section.title} {page.own_prose(section)}"
+    names = " ".join(word for word in WORD.findall(text) if word[0].isupper() and len(word) > 3)
+    return {*YEAR.findall(text), *(word[:_STEM_LETTERS] for word in plain_words(names))}

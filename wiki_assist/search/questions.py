@@ -4,8 +4,7 @@ import heapq
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from wiki_assist.search.query import Query
-from wiki_assist.search.section_names import rare_words, without_qualifier
+from wiki_assist.search.query import Query, rare_words, without_qualifier
 from wiki_assist.text.key_phrases import COMMON
 from wiki_assist.text.words import WORD, words_of
 
