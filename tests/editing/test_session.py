@@ -13,9 +13,8 @@ from wiki_assist.editing.new_images import NewImage
 from wiki_assist.editing.reviewing import SessionReview
 from wiki_assist.editing.session import EditSession
 from wiki_assist.editing.work import note_shown
-from wiki_assist.editing.worklist import MAX_TITLES, Worklist, Worklists
+from wiki_assist.editing.worklist import MAX_TITLES, Scan, Worklist, Worklists
 from wiki_assist.errors import InputError
-from wiki_assist.review.reviews import review_article
 from wiki_assist.wiki.article import Article
 from wiki_assist.wikitext.page import Page
 
@@ -215,8 +214,7 @@ def test_a_worklist_says_what_each_article_needs_and_passes_over_clean_ones():
     }
     worklist = Worklist.of("a list", [*texts, "Bare"])
     for place, (title, text) in enumerate(texts.items()):
-        reviews = review_article(Article(title, Page(text)))
-        worklist.note_article(place, title, [review.findings for review in reviews])
+        worklist.note_article(place, Scan.of(Article(title, Page(text))))
     needs = [worklist.entries[place].needs for place in worklist.upcoming(False)]
     assert needs == ["no image", "1 without a caption"]
     assert len(worklist.upcoming(for_alt_text=True)) == 3

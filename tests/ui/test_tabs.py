@@ -184,6 +184,12 @@ def test_a_page_that_is_gone_says_so_and_its_work_is_on_the_start_page(screen, l
     assert re.search("Unfinished work.*Mine", screen["resume"])
 
 
+def test_a_link_to_the_media_viewer_opens_at_its_image(lab, title):
+    screen = Screen(lab.url)
+    screen.send("open", f"{lab.url}/wiki/{title}#/media/File:{DOUGLASS}")
+    assert screen.place["image"] == DOUGLASS
+
+
 def test_a_reload_while_the_wiki_is_down_keeps_the_address():
     screen = Screen(f"127.0.0.1:{free_port()}", {"article": "Mill"})
     assert screen.place == {"article": "Mill"}

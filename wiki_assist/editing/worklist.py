@@ -2,8 +2,9 @@
 
 # ruff: noqa: RUF012 (pydantic copies each default)
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel
@@ -13,6 +14,8 @@ from wiki_assist.editing.store import Record, Store
 from wiki_assist.editing.work import Preferences
 from wiki_assist.errors import InputError
 from wiki_assist.review.findings import NO_ALT, Finding
+from wiki_assist.review.reviews import review_article
+from wiki_assist.wiki.article import Article
 
 MAX_TITLES = 5000
 SCAN_AHEAD = 3
@@ -24,6 +27,20 @@ State = Literal[
 ]
 
 
+@dataclass(frozen=True)
+class Scan:
+    """What a worklist needs to know of an article."""
+
+    title: str
+    has_picture: bool
+    findings: list[Finding]
+
+    @classmethod
+    def of(cls, article: Article) -> "Scan":
+        findings = [finding for review in review_article(article) for finding in review.findings]
+        return cls(article.title, article.has_picture, findings)
+
+
 class Entry(BaseModel):
     title: str
     state: State = "unscanned"
@@ -33,18 +50,17 @@ class Entry(BaseModel):
     candidate: str | None = None
     """A good image for an article that has none: empty if there is none, None until searched."""
 
-    def note_findings(self, findings_by_image: Sequence[Iterable[Finding]]) -> None:
+    def note_findings(self, scan: Scan) -> None:
         """Say what the article needs. Missing alt text alone leaves it clean: most lack it."""
-        found = [finding for findings in findings_by_image for finding in findings]
-        codes = [finding.code for finding in found]
+        codes = [finding.code for finding in scan.findings]
         self.without_alt, uncaptioned = codes.count(NO_ALT), codes.count("no-caption")
-        others = sum(map(is_to_do, found)) - uncaptioned
+        others = sum(map(is_to_do, scan.findings)) - uncaptioned
         needs = [
-            "" if findings_by_image else "no image",
+            "" if scan.has_picture else "no image",
             f"{uncaptioned} without a caption" if uncaptioned else "",
             f"{others} finding{'s' * (others > 1)}" if others else "",
         ]
-        self.needs, self.lacks_an_image = ", ".join(filter(None, needs)), not findings_by_image
+        self.needs, self.lacks_an_image = ", ".join(filter(None, needs)), not scan.has_picture
         if self.state in ("unscanned", "to do", "clean", "failed"):
             self.state = "to do" if self.needs else "clean"
 
@@ -80,16 +96,14 @@ class Worklist(Record):
         later = range(self.position + 1, len(self.entries))
         return [n for n in later if self.entries[n].is_worth_a_visit(for_alt_text)][:count]
 
-    def note_article(
-        self, place: int, title: str, findings_by_image: Sequence[Iterable[Finding]]
-    ) -> None:
+    def note_article(self, place: int, scan: Scan) -> None:
         """Note the article that an entry led to. If an earlier one leads there, this is passed."""
-        entry, first = self.entries[place], self.entry(title)
+        entry, first = self.entries[place], self.entry(scan.title)
         if first and first is not entry:
-            entry.state, entry.needs = "repeated", f"the same article as “{title}”"
+            entry.state, entry.needs = "repeated", f"the same article as “{scan.title}”"
         else:
-            entry.title = title
-            entry.note_findings(findings_by_image)
+            entry.title = scan.title
+            entry.note_findings(scan)
 
     def count(self, state: State) -> int:
         return sum(entry.state == state for entry in self.entries)

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.editing.following import News
-from wiki_assist.editing.images import upload_key
+from wiki_assist.editing.images import PageImage, upload_key
 from wiki_assist.editing.reviewing import FILTERS
 from wiki_assist.editing.session import EditSession
 from wiki_assist.editing.store import Store
@@ -169,6 +169,8 @@ def _return_to(tab: Tab, place: Press) -> None:
     desk, article, key = tab.desk, tab.desk.article, place["image"]
     named = article.page.find_section(place["section"]) if place["section"] else None
     section = named.index if named else 0 if place["add"] else article.opened_at
+    if not (key or place["add"]) and article.opened_image is not None:
+        key = PageImage(desk.session, article.images[article.opened_image]).key
     if desk.session.image(key):
         images.select(tab, key)
     elif place["add"]:
@@ -182,7 +184,7 @@ def _return_to(tab: Tab, place: Press) -> None:
             search.choose_named(tab, key)
     else:
         images.select_first(tab, section)
-        if not (desk.selected or article.images or tab.assistant.wiki.needs_contact):
+        if not (desk.selected or article.has_picture or tab.assistant.wiki.needs_contact):
             desk.search = Search(section)
     tab.fill("search-words", desk.search.words)
 

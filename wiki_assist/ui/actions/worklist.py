@@ -5,18 +5,14 @@ from functools import partial
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.editing.titles import parse_titles
-from wiki_assist.editing.worklist import MAX_READ_AHEAD, SCAN_AHEAD, Worklist
+from wiki_assist.editing.worklist import MAX_READ_AHEAD, SCAN_AHEAD, Scan, Worklist
 from wiki_assist.errors import InputError, NotFoundError
-from wiki_assist.review.findings import Finding
 from wiki_assist.ui.actions import opening
 from wiki_assist.ui.tab import Press, Tab
 from wiki_assist.wiki.address import page_reference
-from wiki_assist.wiki.article import Article
 
 SEARCHED_ARTICLES = 500
 SCAN_AHEAD_WHILE_SHOWN = 25
-Scan = tuple[str, list[tuple[Finding, ...]]] | str
-"""An article's title with each image's findings, or why a title is no article."""
 
 
 def open_typed(tab: Tab, press: Press) -> None:
@@ -155,7 +151,7 @@ def _visit(tab: Tab, place: int, passes: int | None) -> None:
         if lists.current.name != name:  # another tab has changed lists
             return
         with lists.change(name) as worklist:
-            scan = fetched if isinstance(fetched, str) else _findings(assistant, fetched.article)
+            scan = fetched if isinstance(fetched, str) else Scan.of(fetched.article)
             _note(worklist, place, scan)
             worklist.position = place
         if passes is not None and not worklist.entries[place].is_worth_a_visit(tab.filter == "alt"):
@@ -168,21 +164,18 @@ def _visit(tab: Tab, place: int, passes: int | None) -> None:
     tab.begin(f"Opening {title}", fetch, show)
 
 
-def _note(worklist: Worklist, place: int, scan: Scan) -> None:
+def _note(worklist: Worklist, place: int, scan: Scan | str) -> None:
     if isinstance(scan, str):
         worklist.entries[place].state, worklist.entries[place].needs = "failed", scan
     else:
-        worklist.note_article(place, *scan)
+        worklist.note_article(place, scan)
 
 
-def _findings(assistant: Assistant, article: Article) -> Scan:
-    return article.title, [review.findings for review in assistant.review(article)]
-
-
-def _scan(assistant: Assistant, title: str, job: object) -> Scan:
+def _scan(assistant: Assistant, title: str, job: object) -> Scan | str:
+    """Scan an article, or say why the title is none."""
     try:
         with assistant.wiki.optional():
-            return _findings(assistant, assistant.open(title))
+            return Scan.of(assistant.open(title))
     except (InputError, NotFoundError) as error:
         return str(error)
 
