@@ -60,7 +60,7 @@ def test_lists_as_tools_and_people_write_them(text):
         ('page_title\tn\r\n"Tom_""Red""_Roe"\t8\r\n"""Heroes"""\t9', ['Tom "Red" Roe', '"Heroes"']),
         ('number\ttitle\n1\t"Heroes"_(album)\n2\t"Heroes"', ['"Heroes" (album)', '"Heroes"']),
         (
-            "page_namespace,page_title\n2,Roe\n118,Mill\n15,Mills",
+            "page_namespace,page_title\n2.0,Roe\n118,Mill\n15,Mills",
             ["User:Roe", "Draft:Mill", "Category:Mills"],
         ),
         ('{"query": {"search": [{"ns": 2, "title": "User:Roe"}]}}', ["User:Roe"]),

@@ -160,7 +160,7 @@ def _from_rows(header: Sequence[object], rows: Iterable[Sequence[object]]) -> li
 
 
 def _in_namespace(title: str, namespace: str) -> str:
-    if re.fullmatch(r"[0-9]{1,6}", namespace := namespace.strip()):
+    if re.fullmatch(r"[0-9]{1,6}", namespace := namespace.strip().removesuffix(".0")):
         subject = int(namespace) // 2 * 2  # a talk page stands for its subject
         if subject not in _NAMESPACES:
             raise InputError(f"“{title}” is in namespace {namespace}. Export full titles instead.")

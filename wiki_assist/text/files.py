@@ -34,6 +34,8 @@ def decoded(data: bytes) -> str:
     # A statistical detector would misread some short texts that are valid UTF-8, such as "10°".
     from bs4 import UnicodeDammit
 
+    if not data:
+        return ""
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     return re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
 
