@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Runs a copy of the project with Windows Python under Wine, which is not Windows but much like it.
 #   windows.sh [STEP...]     install, caption, index, app, tests; by default all, in that order
-# Needs Debian's wine and wine64, and micromamba. All that it makes is in $WINLAB.
+# Start tests/wiki-up.sh first. Needs Debian's wine, wine64 and binutils-mingw-w64-x86-64, and micromamba.
+# All that it makes is in $WINLAB.
 set -euo pipefail
 PROJECT=$(cd "$(dirname "$0")/.." && pwd)
 LAB=${WINLAB:-${TMPDIR:-/tmp}/wiki-assist-windows}
@@ -17,7 +18,7 @@ unset PYTHONPATH
 # Wine's Python needs pipes, not a terminal or a file, for its standard streams.
 run() { : | wine "$LAB/python/python.exe" run.py "$@" 2>&1 | cat; }
 
-install() { run doctor || [ -f .venv/installed ]; }  # doctor fails where no wiki answers
+install() { run doctor; }
 
 caption() {
   wine .venv/Scripts/python.exe -c "import tests.pictures as p; p.lighthouse().save('Łódź/tower.jpg')" </dev/null | cat
@@ -42,6 +43,9 @@ tests() { run test -q -m quick; }
 # Python 3.12 calls functions that Wine 8 lacks.
 [ -d "$LAB/python" ] || micromamba create -y -q -p "$LAB/python" --platform win-64 -c conda-forge python=3.11
 [ -d "$WINEPREFIX" ] || wine winecfg -v win10
+# Libraries written in Rust take their random numbers from a file that Wine 8 lacks.
+printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$LAB/random.def"
+x86_64-w64-mingw32-ld --shared -e 0 -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll" "$LAB/random.def"
 mkdir -p "$COPY/Łódź"
 git -C "$PROJECT" ls-files -z | tar -C "$PROJECT" --null -T - -c | tar -C "$COPY" -x
 cd "$COPY"
