@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from wiki_assist.errors import InputError
 from wiki_assist.wikitext.dialect import ENGLISH
 from wiki_assist.wikitext.diff import diff
-from wiki_assist.wikitext.edits import FieldEdit, apply_edits
+from wiki_assist.wikitext.edits import FieldEdit, edit_page
 from wiki_assist.wikitext.escaping import file_link, literal
 from wiki_assist.wikitext.links import link_targets, linked
 from wiki_assist.wikitext.losses import dropped_markup
@@ -56,6 +56,10 @@ HARD = [
 ]
 hard_text = st.lists(st.sampled_from(HARD), min_size=1, max_size=8).map("".join).filter(str.strip)
 any_field = (st.sampled_from(EVERY_PLACE.images), st.sampled_from(FIELD_NAMES))
+
+
+def apply_edits(page, edits):
+    return edit_page(page, edits).page.wikitext
 
 
 def edited(wikitext, name="caption", value="New", index=0):

@@ -89,7 +89,7 @@ def test_template_data_gives_the_names_and_an_unknown_template_says_so():
     data |= {"logo_caption": {}, "picture_caption": {}}
     wikitext, plan = inserted("{{Infobox Mill|pic=}}", 0, Infobox_Mill=data)
     assert wikitext == "{{Infobox Mill|pic=New.jpg|picture_caption=A mill}}"
-    assert not plan.takes_alt
+    assert not plan.image.infobox.alt
     assert "No image field is known" in inserted("{{Infobox Mill|name=A}}", 0)[1].note
 
 

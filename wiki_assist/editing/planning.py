@@ -26,8 +26,6 @@ class Plan:
     note: str
     comment: str = ""
     """What earlier editors wrote in that field. It stays in the page."""
-    takes_caption: bool = True
-    takes_alt: bool = True
 
 
 def plan_for(article: Article, file: FileInfo, place: Section | ImageSlot, wiki: Wiki) -> Plan:
@@ -63,8 +61,6 @@ def plan_insertion(article: Article, section: Section, file: str, templates: Tem
         replace(thumb, infobox=names),
         f"In the field “{names.image}” of “{call.title}”.",
         field_comment(call, names, page),
-        bool(names.caption),
-        bool(names.alt),
     )
 
 
@@ -80,8 +76,6 @@ def plan_replacement(page: Page, old: ImageSlot, file: str) -> Plan:
         NewImage.instead_of(page, old, file),
         " ".join([f"In place of {old.file}.", note, *dropped]),
         file_comment(page, old),
-        bool(old.caption_field),
-        bool(old.alt_field),
     )
 
 

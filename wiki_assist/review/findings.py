@@ -111,10 +111,6 @@ class Finding:
         """One of "caption", "alt", "layout", "file" and "offer"."""
         return KINDS[self.code].topic if self.code in KINDS else "caption"
 
-    @property
-    def about_caption(self) -> bool:
-        return self.topic == "caption"
-
 
 def for_wiki(findings: list[Finding], dialect: Dialect) -> list[Finding]:
     """On a wiki in another language, drop English style rules and cite no English policy."""

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from rapidfuzz.distance import OSA
+
 from wiki_assist.review.findings import Finding, Fix
-from wiki_assist.text.spelling import is_one_letter_off
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.options import (
     GROUPS,
@@ -139,7 +140,7 @@ def _mended(page: Page, text: str) -> _Mend | None:
     for group in groups:
         for name in GROUPS[group]:
             for alias in page.dialect.options[name]:
-                is_typo = len(alias) > 3 and name != "none" and is_one_letter_off(word, alias)
+                is_typo = len(alias) > 3 and name != "none" and OSA.distance(word, alias) == 1
                 if word == alias or (
                     is_typo and text.islower() and word not in _WORDS_NEAR_OPTIONS
                 ):

@@ -32,10 +32,6 @@ class ImageReview:
     fixed: tuple[Finding, ...] = ()
     """The findings that a pending edit has mended."""
 
-    @property
-    def needs_caption(self) -> bool:
-        return any(finding.about_caption for finding in self.findings)
-
 
 def review_article(article: Article) -> list[ImageReview]:
     """List each image with its findings. A shared caption's go to the first of its images."""

@@ -78,11 +78,6 @@ class EditedPage:
         return EditedPage(page, followed)
 
 
-def apply_edits(page: Page, edits: Iterable[Edit]) -> str:
-    """Give the page's wikitext after the edits."""
-    return edit_page(page, edits).page.wikitext
-
-
 def edit_page(page: Page, edits: Iterable[Edit]) -> EditedPage:
     """Make all the edits at once. The result is read back, and refused if anything else changed."""
     edits = list(edits)
