@@ -13,7 +13,7 @@ from wiki_assist.editing.attribution import Origin
 from wiki_assist.reports.batch import BatchRun
 from wiki_assist.review.elsewhere import captions_elsewhere
 from wiki_assist.search.eligibility import objection
-from wiki_assist.wiki import exchange, file_pages, usage
+from wiki_assist.wiki import file_pages, transport, usage
 from wiki_assist.wiki.contact import user_agent
 
 DISCS = ["Red disc.png", "Blue disc.jpg", "Grün & disc.png"]
@@ -27,8 +27,8 @@ def identified(gateway, tmp_path):
 @pytest.fixture
 def many_files(lab, monkeypatch):
     """The lab asks its commons about each file apart, which takes long on a busy machine."""
-    monkeypatch.setattr(exchange, "TIMEOUT_SECONDS", (4, 180))
-    monkeypatch.setattr(exchange, "DEADLINE_SECONDS", 180)
+    monkeypatch.setattr(transport, "TIMEOUT_SECONDS", (4, 180))
+    monkeypatch.setattr(transport, "DEADLINE_SECONDS", 180)
     lab.script("up", MWLAB_CACHE="1")
     yield
     lab.script("up")
