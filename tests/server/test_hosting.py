@@ -71,6 +71,15 @@ def test_a_file_input_takes_only_uploads(app, tmp_path, monkeypatch, kind):
     assert fetched == []
 
 
+def test_a_local_app_answers_only_its_own_machines_names_and_pages(app):
+    def status(**headers):
+        return requests.get(f"{app}config", headers=headers).status_code
+
+    assert status(Host="localhost:7860") == 200
+    assert status(Host="tool.example", Origin="http://tool.example") == 403
+    assert status(Origin="https://tool.example") == 403
+
+
 def test_an_endless_request_is_refused(app):
     reply = requests.post(f"{app}gradio_api/queue/join", json={"data": "a" * MAX_REQUEST_BYTES})
     assert reply.status_code == 413

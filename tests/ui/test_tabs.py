@@ -7,6 +7,7 @@ import time
 from dataclasses import replace
 from html import unescape
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -153,6 +154,19 @@ def test_a_dropped_tab_is_rebuilt_and_shows_a_conflict_in_its_panel(
     screen.send("accept")
     assert re.search("Conflict.*“Theirs”.*You typed Mine.*Keep mine", screen["findings"])
     assert screen["bottom"].startswith("0 changes 1 conflict")
+
+
+def test_abandoned_tabs_are_dropped_by_number_and_by_age(monkeypatch):
+    screen, now = Screen(f"127.0.0.1:{free_port()}"), time.monotonic()
+    for name in range(160):
+        screen.tabs._tab("", str(name), is_new=True)
+    for idle, left in ((0, 150), (200, 16), (800, 0)):
+        with monkeypatch.context() as later:
+            later.setattr(
+                tabs, "time", SimpleNamespace(monotonic=lambda idle=idle: now + 60 + idle)
+            )
+            screen.tabs.drop_idle()
+        assert len(screen.tabs._tabs) == left
 
 
 def test_an_edit_published_after_many_others_and_reverted_is_in_the_history(screen, lab, title):

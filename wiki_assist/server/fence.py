@@ -1,7 +1,7 @@
 """Keeps out other sites' pages, endless requests, and Gradio's routes that fetch or read files."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -24,6 +24,7 @@ _LARGER_REQUESTS = {
     _SCREEN_ROUTE: 4
     * MAX_REQUEST_BYTES,  # a tab's first message may hold an earlier release's work
 }
+_LOOPBACK = re.compile(r"(?i)(?:(?:[\w-]+\.)*localhost|127(?:\.\d+){3}|\[::1\])(?::\d+)?")
 # Left out, among others: `file=URL` and `proxy=URL`, which fetch that URL.
 _OPEN_ROUTES = re.compile(
     r"(?:queue/(?:join|data|status)|heartbeat/[\w-]+|upload|upload_progress|info|cancel|reset|"
@@ -35,8 +36,11 @@ _OPEN_ROUTES = re.compile(
 class RouteFence:
     """ASGI middleware. Pages of the `origins` may call the JSON API, besides the app's own."""
 
-    def __init__(self, app: ASGIApp, own_origin: str, origins: Collection[str]) -> None:
+    def __init__(
+        self, app: ASGIApp, own_origin: str, origins: Collection[str], is_local: Callable[[], bool]
+    ) -> None:
         self._app = app
+        self._is_local = is_local
         self._own_origin = own_origin
         self._origins = origins
 
@@ -60,16 +64,16 @@ class RouteFence:
 
     def _from_elsewhere(self, path: str, headers: Headers) -> str:
         """Refuse another site's page. A program that is no browser sends no origin."""
-        origin = headers.get("origin")
+        origin, host = headers.get("origin"), headers.get("host", "localhost")
+        # Whoever reaches a local app has its one user's work, and any site can name this machine.
+        if self._is_local() and not _LOOPBACK.fullmatch(host):
+            return f"This app serves its own machine alone. To serve {host}, set `root_path`."
         is_own = headers.get("sec-fetch-site") == "same-origin" or origin in (
             None,
             self._own_origin,
-            *(f"{scheme}://{headers.get('host')}" for scheme in ("http", "https")),
+            *(f"{scheme}://{host}" for scheme in ("http", "https")),
         )
-        is_api = path.startswith(API_PATH)
-        if is_own or not (is_api or path.endswith(_SCREEN_ROUTE)):
-            return ""
-        if is_api and origin in self._origins:
+        if is_own or (path.startswith(API_PATH) and origin in self._origins):
             return ""
         return f"Pages of {origin} may not call this server. Its setting `origins` lists who may."
 

@@ -1,5 +1,6 @@
 """Serves the page and the endpoints for programs, behind the fence and the logins."""
 
+import gc
 import ipaddress
 import logging
 import os
@@ -90,7 +91,8 @@ class Server:
     def _tidy(self) -> None:
         while not self._closing.is_set():
             sweep_uploads(self._uploads)
-            self._app.tabs.drop_idle()
+            if self._app.tabs.drop_idle():
+                gc.collect()  # an idle server would not get round to it
             self._closing.wait(_TIDY_SECONDS)
 
     def _owner_of(self, request: Request) -> str:
@@ -107,9 +109,10 @@ class Server:
 
         settings, origins = self._settings, _listed_origins(self._settings.origins)
         app = FastAPI(lifespan=with_threads, openapi_url=None)
-        app.add_middleware(RouteFence, own_origin=origin_of(settings.root_path), origins=origins)
+        tabs, own_origin = self._app.tabs, origin_of(settings.root_path)
+        app.add_middleware(RouteFence, own_origin, origins, is_local=lambda: tabs.is_local)
         if not self._logins:
-            app.add_middleware(VisitorCookie, is_needed=lambda: not self._app.tabs.is_local)
+            app.add_middleware(VisitorCookie, is_needed=lambda: not tabs.is_local)
         app.mount(API_PATH, json_api(self._assistant, self._app.loading, self._is_allowed, origins))
         add_user_script(app, self._assistant)
         gr.mount_gradio_app(

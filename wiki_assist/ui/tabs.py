@@ -63,14 +63,15 @@ class Tabs:
         if tab := self._tab(owner, name, is_new=False):
             tab.jobs.news.wait(POLL_SECONDS)
 
-    def drop_idle(self) -> None:
-        """Free the memory of tabs that are not in use. One that speaks again is rebuilt."""
+    def drop_idle(self) -> int:
+        """Drop the tabs that are not in use, and count them. One that speaks again is rebuilt."""
         with self._lock:
             newest_first = sorted(self._tabs.items(), key=lambda item: -item[1].used_at)
             for place, (key, tab) in enumerate(newest_first):
                 idle = time.monotonic() - tab.used_at
                 if any(place >= count and idle >= seconds for count, seconds in IDLE_LIMITS):
                     del self._tabs[key]
+            return len(newest_first) - len(self._tabs)
 
     def _tab(self, owner: str, name: str, is_new: bool) -> Tab | None:
         if is_new:
