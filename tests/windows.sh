@@ -13,6 +13,7 @@ export WINEDLLOVERRIDES='ucrtbase=n,b;mscoree,mshtml,winedbg.exe='  # NumPy cras
 export HF_HOME=Z:${HF_HOME:-$HOME/.cache/huggingface}
 export WIKI_ASSIST_WIKI=http://127.0.0.1:${WIKI_PORT:-8801}
 export PIP_COMPILE=0  # compiling every library would take most of the time
+export KMP_AFFINITY=disabled  # PyTorch's OpenMP asks Wine about processors in a way that it lacks
 unset PYTHONPATH
 
 # Wine's Python needs pipes, not a terminal or a file, for its standard streams.
