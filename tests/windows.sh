@@ -22,7 +22,7 @@ run() { : | wine "$LAB/python/python.exe" run.py "$@" 2>&1 | cat; }
 install() { run doctor; }
 
 caption() {
-  wine .venv/Scripts/python.exe -c "import tests.pictures as p; p.lighthouse().save('Łódź/tower.jpg')" </dev/null | cat
+  : | wine .venv/Scripts/python.exe -c "import tests.pictures as p; p.lighthouse().save('Łódź/tower.jpg')" 2>&1 | cat
   printf 'page_title,description,image_path\r\nPlymouth,A lighthouse on Plymouth Hoe,tower.jpg\r\n' >Łódź/rows.csv
   run caption --engine onnx --rows 'Łódź\rows.csv' | tee /dev/stderr | grep '"text": "[^"]*Plymouth' >/dev/null
 }
