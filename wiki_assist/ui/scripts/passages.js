@@ -2,7 +2,16 @@
 const passages = {
   source: null,
 
+  // What a tap has shown stays until the next touch, whatever arrives on the screen meanwhile.
+  pin(event) {
+    this.show(event);
+    this.source = null;
+    this.isPinned = true;
+    addEventListener("pointerdown", () => this.hide(), { once: true });
+  },
+
   show(event) {
+    if (this.isPinned) return;
     const source = event.target.closest?.("[data-passages]");
     const found = source ? JSON.parse(source.dataset.passages) : [];
     if (!found.length) return this.hide();
@@ -28,6 +37,7 @@ const passages = {
 
   hide() {
     byId("passages").hidden = true;
+    this.isPinned = false;
     this.source = null;
   },
 };

@@ -39,7 +39,7 @@ function onClick(event) {
   event.preventDefault();
   // A finger cannot point, so a tap on a name shows its source and takes nothing.
   const isTap = event.pointerType === "touch" || isNarrow();
-  if (isTap && target.matches(".wa-text mark")) return passages.show(event);
+  if (isTap && target.matches(".wa-text mark")) return passages.pin(event);
   if (event.detail < 2 || canRepeat(button)) press(button);
 }
 
