@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from training.sources import matching_files
+from training.written import read_written
 from wiki_assist.command import run_command
 from wiki_assist.evidence.entities import trace_entities
 from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.models.backend import Backend
-from wiki_assist.models.recognizer import shared_recognizer
+from wiki_assist.models.checker import shared_checker
 from wiki_assist.rows import read_records
 from wiki_assist.text.context import Context
 
@@ -27,19 +29,31 @@ def tagged_names(words: list[str], tags: list[str]) -> Iterator[tuple[int, int, 
             start = position
 
 
+def labelled_texts(data: Path, name: str) -> Iterator[tuple[str, str, list[Any]]]:
+    """Yield each text with its article's title and its names."""
+    if name == "names-test":
+        for written in read_written(name, data):
+            yield written.text("text"), written.row.context.page_title, written.line["names"]
+        return
+    records: list[Any] = list(read_records(matching_files(data, f"{name}.jsonl*")[0]))
+    for record in records:
+        names = tagged_names(record["tokens"], record["tags"])
+        yield " ".join(record["tokens"]), "", [(a, b, LABELS.get(tag)) for a, b, tag in names]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.entities", description=__doc__)
-    parser.add_argument("sentences", type=Path, help="JSON lines with `tokens` and `tags`")
-    records: list[Any] = list(read_records(parser.parse_args().sentences))
-    recognizer, outcomes = shared_recognizer(Backend()), Counter[str]()
-    for record in records:
-        text = " ".join(record["tokens"])
-        entities = trace_entities(text, gather_evidence(Context(section=text)), recognizer)
+    parser.add_argument("--data", type=Path, required=True, help="the folder of the source rows")
+    parser.add_argument("--texts", choices=["names-test", "ner-wikigold"], default="names-test")
+    arguments = parser.parse_args()
+    checker, outcomes = shared_checker(Backend()), Counter[str]()
+    for text, title, names in labelled_texts(arguments.data, arguments.texts):
+        entities = trace_entities(text, gather_evidence(Context(title, section=text)), checker)
         found = {(entity.start, entity.end): entity.label for entity in entities}
-        for start, end, tag in tagged_names(record["tokens"], record["tags"]):
-            if tag in LABELS:
-                names = {LABELS[tag]: "right", "NAME": "whole, with no type", None: "other words"}
-                outcomes[names.get(found.get((start, end)), "wrong type")] += 1
+        for start, end, label in names:
+            if label in LABELS.values():
+                kinds = {label: "right", "NAME": "whole, with no type", None: "other words"}
+                outcomes[kinds.get(found.get((start, end)), "wrong type")] += 1
     for outcome, count in outcomes.most_common():
         print(f"{outcome}: {count} ({count / outcomes.total():.1%})")
 

@@ -26,10 +26,10 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=100)
     arguments = parser.parse_args()
     assistant, random = Assistant(NO_WIKI, model=arguments.model), Random(0)
-    recognizer = assistant.captions.recognizer
+    checker = assistant.captions.checker
     usable = (r for r in read_rows(arguments.rows) if isinstance(r, Row))
     rows = list(
-        islice((r for r in usable if entities_in(r.context.section, recognizer)), arguments.count)
+        islice((r for r in usable if entities_in(r.context.section, checker)), arguments.count)
     )
 
     def texts(wishes: list[Steering]) -> list[list[str]]:
@@ -40,13 +40,13 @@ def main() -> None:
         ]
 
     # Any name of the section is required; the one that the model likes best is forbidden.
-    wanted = [random.choice(entities_in(row.context.section, recognizer)).name for row in rows]
+    wanted = [random.choice(entities_in(row.context.section, checker)).name for row in rows]
     firsts = [next(iter(found), "") for found in texts([Steering((name,)) for name in wanted])]
     for number, (name, first) in enumerate(zip(wanted, firsts, strict=True), 1):
         log.info("%d\t%s\t%s", number, name, first)
     print(f"Required and in the first caption: {sum(map(names_it, firsts, wanted))} of {len(rows)}")
     banned = [
-        Steering(forbid=(ranked_by_text(gather_evidence(row.context), recognizer)[0].name,))
+        Steering(forbid=(ranked_by_text(gather_evidence(row.context), checker)[0].name,))
         for row in rows
     ]
     pairs = list(zip(banned, texts(banned), strict=True))

@@ -124,5 +124,7 @@ class StageBatches:
         return Example(read.prompt.token_ids, read.features, target[:limit], shown[:limit])
 
     def read(self, row: CaptionedRow, asked: Sequence[str] = ()) -> ModelInput:
+        if row.shown:
+            return self.reader.read_reason(row.shown, row.context.page_title, row.context.section)
         image, steering = self.features.get(row.image), Steering(tuple(asked))
         return self.reader.read(CaptionRequest(row.context, embedding=image, steering=steering))

@@ -22,7 +22,6 @@ from training.trainer import row_losses
 from training.wit import part_of
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.captioner import MAX_TOKENS, Captioner
-from wiki_assist.captions.checks.fault import Fault
 from wiki_assist.captions.ranking.confidence import CLOSE_FROM_CIDER
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.command import run_command
@@ -33,7 +32,6 @@ from wiki_assist.models.interfaces import Vector
 from wiki_assist.models.manifest import DEFAULT_MODEL
 from wiki_assist.rows import read_records
 from wiki_assist.text.sentences import first_sentence
-from wiki_assist.text.words import words_of
 
 Proposals = list[list[tuple[str, str]]]
 """For each row, the author and text of each caption, best first."""
@@ -76,17 +74,12 @@ def score_table(
 
 
 def offer_report(rows: Sequence[CaptionedRow], found: Sequence[list[Caption]]) -> str:
-    """Tell how often a caption passes the checks, and how much a second one adds."""
-    described = [own for row, own in zip(rows, found, strict=True) if row.context.description]
-    pairs = [[set(words_of(c.text)) for c in own[:2]] for own in found if len(own) > 1]
+    """Tell how often a row gets a caption, a second one, and a reason."""
+    below = [own for row, own in zip(rows, found, strict=True) if row.context.section_title]
     shares = {
-        "Rows with a description whose first caption has no fault": [
-            bool(own) and not own[0].faults for own in described
-        ],
+        "Rows with a caption": [bool(own) for own in found],
         "Rows with a second caption": [len(own) > 1 for own in found],
-        "Second captions with 70% of their words in the first": [
-            len(first & second) >= 0.7 * len(second) for first, second in pairs
-        ],
+        "Rows below the lead with a reason": [any(c.reason for c in own[:2]) for own in below],
     }
     return markdown_table({name: {"%": 100 * float(np.mean(s))} for name, s in shares.items() if s})
 
@@ -172,9 +165,8 @@ def _saved_captions(path: Path, count: int) -> list[list[Caption]]:
 
 
 def _saved_caption(saved: dict[str, Any]) -> Caption:
-    faults = tuple(Fault(**fault) for fault in saved.get("faults", ()))
-    confidence = saved.get("confidence")
-    return Caption(saved["text"], saved["author"], 0, confidence=confidence, faults=faults)
+    confidence, reason = saved.get("confidence"), saved.get("reason")
+    return Caption(saved["text"], saved["author"], 0, confidence=confidence, reason=reason)
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ from training.wit import read_wit_images
 from wiki_assist.errors import ImageError
 from wiki_assist.models.interfaces import Vector
 from wiki_assist.vision.decode import decode_image, read_image_bytes
-from wiki_assist.vision.embedder import Embedder
+from wiki_assist.vision.embedder import Embedder, sha1
 from wiki_assist.vision.embedding_cache import EmbeddingCache
 
 BATCH_SIZE = 16
@@ -21,14 +21,18 @@ log = logging.getLogger(__name__)
 
 
 class FeatureCache:
-    """Keeps each feature under its image's path or URL, so that no image is read twice."""
+    """Keeps each feature under its image's hash, or for WIT its URL."""
 
     def __init__(self, cache: Path, embedder: Embedder) -> None:
         self._embedder = embedder
         self._cache = EmbeddingCache(cache, bounded=False)
 
     def get(self, image: str | None) -> Vector | None:
-        return self._cache.get(f"{self._embedder.name} {image}")
+        return self._cache.get(self._key(image)) if image else None
+
+    def _key(self, image: str) -> str:
+        is_a_file = "://" not in image and Path(image).is_file()
+        return f"{self._embedder.name} {sha1(Path(image).read_bytes()) if is_a_file else image}"
 
     def dimensions(self) -> int:
         return int(self._embedder.embed_images([Image.new("RGB", (64, 64))]).shape[1])
@@ -43,7 +47,7 @@ class FeatureCache:
             while batch := dict(islice(pictures, BATCH_SIZE)):
                 vectors = self._embedder.embed_images(list(batch.values()))
                 for image, vector in zip(batch, vectors, strict=True):
-                    self._cache.put(f"{self._embedder.name} {image}", vector)
+                    self._cache.put(self._key(image), vector)
                 progress.update(len(batch))
         if missing:
             log.warning("%d images are missing or unreadable, e.g. %s", len(missing), min(missing))

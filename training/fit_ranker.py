@@ -19,8 +19,7 @@ from wiki_assist.captions.checks import faults_of
 from wiki_assist.captions.ranking.confidence import CLOSE_FROM_CIDER, chance, confidence_features
 from wiki_assist.captions.ranking.features import features
 from wiki_assist.captions.ranking.ranker import Ranker
-from wiki_assist.captions.selection import propose
-from wiki_assist.captions.variety import MAX_CAPTIONS
+from wiki_assist.captions.selection import MAX_CAPTIONS, propose
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
 from wiki_assist.evidence.evidence import Evidence
@@ -41,13 +40,13 @@ class Choice:
 
 
 def choices(captioner: Captioner, rows: Sequence[CaptionedRow]) -> list[Choice]:
-    """Draft each row, and score its candidates that pass the checks."""
+    """Draft each row, and score its candidates that pass the exact checks."""
     unscored, references = [], []
     for row, drafts in zip(rows, drafts_of(captioner, rows), strict=True):
         case = captioner.case(request_for(row, captioner.embedder))
         found = propose(drafts, case.evidence)
         values = features(case.evidence, found)
-        if sound := [i for i, candidate in enumerate(found) if not faults_of(candidate, case)]:
+        if sound := [i for i, own in enumerate(found) if not faults_of(own.text, case)]:
             unscored.append(([values[i] for i in sound], [found[i] for i in sound], case.evidence))
             references.append(row.caption)
     texts = [[candidate.text for candidate in found] for _, found, _ in unscored]

@@ -1,4 +1,4 @@
-"""Makes the default model from nothing. Run it again to resume."""
+"""Makes the default captioner from its base model. Run it again to resume."""
 
 import argparse
 import subprocess
@@ -8,33 +8,20 @@ from pathlib import Path
 from wiki_assist.command import run_command
 from wiki_assist.errors import ModelError
 
-RECIPES = Path(__file__).with_name("recipes")
-RUNS = {
-    "t5pp": "runs/t5pp",
-    "t5pp-steering": "runs/more",
-    "describer": "runs/describer",
-    "t5pp-described": "runs/described",
-    "t5pp-final": "runs/final",
-    "t5pp-supported": "runs/supported",
-}
-"""Each recipe, in order, and the folder in which the later ones look for its model."""
-MODEL = "runs/supported/whole"
-MODEL_BEFORE_WIT = "runs/supported/supported"
-"""The ranker learns from this model's drafts, since it has not just seen the WIT rows."""
-UNSEEN_CAPTIONS_FROM = 38400
+RECIPE = Path(__file__).with_name("recipes") / "t5pp.toml"
+ROWS, RUN = "runs/rows", "runs/t5pp"
+MODEL = f"{RUN}/telling-apart"
+UNSEEN_CAPTIONS_FROM = 38700
 
 
 def commands(data: Path) -> list[list[str]]:
     """List each step as a module with its arguments."""
-    trainings = [
-        ["training.train", str(RECIPES / f"{recipe}.toml"), "--data", str(data), "--out", out]
-        for recipe, out in RUNS.items()
-    ]
-    ranker = ["training.fit_ranker", "--out", MODEL]
-    undescribed = ["--undescribed", "--skip", str(UNSEEN_CAPTIONS_FROM), "--model", MODEL]
+    ranker = ["training.fit_ranker", "--model", MODEL, "--out", MODEL]
+    undescribed = ["--undescribed", "--skip", str(UNSEEN_CAPTIONS_FROM)]
     return [
-        *trainings,
-        [*ranker, str(data / "wit-train.jsonl"), "--model", MODEL_BEFORE_WIT],
+        ["training.prepare", "--data", str(data), "--out", ROWS],
+        ["training.train", str(RECIPE), "--data", ROWS, "--out", RUN],
+        [*ranker, str(data / "wit-train.jsonl")],
         [*ranker, str(data / "captions-train.jsonl.xz"), *undescribed],
         ["training.evaluate", str(data / "wit-dev.jsonl"), "--model", MODEL],
     ]

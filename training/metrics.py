@@ -16,7 +16,7 @@ from pycocoevalcap.tokenizer.ptbtokenizer import PTBTokenizer
 from wiki_assist.errors import InputError
 from wiki_assist.evidence.checked_words import checked_words
 from wiki_assist.models.backend import Backend
-from wiki_assist.models.recognizer import shared_recognizer
+from wiki_assist.models.checker import shared_checker
 
 Tokenized = dict[int, list[str]]
 RESAMPLES = 2000
@@ -138,5 +138,7 @@ def _ratios(counts: NDArray[np.int64]) -> NDArray[np.float64]:
 
 def _entities(text: str, label: str = "") -> set[str]:
     return {
-        text[s.start : s.end] for s in shared_recognizer(Backend())(text) if label in ("", s.label)
+        text[s.start : s.end]
+        for s in shared_checker(Backend()).names(text)
+        if label in ("", s.label)
     }

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from wiki_assist.models.recognizer import TaggedName
+from wiki_assist.models.checker import TaggedName
 
 MASKED_LABELS = frozenset({"PERSON", "ORG", "GPE"})
 MASK_PROBABILITY = 0.8

@@ -26,12 +26,6 @@ class RowSource(Table):
     max_caption_words: PositiveInt | None = None
     supported_only: bool = False
     """Only captions whose names and numbers the model can see in its input."""
-    cut_to_support: bool = False
-    """Each caption gives way to its nearest wording that passes the claim checks, if it has one."""
-    reverse: bool = False
-    """Caption and description change places, to train a model that writes descriptions."""
-    described_by: str | None = None
-    """The folder of such a model. It describes the rows that have no description."""
     skip: int = Field(default=0, ge=0)
     rows: PositiveInt | None = None
 
@@ -43,9 +37,6 @@ class Chances(Table):
     drop_description: float = Field(default=0, ge=0, le=1)
     drop_file_name: float = Field(default=0, ge=0, le=1)
     drop_section: float = Field(default=0, ge=0, le=1)
-    file_name_as_description: float = Field(default=0, ge=0, le=1)
-    synthetic_description: float = Field(default=0, ge=0, le=1)
-    """A row without a description gets one made from its caption and section."""
     mention: float = Field(default=0, ge=0, le=1)
     """The input asks for one of the caption's names, as an editor can."""
 
@@ -80,6 +71,8 @@ class Recipe(Table):
     adapter: Adapter | None = None
     start_from: str | None = None
     """A shipped model or a folder, whose weights training begins with. The adapter may grow."""
+    writes_reasons: bool = False
+    """Whether its rows also teach it to say why a picture is in an article."""
     image_tokens: PositiveInt = 4
     projector_width: PositiveInt = 256
     limits: InputLimits = InputLimits()
@@ -88,7 +81,8 @@ class Recipe(Table):
     batch_size: PositiveInt = 8
     """Rows a step on each device."""
     dropout: float = Field(default=0, ge=0, lt=1)
-    precision: Literal["auto", "no", "bf16"] = "auto"
+    precision: Literal["auto", "no", "bf16", "int8"] = "auto"
+    """`int8` is for the frozen layers on an x86 CPU. Elsewhere it means `auto`."""
     save_every: PositiveInt = 20
     check_every: PositiveInt = 1000
     dev: RowSource | None = None

@@ -11,13 +11,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from training.mnem import MASKED_LABELS, maskable_spans
+from training.mnem import maskable_spans
 from training.recipe import RowSource
-from training.sources import CaptionedRow, filtered_rows
+from training.sources import CaptionedRow, filtered_rows, matching_files
 from wiki_assist.captions.prompt.prompter import Prompter
 from wiki_assist.errors import InputError
 from wiki_assist.models.backend import Backend
-from wiki_assist.models.recognizer import shared_recognizer
+from wiki_assist.models.checker import TaggedName, shared_checker
 from wiki_assist.text.context import Context
 
 Spans = list[tuple[int, int]]
@@ -26,6 +26,8 @@ Spans = list[tuple[int, int]]
 class RowStore:
     def __init__(self, path: Path) -> None:
         self._db = sqlite3.connect(path)
+        self.digest = path.stem.removeprefix("rows-")
+        """The hash of the files and the filters that it was made from."""
 
     def __len__(self) -> int:
         return int(self._db.execute("SELECT max(rowid) FROM rows").fetchone()[0])
@@ -33,8 +35,8 @@ class RowStore:
     def __getitem__(self, index: int) -> tuple[CaptionedRow, Spans]:
         query = "SELECT body, image FROM rows WHERE rowid = ?"
         body, image = self._db.execute(query, (index + 1,)).fetchone()
-        context, caption, spans = json.loads(body)
-        return CaptionedRow(Context(*context), caption, image), [(a, b) for a, b in spans]
+        context, caption, shown, spans = json.loads(body)
+        return CaptionedRow(Context(*context), caption, image, shown), [(a, b) for a, b in spans]
 
     def images(self) -> Iterator[str]:
         query = "SELECT DISTINCT image FROM rows WHERE image NOT NULL"
@@ -44,27 +46,26 @@ class RowStore:
 def prepare_rows(
     sources: Sequence[RowSource],
     data: Path,
-    cache: Path,
+    folder: Path,
     prompter: Prompter,
-    for_mnem: bool = False,
-    labels: Collection[str] = MASKED_LABELS,
+    labels: Collection[str] = (),
 ) -> RowStore:
-    """Build the store once. For MNEM, only captions with an entity to mask count."""
-    identity = repr((sources, data.resolve(), prompter.limits, for_mnem and sorted(labels)))
-    path = cache / f"rows-{hashlib.sha1(identity.encode()).hexdigest()[:16]}.sqlite"
+    """Build the store, named after its files' content. With `labels`, a row needs such a name."""
+    files = [_hash(path) for source in sources for path in matching_files(data, source.path)]
+    identity = repr((sources, files, prompter.limits, sorted(labels)))
+    path = folder / f"rows-{hashlib.sha256(identity.encode()).hexdigest()[:16]}.sqlite"
     if not path.exists():
         partial = path.with_suffix(".partial")
         partial.unlink(missing_ok=True)
         with closing(sqlite3.connect(partial)) as db, db:
             db.execute("CREATE TABLE rows (digest BLOB UNIQUE, body TEXT, image TEXT)")
             for source in sources:
-                rows = _with_spans(
-                    filtered_rows(source, data, prompter), labels if for_mnem else ()
-                )
+                rows = _with_spans(filtered_rows(source, data, prompter), labels)
                 stop = source.rows and source.skip + source.rows
                 for row, spans in tqdm(islice(rows, source.skip, stop), source.path, unit=" rows"):
-                    body = json.dumps([astuple(row.context), row.caption, spans])
-                    values = (hashlib.sha1(body.encode()).digest(), body, row.image)
+                    body = json.dumps([astuple(row.context), row.caption, row.shown, spans])
+                    digest = hashlib.sha1(f"{source.path} {body}".encode()).digest()
+                    values = (digest, body, row.image)
                     db.execute("INSERT OR IGNORE INTO rows VALUES (?, ?, ?)", values)
             if not db.total_changes:
                 raise InputError(f"No row of {sources[0].path} passes the recipe's filters.")
@@ -72,11 +73,19 @@ def prepare_rows(
     return RowStore(path)
 
 
+def _hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def _with_spans(
     rows: Iterator[CaptionedRow], labels: Collection[str]
 ) -> Iterator[tuple[CaptionedRow, Spans]]:
-    recognizer = shared_recognizer(Backend())
+    checker = shared_checker(Backend())
     for row in rows:
-        spans = maskable_spans(row.caption, recognizer(row.caption), labels) if labels else []
-        if spans or not labels:
+        if not labels:
+            yield row, []
+            continue
+        names = [TaggedName(*name) for name in row.names] or checker.names(row.caption)
+        if spans := maskable_spans(row.caption, names, labels):
             yield row, spans

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from training.describer import Describer, reversed_pair
 from training.recipe import RowSource
-from training.true_targets import supported_part
 from training.wit import part_of, read_wit
 from wiki_assist.captions.prompt.prompter import Prompter
 from wiki_assist.errors import InputError
@@ -17,7 +15,6 @@ from wiki_assist.rows import read_records, to_row
 from wiki_assist.text.context import Context
 from wiki_assist.text.style import without_citation_marks
 
-DESCRIBED_AT_ONCE = 256
 UNKNOWN_HEADING = "Overview"
 """For a row that is below the lead, and does not say where. No heading would mean the lead."""
 
@@ -28,6 +25,10 @@ class CaptionedRow:
     caption: str
     image: str | None
     """A path, or for WIT a URL."""
+    shown: str = ""
+    """Where set, the caption says why this is here, from the one sentence in `section`."""
+    names: tuple[tuple[int, int, str], ...] = ()
+    """The start, end and label of the caption's names, where they were labelled."""
 
 
 def matching_files(data: Path, pattern: str) -> list[Path]:
@@ -43,14 +44,20 @@ def read_captioned(path: Path) -> Iterator[CaptionedRow]:
     for record in read_records(path):
         if isinstance(record, InputError):
             raise InputError(f"{path}: {record}")
-        row, caption = to_row(record, path.parent), record.get("caption")
-        if not isinstance(caption, str) or not caption.strip():
-            raise InputError(f"{path}: a row of {row.context.page_title!r} has no caption.")
-        image = str(row.image_path.resolve()) if row.image_path else None
-        context = row.context
-        if record.get("is_lead") is False and not context.section_title:
-            context = replace(context, section_title=UNKNOWN_HEADING)
-        yield CaptionedRow(context, caption, image)
+        yield captioned_row(record, path)
+
+
+def captioned_row(record: dict[str, Any], path: Path) -> CaptionedRow:
+    """Make a row of one record of the file at `path`."""
+    row = to_row(record, path.parent)
+    context = row.context
+    if not row.caption:
+        raise InputError(f"{path}: a row of {context.page_title!r} has no caption.")
+    if record.get("is_lead") is False and not context.section_title:
+        context = replace(context, section_title=UNKNOWN_HEADING)
+    image = str(row.image_path.resolve()) if row.image_path else None
+    names = tuple(tuple(name) for name in record.get("names") or ())
+    return CaptionedRow(context, row.caption, image, record.get("shown") or "", names)
 
 
 def filtered_rows(source: RowSource, data: Path, prompter: Prompter) -> Iterator[CaptionedRow]:
@@ -60,26 +67,9 @@ def filtered_rows(source: RowSource, data: Path, prompter: Prompter) -> Iterator
         for row in read_captioned(path)
     )
     kept: Iterator[CaptionedRow] = (row for row in rows if row.caption and _passes(source, row))
-    if source.described_by:
-        kept = _described(kept, Describer(source.described_by))
-    if source.cut_to_support:
-        cut = (replace(row, caption=supported_part(row.caption, row.context)) for row in kept)
-        kept = (row for row in cut if row.caption)
     if source.supported_only:
         kept = (row for row in kept if _is_supported(row, prompter))
-    if source.reverse:
-        pairs = (reversed_pair(row.context, row.caption) for row in kept)
-        kept = (CaptionedRow(context, target, None) for context, target in pairs if target)
     return kept
-
-
-def _described(rows: Iterator[CaptionedRow], describer: Describer) -> Iterator[CaptionedRow]:
-    while chunk := list(islice(rows, DESCRIBED_AT_ONCE)):
-        bare = [(row.context, row.caption) for row in chunk if not row.context.description]
-        written = iter(describer.describe(bare))
-        for row in chunk:
-            description = row.context.description or next(written)
-            yield replace(row, context=replace(row.context, description=description))
 
 
 def _passes(source: RowSource, row: CaptionedRow) -> bool:

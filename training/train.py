@@ -11,7 +11,7 @@ from huggingface_hub import hf_hub_download
 from training.architectures import TRAINABLE
 from training.batches import StageBatches, captioned
 from training.features import FeatureCache
-from training.precision import has_bf16, use_bf16_kernels
+from training.precision import has_bf16, has_int8, use_bf16_kernels, use_int8_kernels
 from training.recipe import Recipe, RowSource, Stage, read_recipe
 from training.row_store import RowStore, prepare_rows
 from training.sources import matching_files
@@ -36,7 +36,7 @@ def train(recipe: Recipe, data: Path, out: Path, cache: Path) -> Path:
 
     def prepared(sources: Sequence[RowSource], stage: Stage | None = None) -> RowStore:
         labels = stage.needed_entities if stage else []
-        rows = prepare_rows(sources, data, cache, reader.prompter, bool(labels), labels)
+        rows = prepare_rows(sources, data, out, reader.prompter, labels)
         if accelerator.is_main_process:
             patterns = {source.images for source in sources if source.images}
             features.fill(rows.images(), [f for p in patterns for f in matching_files(data, p)])
@@ -55,7 +55,9 @@ def train(recipe: Recipe, data: Path, out: Path, cache: Path) -> Path:
         dev_store = prepared([recipe.dev]) if recipe.dev else None
 
     if accelerator.device.type == "cpu":
-        if accelerator.mixed_precision == "no":
+        if recipe.precision == "int8" and has_int8():
+            use_int8_kernels(model)
+        elif accelerator.mixed_precision == "no":
             use_onednn(model)
         elif isinstance(model, T5PlusPlus):
             use_bf16_kernels(model)
@@ -96,14 +98,15 @@ def _manifest(recipe: Recipe, image_dimensions: int) -> Manifest:
         recipe=recipe.model_dump(mode="json", exclude_defaults=True),
         architecture=recipe.architecture,
         options=recipe.options,
+        writes_reasons=recipe.writes_reasons,
         hidden_inputs=list(recipe.hidden_inputs),
         revisions={
-            name: commit for name in (recipe.base, recipe.encoder) if (commit := _commit(name))
+            name: commit for name in (recipe.base, recipe.encoder) if (commit := hub_commit(name))
         },
     )
 
 
-def _commit(name: str) -> str | None:
+def hub_commit(name: str) -> str | None:
     """Give the hub's commit at which a model loads. A folder has none."""
     if name.startswith(OPEN_CLIP_PREFIX) or Path(name).is_dir():
         return None
@@ -112,7 +115,9 @@ def _commit(name: str) -> str | None:
 
 def _precision(recipe: Recipe) -> str:
     """Choose bf16 where the hardware has it. Never fp16: flan-t5 overflows in it."""
-    if recipe.precision != "auto":
+    if recipe.precision == "int8" and has_int8():
+        return "no"
+    if recipe.precision in ("no", "bf16"):
         return recipe.precision
     return "bf16" if has_bf16() else "no"
 
@@ -122,7 +127,7 @@ def main() -> None:
     parser.add_argument("recipe", type=Path)
     parser.add_argument("--data", type=Path, required=True, help="the folder of the recipe's files")
     parser.add_argument("--out", type=Path, required=True, help="for checkpoints and models")
-    parser.add_argument("--cache", type=Path, default=Path("runs/cache"), help="rows and features")
+    parser.add_argument("--cache", type=Path, default=Path("runs/cache"), help="image features")
     arguments = parser.parse_args()
     print(train(read_recipe(arguments.recipe), arguments.data, arguments.out, arguments.cache))
 

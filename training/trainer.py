@@ -16,7 +16,7 @@ from training.batches import Example, StageBatches, collate
 from training.recipe import Recipe, Stage
 from wiki_assist.errors import InputError
 from wiki_assist.formats import check_version
-from wiki_assist.models.pytorch.model import IGNORED_LABEL, CaptionModel
+from wiki_assist.models.pytorch.model import CaptionModel
 
 CHECKPOINT_VERSION = 1
 
@@ -52,6 +52,15 @@ def rate_share(stage: Stage, step: int, steps: int) -> float:
     return 1 - (1 - stage.final_rate_share) * (step - warmup) / (steps - warmup)
 
 
+def _agrees(then: Any, now: Any) -> bool:
+    """Compare settings. A key that is new since then, or was off and is gone, makes no change."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        return all(_agrees(v, now[key]) if key in now else not v for key, v in then.items())
+    if isinstance(then, list) and isinstance(now, list):
+        return len(then) == len(now) and all(map(_agrees, then, now))
+    return bool(then == now)
+
+
 class Trainer:
     def __init__(
         self,
@@ -67,11 +76,13 @@ class Trainer:
         self.dev = dev
         self.out = out
         self.position = Position()
+        self._rows: list[str] = []
         trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
         optimizer = torch.optim.AdamW(trained, betas=(0.9, 0.98))
         self.parallel_model, self.optimizer = accelerator.prepare(model, optimizer)
 
     def run(self, stages: Sequence[StageBatches]) -> None:
+        self._rows = [batches.rows.digest for batches in stages]
         self._resume()
         while self.position.stage < len(stages):
             batches = stages[self.position.stage]
@@ -111,15 +122,20 @@ class Trainer:
         for group in self.optimizer.param_groups:
             group["lr"] = rate
         self.model.train()
-        batch, labels = collate(examples, self.model.manifest.feature_dimensions)
-        labels = labels.to(accelerator.device)
-        losses = self.parallel_model(batch.to(accelerator.device), labels)
-        loss = losses.sum() / (labels != IGNORED_LABEL).sum()
-        accelerator.backward(loss)
+        tokens, total = sum(len(example.target) for example in examples), 0.0
+        # Short targets go apart from long ones, which saves a third of the decoder's padding.
+        by_length = sorted(examples, key=lambda example: len(example.target))
+        middle = len(examples) * 5 // 8
+        for part in filter(None, (by_length[:middle], by_length[middle:])):
+            batch, labels = collate(part, self.model.manifest.feature_dimensions)
+            device = accelerator.device
+            loss = self.parallel_model(batch.to(device), labels.to(device)).sum() / tokens
+            accelerator.backward(loss)
+            total += loss.item()
         accelerator.clip_grad_norm_(self.model.parameters(), 1.0)
         self.optimizer.step()
         self.optimizer.zero_grad()
-        return float(loss.item())
+        return total
 
     def _dev_loss(self) -> float:
         losses = row_losses(self.model.eval(), self.dev, self.recipe.batch_size)
@@ -135,7 +151,8 @@ class Trainer:
         settings = self.recipe.model_dump(mode="json", exclude={"save_every", "check_every", "dev"})
         begun = self.position.stage + bool(self.position.step)
         processes = self.accelerator.num_processes
-        return {**settings, "stages": settings["stages"][:begun], "processes": processes}
+        stages, rows = settings["stages"][:begun], self._rows[:begun]
+        return {**settings, "stages": stages, "rows": rows, "processes": processes}
 
     def _save_checkpoint(self) -> None:
         if self.accelerator.is_main_process:
@@ -157,12 +174,8 @@ class Trainer:
         check_version(state["format_version"], CHECKPOINT_VERSION, path)
         self.position = Position(**state["position"])
         now = self._settings_so_far()
-        # Through the recipe's types, so that keys added since the checkpoint take their defaults.
-        then = {
-            **state["settings"],
-            "stages": [Stage(**s).model_dump(mode="json") for s in state["settings"]["stages"]],
-        }
-        if changed := [key for key, value in then.items() if now.get(key) != value]:
+        then = state["settings"]
+        if changed := [key for key, value in then.items() if not _agrees(value, now.get(key))]:
             raise InputError(f"{path} was made with other {changed[0]}. Choose another --out.")
         self.model.set_trained_weights(state["weights"])
         self.optimizer.load_state_dict(state["optimizer"])

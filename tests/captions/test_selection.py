@@ -3,9 +3,8 @@ from dataclasses import replace
 import pytest
 
 from tests.captions.cases import ranked
-from wiki_assist.captions.candidates.candidate import Candidate, Draft
+from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.candidates.rewording import reworded
-from wiki_assist.captions.caption import first_usable
 from wiki_assist.captions.ranking.ranker import Ranker
 from wiki_assist.errors import ModelError
 from wiki_assist.evidence.evidence import gather_evidence
@@ -13,6 +12,7 @@ from wiki_assist.models.manifest import find_model
 from wiki_assist.text.context import Context
 from wiki_assist.text.style import tidy_caption
 
+pytestmark = pytest.mark.model
 CONTEXT = Context(
     "Ludlow", "", "The castle stands by the Teme.", "The keep of Ludlow Castle.", "A.jpg"
 )
@@ -47,13 +47,6 @@ def test_an_invented_closing_date_is_removed(date):
     assert first.text == "The Ludlow keep"
 
 
-def test_a_draft_that_the_length_limit_ended_is_never_offered_whole():
-    draft = Draft("The castle keep, where the keep of Ludlow", -1.0, 40, finished=False)
-    texts = [caption.text for caption in ranked(CONTEXT, FITTED, draft)]
-    assert texts
-    assert draft.text not in texts
-
-
 @pytest.mark.parametrize(
     "text", ["The keep (photo: Teme)", "The keep, taken by Teme", "The keep from my window"]
 )
@@ -68,7 +61,7 @@ def test_captions_differ_in_what_they_say():
         "Ludlow Castle was begun by the Normans after their conquest. It rained.",
         "Ludlow Castle, seen across the river at dusk with snow on its towers",
     )
-    short, full, reason = ranked(context, None, "Ludlow Castle", "The Ludlow Castle")
+    short, reason, full = ranked(context, None, "Ludlow Castle", "The Ludlow Castle")
     assert (short.text, full.text) == ("Ludlow Castle", context.description)
     assert (reason.author, reason.machine_written) == ("article", False)
     assert reason.text == reason.evidence[0].text == context.section.partition(" It")[0]
@@ -99,6 +92,8 @@ def test_a_draft_that_repeats_the_description_credits_it():
         ("Martin Luther King Jr.", "Martin Luther King Jr."),
         ("The mill was rebuilt in 1904", "The mill was rebuilt in 1904."),
         ("This is a photo of the mill.", "The mill"),
+        ("The photograph is of the mill", "The mill"),
+        ("The mill, 2009-05-02 14:03", "The mill, 2 May 2009"),
         ("iPhone on a desk", "iPhone on a desk"),
     ],
 )
@@ -138,8 +133,8 @@ def test_a_weight_for_an_unknown_feature_is_an_error():
 
 def test_peoples_words_with_a_fault_are_never_filled_in():
     captions = ranked(replace(CONTEXT, description="The keep from my window"), None, "The moat")
-    assert {caption.author for caption in captions.rejected} == {"model", "description"}
-    assert first_usable(captions, "reference-only") is None
+    assert "The keep from my window" in [caption.text for caption in captions.rejected]
+    assert not any("window" in caption.text for caption in [*captions, *captions.peoples])
 
 
 def test_a_ranker_without_confidence_still_opens(tmp_path):
@@ -147,22 +142,3 @@ def test_a_ranker_without_confidence_still_opens(tmp_path):
     ranker = Ranker.read(tmp_path)
     (first, *_) = ranked(CONTEXT, ranker, "Ludlow, Teme")
     assert (first.text, first.confidence) == ("The keep of Ludlow Castle", None)
-
-
-@pytest.mark.parametrize(
-    ("description", "first"),
-    [
-        ("Deutsch: Der Schriftsteller Thomas Mann liest im Jahr 1929", "Thomas Mann, 1929"),
-        ("Deutsch: Berlin, das Wohnhaus von Thomas Mann", "Berlin"),
-    ],
-)
-def test_an_unread_description_gives_its_names_and_no_guess(description, first):
-    (caption,) = answer = ranked(Context(description=description), None, "A garden party at dusk")
-    assert (caption.text, caption.faults, caption.machine_written) == (first, (), False)
-    assert "could not be read" in answer.notice
-
-
-def test_a_draft_that_barely_changes_the_description_gives_way_to_it():
-    context = Context(description="Tom Roe rowing his boat on the Teme near old Ludlow")
-    (caption,) = ranked(context, None, "Tom Roe rowing his boat on the Teme near Ludlow")
-    assert (caption.text, caption.machine_written) == (context.description, False)

@@ -2,10 +2,13 @@ import json
 
 import pytest
 
+from tests.captions.cases import case_of
 from wiki_assist import Assistant
+from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import InputError
 from wiki_assist.rows import read_rows
+from wiki_assist.text.context import Context
 from wiki_assist.text.words import names_it
 
 ROW = {
@@ -38,3 +41,20 @@ def test_a_name_matches_as_whole_words():
 def test_impossible_wishes_are_refused(names, cause):
     with pytest.raises(InputError, match=cause):
         Steering(*names)
+
+
+def test_a_name_that_nothing_supports_is_never_offered(captioner):
+    context = Context("Hurricane Emily", "", "It passed Puerto Rico.", "The eye of Hurricane Emily")
+    steering = Steering(require=("Jamaica",), forbid=("Emily",))
+    (answer,) = captioner.caption([CaptionRequest(context, steering=steering)])
+    assert answer == []
+    assert answer.notice
+
+
+def test_names_are_fitted_to_the_sources(captioner):
+    case = case_of(Context(section="It passed Puerto Rico.", image_name="puerto rico.jpg"))
+    steering = Steering(require=("puerto rico",), forbid=("John Smeaton", "Plymouth Hoe"))
+    steering = steering.fitted(case.evidence, case.checker)
+    assert steering.require == ("Puerto Rico",)
+    assert not steering.allows("Smeaton in 1780")
+    assert steering.allows("A hoe")

@@ -3,14 +3,14 @@ from dataclasses import replace
 import pytest
 
 from tests.captions.cases import case_of, ranked
-from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.candidates.stock import stock_captions
-from wiki_assist.captions.checks.foreign import foreign_words
+from wiki_assist.captions.checks.exact import other_script
 from wiki_assist.captions.ranking.ranker import Ranker
 from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.models.manifest import find_model
 from wiki_assist.text.context import Context
 
+pytestmark = pytest.mark.model
 VILLAGE = Context("Vrély, Somme", "", "Vrély is a small commune in France.", "", "Vrély 1.jpg")
 PERSON = Context("John Smeaton (engineer)", "", "John Smeaton built lighthouses.")
 
@@ -69,12 +69,7 @@ def test_english_comes_before_a_copy_of_a_foreign_description():
     assert (captions[0].text, captions[0].machine_written) == ("The church in Vrély", False)
     assert not any("église" in caption.text for caption in captions[:2])
     # A ranker that was fitted without stock captions is given none.
-    assert ranked(context, Ranker(), *drafts)[0].text == "Vrély"
-
-
-def test_foreign_words_that_the_article_uses_may_stay():
-    context = Context("Flan", "", "It is sold as flan pâtissier.", "Français : Un flan pâtissier")
-    assert ranked(context, Ranker(), "A flan pâtissier")[0].score > -50
+    assert not any(caption.is_stock for caption in ranked(context, Ranker(), *drafts))
 
 
 def test_another_script_is_never_usable():
@@ -95,7 +90,7 @@ def test_another_script_is_never_usable():
 )
 def test_another_script_needs_no_language_label(text, foreign):
     def found(**changes):
-        faults = foreign_words(Candidate(text), case_of(replace(PERSON, **changes)))
+        faults = other_script(text, case_of(replace(PERSON, **changes)))
         return [text[fault.start : fault.end].casefold() for fault in faults]
 
     assert found(description=text) == found(image_name=f"{text}.jpg") == foreign

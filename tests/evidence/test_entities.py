@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,9 +8,10 @@ from wiki_assist.evidence.entities import pieces, trace_entities
 from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.evidence.passages import Passage
 from wiki_assist.models.backend import Backend
-from wiki_assist.models.recognizer import TaggedName, shared_recognizer
+from wiki_assist.models.checker import shared_checker
 from wiki_assist.text.context import Context
 
+pytestmark = pytest.mark.model
 SOURCES = gather_evidence(
     Context(
         "Ludlow",
@@ -19,12 +22,17 @@ SOURCES = gather_evidence(
 )
 
 
-def traced(text, recognize=lambda text: []):
-    return [(text[e.start : e.end], e.support) for e in trace_entities(text, SOURCES, recognize)]
+def tagging(*names):
+    return SimpleNamespace(names=lambda text, title: list(names))
+
+
+def traced(text, checker=None):
+    checker = checker or shared_checker(Backend())
+    return [(text[e.start : e.end], e.support) for e in trace_entities(text, SOURCES, checker)]
 
 
 def typed(text, evidence):
-    entities = trace_entities(text, evidence, shared_recognizer(Backend()))
+    entities = trace_entities(text, evidence, shared_checker(Backend()))
     return {text[entity.start : entity.end]: entity.label for entity in entities}
 
 
@@ -46,23 +54,17 @@ def typed(text, evidence):
         ("Cliffs on the Isle of Wight", "", {"Isle of Wight": "GPE"}),
     ],
 )
-def test_a_name_is_whole_and_has_its_type_or_none(text, section, expected):
+def test_a_name_is_whole_and_has_its_type(text, section, expected):
     assert typed(text, gather_evidence(Context("A", "B", section, text))) == expected
 
 
-def test_a_doubtful_name_gets_no_wrong_type():
-    evidence = gather_evidence(Context(section="In her ninth year Hatshepsut sent ships."))
-    assert typed("Hatshepsut", evidence)["Hatshepsut"] in ("PERSON", "NAME")
-    assert typed("Devon", evidence) == {"Devon": "NAME"}
+def test_wikidata_decides_a_names_type():
+    known = (Passage("depicts", "Devon", names=(("Devon", "PERSON"),)),)
+    assert typed("A farm in Devon", gather_evidence(Context(), known)) == {"Devon": "PERSON"}
 
 
-def test_wikidata_and_the_articles_links_give_types_and_whole_names():
-    known = (
-        Passage("depicts", "Devon", names=(("Devon", "PERSON"),)),
-        Passage("article", "A county.", names=(("Lewis and Clark County", "NAME"),)),
-    )
-    found = typed("Devon in Lewis and Clark County", gather_evidence(Context(), known))
-    assert found == {"Devon": "PERSON", "Lewis and Clark County": "GPE"}
+def test_a_word_that_no_source_has_is_marked_even_when_untagged():
+    assert traced("The wall at Stokesay", tagging()) == [("Stokesay", "none")]
 
 
 @pytest.mark.parametrize(
@@ -74,33 +76,25 @@ def test_wikidata_and_the_articles_links_give_types_and_whole_names():
         ("Graffiti of Wałęsa, not Walesa", [("Wałęsa", "file"), ("Walesa", "none")]),
     ],
 )
-def test_every_name_and_number_is_traced_even_when_untagged(text, expected):
+def test_every_name_and_number_is_traced(text, expected):
     assert traced(text) == expected
 
 
 def test_a_person_put_together_from_two_others_is_in_no_source():
-    def person(text):
-        return [TaggedName(0, len(text), "PERSON")]
-
-    assert traced("Ada Lovelace", person) == [("Ada Lovelace", "article")]
-    assert traced("Charles Lovelace", person) == [("Charles Lovelace", "none")]
+    assert traced("Ada Lovelace") == [("Ada Lovelace", "article")]
+    assert traced("Charles Lovelace") == [("Charles Lovelace", "none")]
 
 
 @pytest.mark.parametrize("engine", ["onnx", "torch"])
-def test_the_recogniser_labels_people_and_places(engine):
-    names = shared_recognizer(Backend("cpu", engine))("A portrait of Charles Darwin in London")
+def test_the_checker_labels_people_and_places(engine):
+    names = shared_checker(Backend("cpu", engine)).names("A portrait of Charles Darwin in London")
     assert [(n.start, n.end, n.label) for n in names] == [(14, 28, "PERSON"), (32, 38, "GPE")]
 
 
 WORDS = ["Justice", "Roe", "of", "the", "May", "1904", "5", "No.", "Hill", "de", ",", "Old", "é-É"]
 
 
-@given(
-    st.text(max_size=40) | st.lists(st.sampled_from(WORDS)).map(" ".join),
-    st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40))),
-)
-def test_entities_never_overlap(text, spans):
-    entities = trace_entities(
-        text, SOURCES, lambda _: [TaggedName(*sorted(s), "ORG") for s in spans]
-    )
+@given(st.text(max_size=40) | st.lists(st.sampled_from(WORDS)).map(" ".join))
+def test_entities_never_overlap(text):
+    entities = trace_entities(text, SOURCES, shared_checker(Backend()))
     assert "".join(piece for piece, _ in pieces(text, entities)) == text

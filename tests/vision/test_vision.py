@@ -1,10 +1,12 @@
 import json
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
 import torch
 from PIL import Image
 
+from tests.conftest import need
 from tests.pictures import blank_png, encoded, lighthouse
 from wiki_assist.errors import ImageError, ModelError
 from wiki_assist.models.backend import Backend
@@ -72,6 +74,7 @@ def test_the_default_encoder_matches_a_picture_to_its_words(captioner):
 
 
 def test_open_clip_loads_a_local_checkpoint(tmp_path):
+    need(find_spec("open_clip"), "needs the open-clip extra")
     import open_clip
 
     config = {

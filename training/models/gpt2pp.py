@@ -24,7 +24,7 @@ class Gpt2PlusPlus(DecoderModel):
         self.gpt2: Any = pretrained(
             GPT2LMHeadModel.from_pretrained, manifest.base, manifest.base_revision, **rates
         )
-        self.add_adapter(self.gpt2)
+        self.adapt(self.gpt2)
         self.projector = ImageProjector(manifest, self.gpt2.config.n_embd)
         self.mask_vector = nn.Parameter(torch.zeros(self.gpt2.config.n_embd))
         # GPT-2's one special token would tell it that a new document begins.

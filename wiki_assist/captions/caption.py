@@ -61,13 +61,19 @@ class Answer(list[Caption]):
     """The captions that passed every check, best first."""
 
     def __init__(
-        self, captions: Iterable[Caption] = (), rejected: Iterable[Caption] = (), notice: str = ""
+        self,
+        captions: Iterable[Caption] = (),
+        rejected: Iterable[Caption] = (),
+        notice: str = "",
+        peoples: Iterable[Caption] = (),
     ) -> None:
         super().__init__(captions)
         self.rejected = list(rejected)
         """Some of the drafts that failed, each with its faults."""
         self.notice = notice
         """What to tell the editor, where the file page says little or no draft passed."""
+        self.peoples = list(peoples)
+        """The best that passed and that the model did not write, whether listed above or not."""
 
 
 def first_usable(captions: list[Caption], model_text: str) -> Caption | None:

@@ -1,10 +1,11 @@
 """A loaded model: contexts and pictures in, ranked captions out."""
 
+import math
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from PIL import Image
@@ -12,11 +13,13 @@ from PIL import Image
 from wiki_assist.captions.candidates.candidate import Draft
 from wiki_assist.captions.caption import Answer
 from wiki_assist.captions.checks.fault import Case
-from wiki_assist.captions.prompt.prompter import Prompt
+from wiki_assist.captions.prompt.prompter import NOTHING, Prompt
+from wiki_assist.captions.prompt.reader import ModelInput
 from wiki_assist.captions.ranking.ranker import Ranker
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.rules.reader import reader_for
-from wiki_assist.captions.selection import select_captions
+from wiki_assist.captions.selection import Selection
+from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import ModelError
 from wiki_assist.models.architectures import ARCHITECTURES, Architecture
 from wiki_assist.models.backend import Backend
@@ -27,17 +30,23 @@ from wiki_assist.models.beam_search import (
     forbid_repeats,
     forbid_tokens,
 )
+from wiki_assist.models.checker import Checker
 from wiki_assist.models.interfaces import Encoder, Engine, Vector
 from wiki_assist.models.manifest import DEFAULT_MODEL, Manifest, find_model
 from wiki_assist.models.onnx.engine import OnnxEngine
 from wiki_assist.models.phrases import Phrases
 from wiki_assist.models.tokenizer import Tokenizer
-from wiki_assist.vision.maps import is_map
+from wiki_assist.vision.embedder import Embedder
+from wiki_assist.vision.kinds import picture_kinds
 
 if TYPE_CHECKING:
     from wiki_assist.models.pytorch.model import CaptionModel
 
 BEAMS = 4
+REASON_BEAMS = 2
+REASON_FLOOR = -3.2
+"""In log-probability. Most drafts of a reason that are less likely are false or garbled."""
+_REFUSAL = math.log(0.6)  # how sure the model must be that it has nothing to say
 MAX_TOKENS = 40
 _LONGEST_REPEAT = 6  # tokens; one rare name can be five
 
@@ -79,82 +88,117 @@ class Captioner:
         return self.embedder.encoder
 
     def caption(self, requests: Sequence[CaptionRequest]) -> list[Answer]:
-        """Write a few distinct captions for each request, best first."""
+        """Draft what each picture shows, check it, and then draft why it is in its article."""
         requests = [self._prepared(request) for request in requests]
-        return [
-            select_captions(drafts, self.case(request), self.ranker)
+        selections = [
+            Selection(drafts, self.case(request), request.steering, self.ranker)
             for request, drafts in zip(requests, self.draft(requests), strict=True)
         ]
+        asked = [
+            (request, selection, likelihood, sentence)
+            for request, selection in zip(requests, selections, strict=True)
+            for likelihood, sentence in selection.sentences()
+        ]
+        found = self.draft_reasons([(r, own.shown, sentence.text) for r, own, _, sentence in asked])
+        for (_, selection, likelihood, sentence), drafts in zip(asked, found, strict=True):
+            selection.add_reasons(likelihood, sentence, drafts)
+        return [selection.answer() for selection in selections]
 
     def case(self, request: CaptionRequest) -> Case:
         """Gather what this request's captions are checked against."""
-        asks = cache(partial(self._looks_like_a_map, request.embedding))
-        return Case(request.evidence, request.steering, self.reader.recognizer, asks)
+        return case_of(request, self.reader.checker, lambda: self.embedder)
 
     def draft(self, requests: Sequence[CaptionRequest]) -> list[list[Draft]]:
-        """Give the model's raw outputs. Cut-off ones are kept only where none finished."""
-        drafts: dict[int, list[Draft]] = {}
+        """Give the model's raw captions of what each picture shows."""
         requests = [self._prepared(request) for request in requests]
         with self._lock:
             inputs = [self.reader.read(request) for request in requests]
-            order = sorted(range(len(inputs)), key=lambda i: len(inputs[i].prompt.token_ids))
-            for start in range(0, len(order), self.backend.batch_size):
-                batch = order[start : start + self.backend.batch_size]
-                found = self._search(
-                    [inputs[i].prompt for i in batch],
-                    [inputs[i].features for i in batch],
-                    [requests[i] for i in batch],
-                )
-                drafts.update(zip(batch, found, strict=True))
-        return [drafts[index] for index in range(len(requests))]
+            steerings = [request.steering for request in requests]
+            return self._write(inputs, steerings, self.beams, -math.inf)
+
+    def draft_reasons(self, asked: Sequence[tuple[CaptionRequest, str, str]]) -> list[list[Draft]]:
+        """Draft a caption with a reason for each request, with what is shown and a sentence."""
+        if not self.manifest.writes_reasons:
+            return [[] for _ in asked]
+        with self._lock:
+            inputs = [
+                self.reader.read_reason(shown, request.context.page_title, sentence)
+                for request, shown, sentence in asked
+            ]
+            steerings = [request.steering for request, _, _ in asked]
+            return self._write(inputs, steerings, REASON_BEAMS, REASON_FLOOR)
 
     def embed(self, picture: Image.Image | None) -> Vector | None:
         return None if picture is None else self._checked(self.embedder.embed_images([picture])[0])
 
     def _prepared(self, request: CaptionRequest) -> CaptionRequest:
-        """Embed the picture, and forbid the surnames of forbidden people."""
+        """Embed the picture, and fit the steering's names to the sources."""
         given = request.embedding
         embedding = self.embed(request.picture) if given is None else self._checked(given)
-        steering = request.steering.with_surnames(self.reader.recognizer)
+        steering = request.steering.fitted(request.evidence, self.reader.checker)
         return replace(request, embedding=embedding, steering=steering)
-
-    def _looks_like_a_map(self, embedding: Vector | None) -> bool | None:
-        if embedding is not None:
-            with suppress(ModelError):  # an encoder such as ResNet reads no text
-                return is_map(embedding, self.embedder)
-        return None
 
     def _checked(self, embedding: Vector) -> Vector:
         if len(embedding) != self.manifest.image_dimensions:
             raise ModelError(f"This model was not trained with the encoder {self.embedder.name}.")
         return embedding
 
-    def _search(
-        self,
-        prompts: list[Prompt],
-        features: list[Vector | None],
-        requests: list[CaptionRequest],
+    def _write(
+        self, inputs: list[ModelInput], steerings: list[Steering], beams: int, floor: float
     ) -> list[list[Draft]]:
-        prompter, pairs = self.reader.prompter, list(zip(prompts, requests, strict=True))
+        """Run the inputs in batches of like length."""
+        drafts: dict[int, list[Draft]] = {}
+        order = sorted(range(len(inputs)), key=lambda i: len(inputs[i].prompt.token_ids))
+        for start in range(0, len(order), self.backend.batch_size):
+            batch = order[start : start + self.backend.batch_size]
+            found = self._search(
+                [inputs[i] for i in batch], [steerings[i] for i in batch], beams, floor
+            )
+            drafts.update(zip(batch, found, strict=True))
+        return [drafts[index] for index in range(len(inputs))]
+
+    def _search(
+        self, inputs: list[ModelInput], steerings: list[Steering], beams: int, floor: float
+    ) -> list[list[Draft]]:
+        prompts = [own.prompt for own in inputs]
+        pairs = list(zip(steerings, prompts, strict=True))
         constraints = [
-            forbid_tokens(prompter.tokenizer.unwritable_tokens),
+            forbid_tokens(self.reader.prompter.tokenizer.unwritable_tokens),
             forbid_repeats(_LONGEST_REPEAT),
-            forbid_phrases([self._phrases(r.steering.forbid, prompt) for prompt, r in pairs]),
+            forbid_phrases([self._phrases(steering.forbid, prompt) for steering, prompt in pairs]),
         ]
-        required = [self._phrases(r.steering.require, prompt) for prompt, r in pairs]
-        token_ids = [prompt.token_ids for prompt in prompts]
+        required = [self._phrases(steering.require, prompt) for steering, prompt in pairs]
+        token_ids, features = [p.token_ids for p in prompts], [own.features for own in inputs]
         found = beam_search(
-            self.engine, token_ids, features, self.beams, MAX_TOKENS, constraints, required
+            self.engine, token_ids, features, beams, MAX_TOKENS, constraints, required, floor
         )
         return [self._drafts(*pair) for pair in zip(prompts, found, strict=True)]
 
     def _drafts(self, prompt: Prompt, hypotheses: list[Hypothesis]) -> list[Draft]:
-        drafts = []
-        for found in [found for found in hypotheses if found.finished] or hypotheses:
-            text = self.reader.prompter.decode(list(found.tokens), prompt.spelling)
-            drafts.append(Draft(text, found.log_probability, len(found.tokens), found.finished))
-        return drafts
+        """Decode those that finished. Where the model rather says "none", there are none."""
+        decode = self.reader.prompter.decode
+        drafts = [
+            Draft(decode(list(own.tokens), prompt.spelling), own.log_probability, len(own.tokens))
+            for own in hypotheses
+            if own.finished
+        ]
+        if any(own.text == NOTHING and own.log_probability > _REFUSAL for own in drafts):
+            return []
+        return [draft for draft in drafts if draft.text != NOTHING]
 
     def _phrases(self, names: tuple[str, ...], prompt: Prompt) -> Phrases | None:
         forms = (self.reader.prompter.spellings(prompt.spelling.fold(name)) for name in names)
         return Phrases(spellings) if (spellings := tuple(filter(None, forms))) else None
+
+
+def case_of(request: CaptionRequest, checker: Checker, embedder: Callable[[], Embedder]) -> Case:
+    """Gather what a request's captions are checked against. `embedder` is asked only at need."""
+
+    @cache
+    def kinds() -> dict[str, float]:
+        if request.embedding is not None:
+            with suppress(ModelError):  # an encoder such as ResNet reads no text
+                return picture_kinds(request.embedding, embedder())
+        return {}
+
+    return Case(request.evidence, checker, kinds)

@@ -15,10 +15,6 @@ from wiki_assist.text.context import Context
 class CaptionRequest:
     context: Context
     picture: Image.Image | None = None
-    file_facts: str = ""
-    """More of the file page, as plain text. It supports names, and the model does not read it."""
-    article_text: str = ""
-    """The whole article's prose, which is used in the same way."""
     embedding: Vector | None = field(default=None, compare=False, repr=False)
     """In place of the picture, where it has been embedded already."""
     steering: Steering = field(default_factory=Steering)
@@ -27,13 +23,4 @@ class CaptionRequest:
 
     @property
     def evidence(self) -> Evidence:
-        more = (Passage("file page", self.file_facts), Passage("article", self.article_text))
-        return gather_evidence(self.context, (*self.passages, *more))
-
-    @property
-    def has_little_to_go_on(self) -> bool:
-        return self.evidence.says_little
-
-    def sources(self) -> Evidence:
-        """Give the evidence. This is its released name."""
-        return self.evidence
+        return gather_evidence(self.context, self.passages)

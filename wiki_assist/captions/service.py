@@ -5,22 +5,21 @@ from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.caption import Answer, Caption
-from wiki_assist.captions.captioner import Captioner
+from wiki_assist.captions.captioner import Captioner, case_of
 from wiki_assist.captions.checks import CHECKS_OF_TYPED_TEXT, faults_of
-from wiki_assist.captions.checks.fault import Case, Fault
+from wiki_assist.captions.checks.fault import Case
+from wiki_assist.captions.checks.meaning import Judgement, judge
 from wiki_assist.captions.prefetch import Item, Preparer, in_order
 from wiki_assist.captions.queue import CaptionQueue, Ticket
 from wiki_assist.captions.request import CaptionRequest
+from wiki_assist.captions.selection import traced_caption
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import AssistError, InputError
-from wiki_assist.evidence.citations import citations_for
-from wiki_assist.evidence.entities import trace_entities
 from wiki_assist.evidence.picture import Picture
 from wiki_assist.models.backend import Backend
+from wiki_assist.models.checker import shared_checker
 from wiki_assist.models.manifest import shipped_models
-from wiki_assist.models.recognizer import shared_recognizer
 from wiki_assist.settings import Settings
 from wiki_assist.text.context import Context
 from wiki_assist.wiki.article import Article
@@ -32,7 +31,7 @@ class CaptionService:
         self.queue = CaptionQueue(settings.queue)
         # A visitor may choose among these, and never name a folder.
         self.model_names = list(dict.fromkeys([settings.model, *sorted(shipped_models())]))
-        self.recognizer = shared_recognizer(self.backend)
+        self.checker = shared_checker(self.backend)
         self._capacity = settings.queue
         self._preparer = Preparer(self.queue.idle)
         self._loaded = dict(captioners)
@@ -55,8 +54,8 @@ class CaptionService:
         captioner = self.captioner()
         report("Loading the image encoder (2 of 3)")
         captioner.load_encoder()
-        report("Loading the entity recogniser (3 of 3)")
-        self.recognizer.load()
+        report("Loading the checker (3 of 3)")
+        self.checker.load()
 
     def request(
         self,
@@ -68,7 +67,12 @@ class CaptionService:
         """Build the model's request for one image, downloading and embedding it if need be."""
         embedding = picture.embedding(self.captioner(model).embedder)
         request = text_request(article, picture)
-        return replace(request, embedding=embedding, steering=steering or Steering())
+        return replace(
+            request,
+            embedding=embedding,
+            steering=steering or Steering(),
+            passages=request.passages + picture.translated(request.evidence),
+        )
 
     def row_request(
         self, context: Context, picture: bytes | None, steering: Steering
@@ -93,19 +97,14 @@ class CaptionService:
         return in_order(items, submit, min(ahead, self._capacity))
 
     def check(self, text: str, request: CaptionRequest) -> Caption:
-        """Trace and check words that the model did not write. It loads only the recogniser."""
-        case = Case(request.evidence, request.steering, self.recognizer)
-        return self._traced(text, case, faults_of(Candidate(text), case, CHECKS_OF_TYPED_TEXT))
+        """Trace and check words that the model did not write. It loads only the checker."""
+        case = Case(request.evidence, self.checker)
+        return traced_caption(text, Judgement(faults_of(text, case, CHECKS_OF_TYPED_TEXT)), case)
 
     def judge(self, text: str, request: CaptionRequest) -> Caption:
         """Check anyone's caption as strictly as a draft."""
-        case = self.captioner().case(request)
-        return self._traced(text, case, faults_of(Candidate(text), case))
-
-    def _traced(self, text: str, case: Case, faults: tuple[Fault, ...]) -> Caption:
-        entities = trace_entities(text, case.evidence, self.recognizer)
-        cited = citations_for(text, case.evidence)
-        return Caption(text, "article", 0.0, entities, faults=faults, evidence=cited)
+        case = case_of(request, self.checker, lambda: self.captioner().embedder)
+        return traced_caption(text, judge(text, case), case)
 
     def _embed(self, picture: Picture) -> None:
         picture.embedding(self.captioner().embedder)

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from wiki_assist.captions.rules.rule import Rule
 from wiki_assist.errors import InputError
-from wiki_assist.models.recognizer import Recognizer
+from wiki_assist.evidence.evidence import Evidence
+from wiki_assist.models.checker import Checker
 from wiki_assist.text.words import names_it, words_of
 
 MAX_REQUIRED, MAX_FORBIDDEN, MAX_NAME_CHARACTERS = 4, 50, 100
@@ -33,12 +35,14 @@ class Steering:
         if both := [name for name in self.forbid if any(names_it(r, name) for r in self.require)]:
             raise InputError(f"“{both[0]}” is both required and forbidden.")
 
-    def with_surnames(self, recognizer: Recognizer) -> "Steering":
-        """Forbid each forbidden person's surname too, unless a required name has it."""
-        people = [name for name in self.forbid if _is_a_person(name, recognizer)]
+    def fitted(self, evidence: Evidence, checker: Checker) -> "Steering":
+        """Spell required names as the sources do, and forbid forbidden people's surnames too."""
+        require = tuple(_as_spelt(name, evidence) for name in self.require)
+        people = [name for name in self.forbid if _is_a_person(name, checker)]
         surnames = [_SUFFIX.sub("", name).split()[-1] for name in people]
         free = [s for s in surnames if not any(names_it(name, s) for name in self.require)]
-        return replace(self, forbid=tuple(dict.fromkeys([*self.forbid, *free]))[:MAX_FORBIDDEN])
+        forbid = tuple(dict.fromkeys([*self.forbid, *free]))[:MAX_FORBIDDEN]
+        return replace(self, require=require, forbid=forbid)
 
     def allows(self, caption: str) -> bool:
         return not any(names_it(caption, name) for name in self.forbid)
@@ -47,8 +51,16 @@ class Steering:
         return all(names_it(caption, name) for name in self.require)
 
 
-def _is_a_person(name: str, recognizer: Recognizer) -> bool:
-    return " " in name and any(found.label == "PERSON" for found in recognizer(name.title()))
+def _as_spelt(name: str, evidence: Evidence) -> str:
+    """Give a name the capitals that the sources, other than the file's name, mostly give it."""
+    pattern = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
+    texts = (passage.text for passage in evidence.passages if passage.kind != "file name")
+    spellings = Counter(spelling for text in texts for spelling in pattern.findall(text))
+    return max(spellings, key=spellings.__getitem__, default=name)
+
+
+def _is_a_person(name: str, checker: Checker) -> bool:
+    return " " in name and any(found.label == "PERSON" for found in checker.names(name.title()))
 
 
 def _tidy(name: str) -> str:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from wiki_assist.evidence.article_facts import fact_behind
 from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.evidence.passages import Passage, PassageKind
+from wiki_assist.evidence.reasons import Reason
 from wiki_assist.evidence.word_index import index_of
 from wiki_assist.text.sentences import split_sentences
 from wiki_assist.text.words import content_words, stem
@@ -24,26 +24,30 @@ class Citation:
     spans: tuple[Span, ...]
 
 
-def citations_for(caption: str, evidence: Evidence) -> tuple[Citation, ...]:
+def citations_for(
+    caption: str, evidence: Evidence, reason: Reason | None = None
+) -> tuple[Citation, ...]:
     """Cover the caption's words with few sentences. The file page goes before the article."""
     words = {word.span(): stem(word[0]) for word in content_words(caption)}
     uncovered, citations = dict(words), []
-    if fact := fact_behind(caption, evidence):
-        section = evidence.of_kind("section")[0]
-        whole = ((0, len(caption)),)
-        citations.append(Citation(section.kind, fact, section.language, section.link, whole))
-        tiers = [evidence.about_the_picture]
-    else:
-        tiers = [evidence.about_the_picture, evidence.of_kind("author", "title", "heading")]
-        tiers.append(evidence.of_kind("section"))
+    if reason:
+        source = reason.sentence
+        spans = (reason.span,)
+        citations.append(Citation(source.kind, source.text, source.language, source.link, spans))
+        uncovered = {span: word for span, word in words.items() if span[0] < reason.span[0]}
+    tiers = [
+        evidence.about_the_picture,
+        evidence.of_kind("author", "title", "heading"),
+        [] if reason else evidence.of_kind("section"),
+    ]
     for passages in tiers:
         sentences = [(p, text) for p in _with_any(passages, uncovered) for text in _sentences(p)]
         while sentences and len(citations) < MAX_CITATIONS:
             passage, text = max(sentences, key=lambda pair: len(_covered(pair[1], uncovered)))
             if not (covered := _covered(text, uncovered)):
                 break
-            spans = _joined(covered, list(words))
-            citations.append(Citation(passage.kind, text, passage.language, passage.link, spans))
+            parts = _joined(covered, list(words))
+            citations.append(Citation(passage.kind, text, passage.language, passage.link, parts))
             uncovered = {span: word for span, word in uncovered.items() if span not in covered}
     return tuple(citations)
 

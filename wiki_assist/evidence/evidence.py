@@ -28,7 +28,9 @@ CONTEXT_KINDS: dict[str, PassageKind] = {
 TELLING_KINDS: tuple[PassageKind, ...] = (
     "editor's words",
     "description",
+    "machine translation",
     "structured caption",
+    "artwork title",
     "file name",
     "depicts",
 )
@@ -50,12 +52,34 @@ class Evidence:
     @property
     def description(self) -> str:
         """What people wrote about the picture: the editor's words, then the file page's."""
-        return self.text("editor's words", "description")
+        written = self.text("machine translation") or self.text("description")
+        return " ".join(filter(None, [self.text("editor's words", "artwork title"), written]))
+
+    @property
+    def is_story(self) -> bool:
+        """Whether the picture stands beside a pasted text, and not in a wiki's article."""
+        return any(passage.kind == "article" and passage.is_pasted for passage in self.passages)
+
+    @property
+    def source(self) -> str:
+        """What a message calls the words about the picture."""
+        return "your words" if self.is_story else "the file page"
+
+    @property
+    def story(self) -> str:
+        """What a message calls the text around the picture."""
+        return "the story" if self.is_story else "the article"
+
+    @property
+    def wants_reason(self) -> bool:
+        """Whether a caption should say why the picture is here. A lead image's stays short."""
+        return self.is_story or not self.is_lead
 
     @property
     def is_foreign(self) -> bool:
-        """Whether the description is in another language than English."""
-        return any(passage.language != ENGLISH for passage in self.of_kind("description"))
+        """Whether the description is in another language than English, and has no translation."""
+        languages = {passage.language for passage in self.of_kind("description")}
+        return bool(languages - {ENGLISH}) and not self.of_kind("machine translation")
 
     @property
     def about_the_picture(self) -> list[Passage]:
@@ -76,6 +100,8 @@ class Evidence:
     @property
     def gap(self) -> str:
         """What to tell the editor where the file page says little that is readable; else empty."""
+        if translation := self.text("machine translation"):
+            return f"The description is not in English. Its machine translation is: “{translation}”"
         if self.is_foreign and not self.of_kind("editor's words", "structured caption", "depicts"):
             return (
                 "The description is not in English and could not be read. Only its names and "

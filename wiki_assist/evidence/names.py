@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wiki_assist.evidence.evidence import Evidence
+from wiki_assist.models.checker import Checker
 from wiki_assist.models.interfaces import Vector
-from wiki_assist.models.recognizer import Recognizer
 from wiki_assist.text.sentences import split_sentences
 from wiki_assist.text.words import plain_words
 from wiki_assist.vision.embedder import Embedder
 
 MAX_COMPARED = 100
 """Each name costs a pass of the encoder. Of more, the text chooses which are compared."""
-_SLICE_CHARACTERS = 1000  # fits the recogniser's 512 tokens
+_SLICE_CHARACTERS = 400  # the checker learned names from single sentences
 EntityType = Literal["PER", "ORG", "LOC"]
 _TYPES: dict[str, EntityType] = {"PERSON": "PER", "ORG": "ORG", "GPE": "LOC"}
 
@@ -25,17 +25,17 @@ class NamedEntity:
     type: EntityType
 
 
-def entities_in(text: str, recognizer: Recognizer) -> tuple[NamedEntity, ...]:
+def entities_in(text: str, checker: Checker) -> tuple[NamedEntity, ...]:
     """List each name once, in the text's order. A text of any length is read in slices."""
     slices = [""]
     for sentence in split_sentences(text):
         for part in textwrap.wrap(sentence, _SLICE_CHARACTERS):
             if len(slices[-1]) + len(part) > _SLICE_CHARACTERS:
                 slices.append("")
-            slices[-1] += f"{part} "
+            slices[-1] += f"{part} " if part.endswith((".", "!", "?")) else f"{part}. "
     found: dict[str, NamedEntity] = {}
     for piece in slices:
-        for span in recognizer(piece):
+        for span in checker.names(piece):
             name = re.sub(r"^[Tt]he |['’]s?$", "", piece[span.start : span.end].strip())
             if (
                 span.label in _TYPES
@@ -46,10 +46,10 @@ def entities_in(text: str, recognizer: Recognizer) -> tuple[NamedEntity, ...]:
     return tuple(found.values())
 
 
-def ranked_by_text(evidence: Evidence, recognizer: Recognizer) -> list[NamedEntity]:
+def ranked_by_text(evidence: Evidence, checker: Checker) -> list[NamedEntity]:
     """List the names that the file page has, then the title's, then the section's most frequent."""
     section, description = evidence.text("section"), evidence.description
-    found = {e.name: e for text in (section, description) for e in entities_in(text, recognizer)}
+    found = {e.name: e for text in (section, description) for e in entities_in(text, checker)}
     people = [f" {entity.name}" for entity in found.values() if entity.type == "PER"]
     # "Smeaton" beside "John Smeaton" is one person.
     whole = [e for e in found.values() if not any(p[1:].endswith(f" {e.name}") for p in people)]

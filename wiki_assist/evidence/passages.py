@@ -19,7 +19,6 @@ PassageKind = Literal[
     "place",
     "author",
     "categories",
-    "file page",
     "title",
     "heading",
     "section",
@@ -36,6 +35,7 @@ class Passage:
     link: str = ""
     names: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     """Whole names that the source marks as such, each with its entity label."""
+    is_pasted: bool = False
 
     @property
     def is_about_the_picture(self) -> bool:
@@ -48,7 +48,7 @@ class Passage:
             return replace(self, text=file_name_words(self.text))
         if self.kind == "editor's words":
             return replace(self, text=" ".join(self.text.split()))
-        if self.kind in ("description", "structured caption"):
+        if self.kind in ("description", "structured caption", "artwork title"):
             description = clean_description(self.text)
             language = description.language if self.language == ENGLISH else self.language
             return replace(self, text=description.text, language=language)

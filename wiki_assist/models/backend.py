@@ -88,9 +88,9 @@ class Backend:
             return OpenClipEncoder(name, self.device)
         return TransformersEncoder(name, self.device, revision)
 
-    def load_classifier(self, name: str) -> Classifier:
-        if folder := self.graphs("classifier", name):
-            return OnnxClassifier(folder)
-        from wiki_assist.models.pytorch.classifier import TorchClassifier
+    def load_checker(self, folder: Path) -> Classifier:
+        if graphs := self.graphs("checker", str(folder)):
+            return OnnxClassifier(graphs)
+        from wiki_assist.models.pytorch.checker import CheckerNetwork
 
-        return TorchClassifier(name, self.device)
+        return CheckerNetwork.load(folder).to(self.device)

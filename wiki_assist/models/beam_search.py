@@ -42,10 +42,12 @@ def beam_search(
     max_tokens: int,
     constraints: Sequence[Constraint] = (),
     required: Sequence[Phrases | None] = (),
+    floor: float = -np.inf,
 ) -> list[list[Hypothesis]]:
     """Find each prompt's likeliest outputs, ordered by mean log-probability.
 
-    A hypothesis cannot end before it holds its prompt's `required` phrases.
+    A hypothesis cannot end before it holds its prompt's `required` phrases. Without such
+    phrases, one whose log-probability falls below `floor` is given up.
     """
     state = engine.encode(prompts, images)
     results: list[list[Hypothesis]] = [[] for _ in prompts]
@@ -63,6 +65,7 @@ def beam_search(
                 extended = _extend_towards(phrases, alive, members, scores, beams, engine)
             else:
                 extended = _extend(alive, members, scores, beams, engine)
+                extended = [beam for beam in extended if beam.hypothesis.log_probability >= floor]
             for rank, beam in enumerate(extended):
                 if not beam.hypothesis.finished:
                     going.append(beam)

@@ -40,9 +40,8 @@ class Encoder(Protocol):
 
 
 class Classifier(Protocol):
-    """Scores its labels for each token of a text."""
+    """Scores a pair of texts as a whole, and each of its tokens."""
 
     tokenizer: Tokenizer
-    labels: list[str]
 
-    def logits(self, token_ids: list[int]) -> NDArray[np.float32]: ...
+    def logits(self, token_ids: list[int]) -> tuple[Vector, Vector]: ...

@@ -10,8 +10,8 @@ from wiki_assist.formats import read_record
 from wiki_assist.models.architectures import ARCHITECTURES
 from wiki_assist.settings import Settings
 
-FORMAT_VERSION = 2
-"""Version 1 is the same without `revisions`."""
+FORMAT_VERSION = 3
+"""Version 2 is the same without `writes_reasons`, and version 1 also lacks `revisions`."""
 MANIFEST_FILE = "manifest.json"
 SHIPPED_MODELS = Path(__file__).parent / "weights"
 DEFAULT_MODEL = Settings.model
@@ -77,6 +77,8 @@ class Manifest:
     hidden_inputs: list[str] = field(default_factory=list)
     revisions: dict[str, str] = field(default_factory=dict)
     """The hub's commit for `base` and for `encoder`, by name."""
+    writes_reasons: bool = False
+    """Whether it also answers the prompt that asks why a picture is in an article."""
 
     @property
     def base_revision(self) -> str:

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from wiki_assist.text.fragments import has_sentence
 from wiki_assist.text.sentences import ends_in_abbreviation, split_sentences
+from wiki_assist.text.words import MONTHS
 
 _CITATION_MARK = re.compile(r"(?<!\s)\s*\[(?:\d{1,3}|[a-z]|(?:note|nb) \d+|[a-z ]+ needed)\]")
 _NEEDLESS_OPENING = re.compile(
-    r"^(?:this is (?=an? |the ))?(?:(?:an? )?(?:photo|photograph|picture|image) of )?",
+    r"^(?:this is (?=an? |the ))?(?:(?:(?:an?|the|this) )?(?:photo|photograph|picture|image) "
+    r"(?:(?:is )?of|shows|depicts) )?",
     re.IGNORECASE,
 )
-_AUXILIARY = re.compile(
-    r"\b(?:is|are|was|were|has|have|had|can|could|may|might|will|would|must|should|does|did)\b"
-)
-_SUBORDINATE = re.compile(r"\b(?:which|who|whom|whose|where|when|that|while|as|after|before)\b.*")
+_ISO_DATE = re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)\b(?:[ T]\d\d:\d\d(?::\d\d)?)?")
 CREDIT = re.compile(
     r"(?i)\b(?:(?:photo|photograph|image|picture) (?:by|taken by(?! an? )) (?!\[\[|the \[\[)|"
     r"courtesy(?: of|:)|"
@@ -24,7 +24,10 @@ _CUT_OFF = re.compile(r"(?:\b(?:a|an|the|of|and|or|with|by|at|in|from)|[,;:(–-
 _FIRST_PERSON = re.compile(r"^I (?:took|made|drew|have|am|was)\b|\b(?:my|myself|by me)\b")
 _CATALOGUE_NUMBER = re.compile(r"^[A-Za-z]*\d+[A-Za-z]?(?:-[A-Za-z]*\d+[A-Za-z]?){2,}$")
 _STUTTER = re.compile(r"\b(\w+(?: \w+){1,3})\b(,| and| in| of| at)? \1\b", re.IGNORECASE)
+_MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|&#?\w+;|\{\{|\[\[|https?://")
 _MALFORMATIONS = (
+    (_MARKUP, "It has markup in it."),
+    (re.compile(r"(?<=\D) - (?=\D)"), "Its parts are joined by a dash, as in a file's name."),
     (_CUT_OFF, "It breaks off."),
     (CREDIT, "A credit belongs on the file page."),
     (_PHOTOGRAPHER, "A credit belongs on the file page."),
@@ -47,12 +50,16 @@ def without_final_stop(text: str) -> str:
 def tidy_caption(text: str) -> str:
     """Apply sentence case, drop "Image of", and keep a final stop only after a sentence."""
     text = without_citation_marks(text).strip(" ,;:")
-    text = _NEEDLESS_OPENING.sub("", text) or text
+    text = _ISO_DATE.sub(_written_date, _NEEDLESS_OPENING.sub("", text) or text)
     if text.partition(" ")[0].islower() and re.match(r"[a-zà-ÿ]", text):  # not iPhone or β-decay
         text = text[0].upper() + text[1:]
-    if len(split_sentences(text)) > 1 or _AUXILIARY.search(_SUBORDINATE.sub("", text)):
+    if len(split_sentences(text)) > 1 or has_sentence(text):
         return text + "." if re.search(r"[\w)]$", text) else text
     return without_final_stop(text)
+
+
+def _written_date(date: re.Match[str]) -> str:
+    return f"{int(date[3])} {MONTHS[int(date[2]) - 1]} {date[1]}"
 
 
 def malformations(text: str) -> Iterator[tuple[str, tuple[int, int]]]:

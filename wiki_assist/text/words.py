@@ -9,7 +9,9 @@ from anyascii import anyascii
 
 WORD = regex.compile(r"\p{N}+(?:[.,]\p{N}+)+|[\p{L}\p{M}\p{N}]+")
 YEAR = regex.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
-MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
+MONTHS = """January February March April May June July August September October November
+    December""".split()
+MONTH = f"(?:{'|'.join(MONTHS)})"
 _ENDING = regex.compile(r"(?<=...)(?:ings?|ed|ies|es|e|y|(?<!s)s)$")
 _LETTERS_OR_DIGITS = regex.compile(r"[a-z]+|\d+")
 

@@ -77,7 +77,7 @@ class Subject:
         answer = ticket.result()
         job.progress = str
         evidence = request.evidence
-        found = [entity.name for entity in ranked_by_text(evidence, assistant.captions.recognizer)]
+        found = [entity.name for entity in ranked_by_text(evidence, assistant.captions.checker)]
         text = f"{evidence.description}\n{evidence.text('section')}"
         names = whole_names(found, text, [self.article.title, *link_targets(self.article.page)])
         passages = tuple(evidence.of_kind("machine translation", "artwork title", "categories"))
@@ -226,7 +226,8 @@ def _offer(
     answer, offers.rule, offers.names = job.value.answer, job.value.rule, list(job.value.names)
     allows_model = policy in ("allow", "warn")
     distinct: dict[str, Caption] = {}
-    own = [caption for caption in [*answer] if allows_model or not caption.machine_written]
+    peoples = [caption for caption in (*answer, *answer.peoples) if not caption.machine_written]
+    own = answer if allows_model else peoples
     # Another article's caption goes third, as it may arrive last.
     for caption in (*own[: MAX_SUGGESTIONS - 1], *others, *own[MAX_SUGGESTIONS - 1 :]):
         distinct.setdefault(caption.text, caption)

@@ -28,7 +28,7 @@ def test_the_lexicon_has_a_hundred_verbs():
 
 def test_a_name_at_the_end_of_a_long_section_is_found(captioner):
     assert NamedEntity("John Smeaton", "PER") in entities_in(
-        "It rained all day. " * 400 + SECTION, captioner.reader.recognizer
+        "It rained all day. " * 400 + SECTION, captioner.reader.checker
     )
 
 
@@ -44,7 +44,7 @@ def test_a_name_at_the_end_of_a_long_section_is_found(captioner):
 def test_only_the_file_page_or_the_editor_names_a_person(
     captioner, description, required, as_written, enters
 ):
-    builder = RuleBuilder(captioner.embedder, captioner.reader.recognizer, as_written=as_written)
+    builder = RuleBuilder(captioner.embedder, captioner.reader.checker, as_written=as_written)
     evidence = gather_evidence(Context("Light", "", SECTION, description))
     rule = builder.build(evidence, None, Steering(required))
     assert ("John Smeaton" in rule.entities) == enters
@@ -58,9 +58,9 @@ def test_a_building_has_no_action_and_the_variants_leave_out_their_part(captione
         Steering(),
     )
     full, none, bare, people = (
-        RuleBuilder(
-            captioner.embedder, captioner.reader.recognizer, variant, as_written=True
-        ).build(*seen)
+        RuleBuilder(captioner.embedder, captioner.reader.checker, variant, as_written=True).build(
+            *seen
+        )
         for variant in ("full", "non-rule", "non-entity", "per-rule")
     )
     assert (full.verb, full.roles[0].name) == ("", "Picture")

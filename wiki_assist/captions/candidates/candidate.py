@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wiki_assist.evidence.evidence import Evidence
+from wiki_assist.evidence.passages import PassageKind
 from wiki_assist.text.language import ENGLISH
-from wiki_assist.text.sentences import first_sentence
+from wiki_assist.text.sentences import first_sentence, split_sentences
 from wiki_assist.text.style import tidy_caption
 from wiki_assist.text.words import words_of
 
@@ -16,6 +17,12 @@ FROM_DESCRIPTION = "the file's description"
 FROM_FILE_NAME = "the file's name"
 FROM_EDITOR = "your own words"
 MAX_COPIED_WORDS = 40
+_COPIED_KINDS: tuple[PassageKind, ...] = (
+    "editor's words",
+    "description",
+    "structured caption",
+    "artwork title",
+)
 
 
 @dataclass(frozen=True)
@@ -25,8 +32,6 @@ class Draft:
     text: str
     log_probability: float
     tokens: int
-    finished: bool = True
-    """False if the length limit ended it."""
 
 
 @dataclass(frozen=True)
@@ -44,12 +49,6 @@ class Candidate:
             return "model"
         return "article" if self.is_from_article else "description"
 
-    @property
-    def is_cut_off(self) -> bool:
-        if not self.draft or self.draft.finished:
-            return False
-        return words_of(self.text)[-2:] == words_of(self.draft.text)[-2:]
-
 
 def candidates(drafts: Iterable[Draft], evidence: Evidence) -> list[Candidate]:
     """List the tidied drafts and people's words, once for each distinct sequence of words."""
@@ -62,9 +61,17 @@ def candidates(drafts: Iterable[Draft], evidence: Evidence) -> list[Candidate]:
     return [*found.values(), *(copy for key, copy in copies.items() if key not in found)]
 
 
+def fuller_descriptions(evidence: Evidence) -> list[Candidate]:
+    """List each English description's first two sentences, where they are short enough."""
+    english = (p for p in evidence.of_kind("description") if p.language == ENGLISH)
+    texts = (tidy_caption(" ".join(split_sentences(passage.text)[:2])) for passage in english)
+    fitting = (text for text in texts if len(words_of(text)) <= MAX_COPIED_WORDS)
+    return [Candidate(text, credit=FROM_DESCRIPTION) for text in fitting]
+
+
 def _copies(evidence: Evidence) -> list[Candidate]:
     copies = []
-    for passage in evidence.of_kind("editor's words", "description", "structured caption"):
+    for passage in evidence.of_kind(*_COPIED_KINDS):
         sentence = tidy_caption(first_sentence(passage.text))
         if passage.language == ENGLISH and 0 < len(words_of(sentence)) <= MAX_COPIED_WORDS:
             credit = FROM_EDITOR if passage.kind == "editor's words" else FROM_DESCRIPTION

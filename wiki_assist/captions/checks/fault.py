@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from wiki_assist.captions.steering import Steering
 from wiki_assist.evidence.evidence import Evidence
-from wiki_assist.models.recognizer import Recognizer
+from wiki_assist.models.checker import Checker
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,6 @@ class Case:
     """All that the captions for one picture are judged against."""
 
     evidence: Evidence
-    steering: Steering
-    recognizer: Recognizer
-    looks_like_a_map: Callable[[], bool | None] = lambda: None
-    """Asks the image encoder. It gives None where there are no pixels."""
+    checker: Checker
+    kinds: Callable[[], dict[str, float]] = dict
+    """Asks the image encoder for the chance of each kind of picture. Empty without pixels."""

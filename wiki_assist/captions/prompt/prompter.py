@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from wiki_assist.captions.prompt.relevance import relevant_sentences
+from wiki_assist.captions.prompt.relevance import relevant_sentences, subject_early
 from wiki_assist.captions.prompt.spelling import Spelling
 from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.models.manifest import InputLimits
 from wiki_assist.models.tokenizer import Tokenizer
+
+NOTHING = "none"
+"""What the model writes where its input gives no caption."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Prompter:
     def prompt(self, evidence: Evidence, mention: Sequence[str] = (), rule: str = "") -> Prompt:
         """Build the model's input. `mention` lists the names that the caption must have."""
         limits = self.limits
-        description = evidence.description
+        description = subject_early(evidence.description, evidence.text("title"))
         file_words = evidence.text("file name")
         about = f"{file_words} {description[:400]}"
         section = relevant_sentences(evidence.text("section"), about, limits.section_words, mention)
@@ -41,19 +44,34 @@ class Prompter:
             "Section": (evidence.text("heading") or "Lead", limits.title_tokens),
             "Text": (section, limits.section_tokens),
         }
+        by_authority = ("Must name", "Article", "Description", "Section", "Text", "File", "Rule")
+        return self._prompt("Write the image caption.", fields, by_authority)
+
+    def reason_prompt(self, shown: str, title: str, sentence: str) -> Prompt:
+        """Build the input that asks what one sentence of an article says of the thing shown."""
+        fields = {
+            "Shown": (shown, self.limits.description_tokens),
+            "Article": (title, self.limits.title_tokens),
+            "Sentence": (sentence, self.limits.section_tokens),
+        }
+        return self._prompt("Why is it here?", fields, ("Article", "Sentence", "Shown"))
+
+    def _prompt(
+        self, task: str, fields: dict[str, tuple[str, int]], by_authority: Sequence[str]
+    ) -> Prompt:
+        """Join texts, each cut to its tokens. The first in authority decides a name's spelling."""
         # No token is longer than this, so the cut spares only work.
         texts = {
             label: unicodedata.normalize("NFC", text[: 16 * limit])
             for label, (text, limit) in fields.items()
         }
-        by_authority = ("Must name", "Article", "Description", "Section", "Text", "File", "Rule")
         spelling = Spelling([texts[label] for label in by_authority], self._writable)
         parts = [
             f"{label}: {self._cut(spelling.fold(texts[label]), limit)}"
             for label, (_, limit) in fields.items()
             if texts[label]
         ]
-        text = "Write the image caption. " + " | ".join(parts)
+        text = f"{task} " + " | ".join(parts)
         return Prompt(self.tokenizer.encode(text), text, spelling)
 
     def target(self, text: str) -> list[int]:

@@ -7,9 +7,9 @@ from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.rules.rule import Rule
 from wiki_assist.evidence.evidence import CONTEXT_KINDS, Evidence
 from wiki_assist.models.backend import Backend
+from wiki_assist.models.checker import shared_checker
 from wiki_assist.models.interfaces import Vector
 from wiki_assist.models.manifest import Manifest
-from wiki_assist.models.recognizer import shared_recognizer
 from wiki_assist.models.tokenizer import Tokenizer
 from wiki_assist.vision.embedder import shared_embedder
 
@@ -25,11 +25,15 @@ class Reader:
         self.manifest = manifest
         self.prompter = Prompter(tokenizer, manifest.limits)
         self.embedder = shared_embedder(manifest.encoder, backend, manifest.encoder_revision)
-        self.recognizer = shared_recognizer(backend)
+        self.checker = shared_checker(backend)
 
     def read(self, request: CaptionRequest) -> ModelInput:
         evidence, image = self.visible(request)
         return ModelInput(self.prompter.prompt(evidence, request.steering.require), image)
+
+    def read_reason(self, shown: str, title: str, sentence: str) -> ModelInput:
+        """Ask why the thing `shown` is in the article. The pixels cannot tell."""
+        return ModelInput(self.prompter.reason_prompt(shown, title, sentence), None)
 
     def rule(self, request: CaptionRequest) -> Rule | None:
         """Give the rule that the model follows. Only a rule-driven model has one."""

@@ -37,6 +37,16 @@ def relevant_sentences(section: str, about: str, max_words: int, names: Sequence
     return " ".join(chosen[index] for index in sorted(chosen))
 
 
+def subject_early(description: str, title: str) -> str:
+    """Move up the sentence that names the article's subject, if the first two do not."""
+    sentences, subject = split_sentences(description), _stems(title)
+    best = max(sentences, key=lambda sentence: len(subject & _stems(sentence)), default="")
+    if best in sentences[:2] or not best:
+        return description
+    sentences.remove(best)
+    return " ".join([sentences[0], best, *sentences[1:]])
+
+
 def _best_window(words: list[str], wanted: set[str], size: int) -> list[str]:
     """Cut an overlong sentence (often a list) so that it starts a little before a match."""
     first = next((i for i, word in enumerate(words) if _stems(word) & wanted), 0)

@@ -8,9 +8,9 @@ from wiki_assist.captions.rules.situations import Situations
 from wiki_assist.captions.steering import Steering
 from wiki_assist.evidence.evidence import TELLING_KINDS, Evidence
 from wiki_assist.evidence.names import NamedEntity, ranked_by_image, ranked_by_text
+from wiki_assist.models.checker import Checker
 from wiki_assist.models.interfaces import Vector
 from wiki_assist.models.manifest import RuleVariant
-from wiki_assist.models.recognizer import Recognizer
 from wiki_assist.text.words import WORD, names_it
 from wiki_assist.vision.embedder import Embedder
 
@@ -24,13 +24,13 @@ class RuleBuilder:
     def __init__(
         self,
         embedder: Embedder,
-        recognizer: Recognizer,
+        checker: Checker,
         variant: RuleVariant = "full",
         as_written: bool = False,
     ) -> None:
         """Unless `as_written`, only the file page or the editor can put a person in a rule."""
         self._embedder = embedder
-        self._recognizer = recognizer
+        self._checker = checker
         self._situations = Situations(embedder)
         self._variant = variant
         self._as_written = as_written
@@ -41,7 +41,7 @@ class RuleBuilder:
         told = evidence.text(*TELLING_KINDS)
         rule = _WITHOUT_PIXELS if image is None else self._situations.recognize(image, told)
         if self._variant != "non-entity":
-            found = ranked_by_text(evidence, self._recognizer)
+            found = ranked_by_text(evidence, self._checker)
             found = [entity for entity in found if self._may_enter(entity, evidence, steering)]
             found = found if image is None else ranked_by_image(found, image, self._embedder)
             found.sort(key=lambda entity: entity.name not in steering.require)

@@ -18,7 +18,7 @@ class RuleReader(Reader):
         super().__init__(manifest, tokenizer, backend)
         self._options = RuleOptions.of(manifest)
         variant = self._options.variant
-        self._builder = RuleBuilder(self.embedder, self.recognizer, variant, as_written)
+        self._builder = RuleBuilder(self.embedder, self.checker, variant, as_written)
 
     def rule(self, request: CaptionRequest) -> Rule:
         steering = request.steering

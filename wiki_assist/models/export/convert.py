@@ -20,7 +20,7 @@ from wiki_assist.models.export.bart_graphs import RulePromptGraph, RuleStepGraph
 from wiki_assist.models.export.quantize import quantize
 from wiki_assist.models.export.t5_graphs import PromptGraph, StepGraph
 from wiki_assist.models.onnx.encoder import PREPARATION_FILE, OnnxEncoder, Preparation
-from wiki_assist.models.pytorch.classifier import TorchClassifier
+from wiki_assist.models.pytorch.checker import CheckerNetwork
 from wiki_assist.models.pytorch.hub import pretrained
 from wiki_assist.models.pytorch.rule_bart import RuleBart
 from wiki_assist.models.pytorch.t5pp import T5PlusPlus
@@ -119,12 +119,11 @@ def convert_encoder(name: str, out: Path, revision: str) -> None:
         raise ModelError(f"int8 changes the embeddings of {name} (cosine {cosine:.3f}).")
 
 
-def convert_classifier(name: str, out: Path, revision: str) -> None:
-    classifier = TorchClassifier(name, torch.device("cpu"))
-    classifier.tokenizer.write(out)
-    (out / "labels.json").write_text(json.dumps(classifier.labels), "utf-8")
-    sample = torch.tensor([classifier.tokenizer.encode("A heron on the Teme")])
-    _export(classifier, [(sample, (1,))], out / "classifier.onnx")
+def convert_checker(source: str, out: Path, revision: str) -> None:
+    network = CheckerNetwork.load(Path(source))
+    network.tokenizer.write(out)
+    sample = torch.tensor([network.tokenizer.core.encode("A heron on the Teme", "A heron").ids])
+    _export(network, [(sample, (1,))], out / "checker.onnx")
 
 
 def _export(
@@ -159,7 +158,7 @@ CONVERTERS = {
     "t5pp": convert_t5,
     "rules": convert_rule_bart,
     "encoder": convert_encoder,
-    "classifier": convert_classifier,
+    "checker": convert_checker,
 }
 
 

@@ -18,9 +18,9 @@ MIXED_CHANNELS = 32
 _CONTRIB = "com.microsoft"
 # A Hadamard rotation spreads the few huge channels of a transformer over their neighbours. It is
 # orthogonal, so turning both the input and the weights leaves their product as it was.
-_ROTATION = (reduce(np.kron, [np.array([[1, 1], [1, -1]])] * 5) / MIXED_CHANNELS**0.5).astype("f")
+ROTATION = (reduce(np.kron, [np.array([[1, 1], [1, -1]])] * 5) / MIXED_CHANNELS**0.5).astype("f")
 _CONSTANTS = {
-    "int8/rotation": _ROTATION,
+    "int8/rotation": ROTATION,
     "int8/blocks": np.array([-1, MIXED_CHANNELS]),
     "int8/last": np.array([-1]),
     "int8/tiny": np.array(1e-12, np.float32),
@@ -76,7 +76,7 @@ def _token_quantizer(x: str) -> list[onnx.NodeProto]:
 
 
 def _int8(weight: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    turned = (_ROTATION.T @ weight.reshape(-1, MIXED_CHANNELS, weight.shape[1])).reshape(
+    turned = (ROTATION.T @ weight.reshape(-1, MIXED_CHANNELS, weight.shape[1])).reshape(
         weight.shape
     )
     scale = np.maximum(np.abs(turned).max(0), 1e-12) / WEIGHT_LIMIT

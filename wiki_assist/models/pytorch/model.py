@@ -79,7 +79,47 @@ def token_losses(logits: Tensor, labels: Tensor) -> Tensor:
     return losses.view_as(labels)
 
 
-class CaptionModel(nn.Module):
+class AdaptedModel(nn.Module):
+    """A base model of which only some weights are trained and saved."""
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    @staticmethod
+    def add_adapter(base: nn.Module, rank: int, alpha: int, modules: list[str] | str) -> None:
+        """Freeze `base`, and adapt the modules that are listed or that match a pattern."""
+        from peft import LoraConfig, inject_adapter_in_model
+
+        inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=alpha, target_modules=modules), base)
+
+    def trained_weights(self) -> dict[str, Tensor]:
+        return {name: p.detach() for name, p in self.named_parameters() if p.requires_grad}
+
+    def set_trained_weights(self, weights: dict[str, Tensor]) -> None:
+        shapes = {name: weight.shape for name, weight in self.trained_weights().items()}
+        if {name: weight.shape for name, weight in weights.items()} != shapes:
+            raise ModelError("The weights do not fit the model that their manifest describes.")
+        self.load_state_dict(weights, strict=False)
+
+    def save_weights(self, folder: Path, dtype: torch.dtype) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        weights = {name: w.to("cpu", dtype) for name, w in self.trained_weights().items()}
+        save_file(weights, folder / WEIGHTS_FILE)
+
+    def merged(self, weights: dict[str, Tensor]) -> Self:
+        """Take the trained weights, and merge the adapter into the base for inference."""
+        from peft.tuners.lora import LoraLayer
+
+        self.set_trained_weights(weights)
+        for name, module in list(self.named_modules()):
+            if isinstance(module, LoraLayer):
+                module.merge()
+                self.set_submodule(name, module.get_base_layer())
+        return self.eval().requires_grad_(False)
+
+
+class CaptionModel(AdaptedModel):
     """`forward(batch, labels)` gives the loss of each target token, and zero at padding."""
 
     def __init__(self, manifest: Manifest, dropout: float = 0.0) -> None:
@@ -91,46 +131,17 @@ class CaptionModel(nn.Module):
     def engine(self, device: torch.device) -> Engine:
         raise NotImplementedError
 
-    @property
-    def device(self) -> torch.device:
-        return next(self.parameters()).device
-
-    def add_adapter(self, base: nn.Module) -> None:
-        from peft import LoraConfig, inject_adapter_in_model
-
+    def adapt(self, base: nn.Module) -> None:
+        """Give `base` the manifest's adapter, if it names one."""
         if adapter := self.manifest.adapter:
-            config = LoraConfig(
-                r=adapter.rank, lora_alpha=adapter.alpha, target_modules=adapter.modules
-            )
-            inject_adapter_in_model(config, base)
-
-    def trained_weights(self) -> dict[str, Tensor]:
-        return {name: p.detach() for name, p in self.named_parameters() if p.requires_grad}
-
-    def set_trained_weights(self, weights: dict[str, Tensor]) -> None:
-        shapes = {name: weight.shape for name, weight in self.trained_weights().items()}
-        if {name: weight.shape for name, weight in weights.items()} != shapes:
-            raise ModelError("The weights do not fit the model that their manifest describes.")
-        self.load_state_dict(weights, strict=False)
+            self.add_adapter(base, adapter.rank, adapter.alpha, adapter.modules)
 
     def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
         # Adapter weights are small numbers and ship in the wheel; T5's own overflow in fp16.
-        dtype = torch.float16 if self.manifest.adapter else torch.float32
-        weights = {name: w.to("cpu", dtype) for name, w in self.trained_weights().items()}
-        save_file(weights, folder / WEIGHTS_FILE)
+        self.save_weights(folder, torch.float16 if self.manifest.adapter else torch.float32)
         self.manifest.write(folder)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        """Load a model for inference, with its adapter merged into the base weights."""
-        from peft.tuners.lora import LoraLayer
-
         manifest, weights = Manifest.read(folder), read_weights(folder)
-        model = cls(manifest)
-        model.set_trained_weights(weights)
-        for name, module in list(model.named_modules()):
-            if isinstance(module, LoraLayer):
-                module.merge()
-                model.set_submodule(name, module.get_base_layer())
-        return model.eval().requires_grad_(False)
+        return cls(manifest).merged(weights)

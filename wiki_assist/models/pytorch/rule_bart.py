@@ -34,7 +34,7 @@ class RuleBart(CaptionModel):
             manifest.base_revision,
             **rates,
         )
-        self.add_adapter(self.seq2seq.requires_grad_(False))
+        self.adapt(self.seq2seq.requires_grad_(False))
         config = self.seq2seq.config
         depth, width = config.encoder_layers, config.d_model
         if not all(0 < abs(layer) <= depth for layer in options.layers):

@@ -31,7 +31,7 @@ class T5PlusPlus(CaptionModel):
         for name, module in list(self.t5.named_modules()):
             if isinstance(module, NewGELUActivation):  # the same function in one kernel, not eight
                 self.t5.set_submodule(name, nn.GELU(approximate="tanh"))
-        self.add_adapter(self.t5)
+        self.adapt(self.t5)
         self.projector = ImageProjector(manifest, self.t5.config.d_model)
 
     def embed(self, batch: Batch) -> tuple[Tensor, Tensor]:

@@ -1,0 +1,112 @@
+"""Freezes the rows that the shipped captioners learn from, and lists the hash of each file."""
+
+import argparse
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from training.sources import CaptionedRow
+from training.written import read_written
+from wiki_assist.captions.prompt.prompter import NOTHING
+from wiki_assist.command import run_command
+from wiki_assist.evidence.evidence import gather_evidence
+from wiki_assist.text.words import stems_of
+
+MNEM_ROWS = 160
+REFUSALS_FOR_EACH_REASON = 0.35
+LIKE_LIVE_ROWS = "wit-train"
+"""Only these rows have a real title, file name and description together, so they come twice."""
+
+
+def mnem_rows(data: Path) -> list[CaptionedRow]:
+    """List captions with labelled names that their row's file name and title bear out."""
+    rows = []
+    for written in read_written("names", data):
+        names = tuple(tuple(name) for name in written.line["names"])
+        row = replace(written.row, names=names)
+        if written.line["text"][0] != "caption" or not names:
+            continue
+        if not gather_evidence(replace(row.context, section="")).unsupported(row.caption):
+            rows.append(row)
+    return rows[:MNEM_ROWS]
+
+
+def shown_rows(data: Path, name: str = "shown", only: str = "") -> Iterator[CaptionedRow]:
+    """Yield the examples of what is shown. A written caption with an invented name is left out."""
+    for written in read_written(name, data):
+        row = replace(written.row, caption=written.text("caption") or NOTHING)
+        evidence = gather_evidence(replace(row.context, section=""))
+        if written.line["row"].startswith(only) and not evidence.unsupported(row.caption):
+            yield row
+
+
+def reason_rows(data: Path) -> list[CaptionedRow]:
+    """List each written reason, and refusals of the sentences that most look as if they had one."""
+    random = Random(0)
+    reasons, refusals = [], []
+    for written in read_written("reasons", data):
+        shown, source = written.text("shown"), written.row
+        sentences = [written.resolve(sentence) for sentence in written.line["sentences"]]
+        cited = [sentences[number] for number in written.line["cited"]]
+        for sentence in cited[:1]:
+            reasons.append(_reason_row(source, shown, sentence, written.text("caption")))
+        named = set(stems_of(shown))
+        for sentence in (sentence for sentence in sentences if sentence not in cited):
+            likeness = len(named.intersection(stems_of(sentence))) / len(named) + random.random()
+            refusals.append((likeness, _reason_row(source, shown, sentence, NOTHING)))
+    reasons = [row for row in reasons if _is_supported(row)]
+    refusals.sort(key=lambda pair: -pair[0])
+    return reasons + [row for _, row in refusals[: int(REFUSALS_FOR_EACH_REASON * len(reasons))]]
+
+
+def _reason_row(source: CaptionedRow, shown: str, sentence: str, caption: str) -> CaptionedRow:
+    context = replace(source.context, section=sentence, image_name="", description="")
+    return CaptionedRow(context, caption, None, shown)
+
+
+def _is_supported(row: CaptionedRow) -> bool:
+    read = replace(row.context, description=row.shown, section_title="")
+    return not gather_evidence(read).unsupported(row.caption)
+
+
+def _record(row: CaptionedRow, out: Path) -> dict[str, Any]:
+    image = row.image and Path(os.path.relpath(row.image, out)).as_posix()
+    more = {"caption": row.caption, "image_path": image, "shown": row.shown, "names": row.names}
+    return asdict(row.context) | more
+
+
+def prepare(data: Path, out: Path) -> dict[str, str]:
+    """Write the row files into `out`, and return their hashes."""
+    out.mkdir(parents=True, exist_ok=True)
+    files = {
+        "mnem.jsonl": mnem_rows(data),
+        "shown.jsonl": list(shown_rows(data)),
+        "shown-again.jsonl": list(shown_rows(data, only=LIKE_LIVE_ROWS)),
+        "reasons.jsonl": reason_rows(data),
+        "telling-apart.jsonl": list(shown_rows(data, "telling-apart")),
+    }
+    hashes = {}
+    for name, rows in files.items():
+        content = "".join(json.dumps(_record(row, out)) + "\n" for row in rows).encode()
+        (out / name).write_bytes(content)
+        hashes[name] = hashlib.sha256(content).hexdigest()
+    (out / "SHA256SUMS").write_text("".join(f"{h}  {name}\n" for name, h in hashes.items()))
+    return hashes
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training.prepare", description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder of the source rows")
+    parser.add_argument("--out", type=Path, default=Path("runs/rows"))
+    arguments = parser.parse_args()
+    for name, digest in prepare(arguments.data, arguments.out).items():
+        print(f"{digest}  {name}")
+
+
+if __name__ == "__main__":
+    run_command(main)

@@ -1,0 +1,77 @@
+"""The checks that need no judgement: a name that no source has, a swapped side, broken form."""
+
+from collections.abc import Iterator
+
+import regex
+
+from wiki_assist.captions.checks.fault import Case, Fault
+from wiki_assist.evidence.checked_words import checked_words
+from wiki_assist.evidence.entities import trace_entities
+from wiki_assist.text.language import OTHER_SCRIPT
+from wiki_assist.text.style import malformations
+from wiki_assist.text.words import WORD, words_of
+
+_SIDE = regex.compile(r"(\p{Lu}[\p{L}'’-]+) \((?:on the |at )?(left|right|cent(?:re|er))\)")
+_ANY_SIDE = regex.compile(r"(?i)\b(?:left|right|l\W{1,2}r)\b")
+_POINTS_BACK = regex.compile(
+    r"^(?:Here|There|He|She|It|They|His|Her|Its|Their)\b|"
+    r"\b(?:[Tt]h(?:is|ese|ose)|[Tt]he (?:latter|former|same|other|following)(?! \p{Lu})|"
+    r"[Aa]lso|[Aa]gain|[Hh]owever|[Ii]nstead|[Tt]h(?:en|us|ere(?:fore|after))|[Aa]fterwards?|"
+    r"[Aa]nother|[Nn]ext|[Ss]ubsequently|[Ll]ikewise|[Ss]imilarly)\b(?!-)"
+)
+
+
+def untraced_names(text: str, case: Case) -> Iterator[Fault]:
+    """Flag a name or number that no source has. That the editor requires it makes no difference."""
+    for entity in trace_entities(text, case.evidence, case.checker):
+        if entity.support == "none":
+            name = text[entity.start : entity.end]
+            message = f"“{name}” is in neither {case.evidence.source} nor {case.evidence.story}."
+            yield Fault("untraced", message, entity.start, entity.end)
+
+
+def no_evidence(text: str, case: Case) -> Iterator[Fault]:
+    if case.evidence.says_little:
+        yield Fault("no-evidence", "Nothing says what the picture shows.", 0, len(text))
+
+
+def malformed(text: str, case: Case) -> Iterator[Fault]:
+    for message, (start, end) in malformations(text):
+        yield Fault("malformed", message, start, end)
+
+
+def other_script(text: str, case: Case) -> Iterator[Fault]:
+    """Flag a word in another script, unless the article itself uses it."""
+    used = words_of(case.evidence.text("title", "heading", "section"))
+    for word in WORD.finditer(text):
+        if OTHER_SCRIPT.search(word[0]) and word[0].casefold() not in used:
+            yield Fault("foreign", f"“{word[0]}” is not English.", *word.span())
+
+
+def points_back(text: str, case: Case) -> Iterator[Fault]:
+    """Flag a word of a reason that needs the sentence before it, which a caption lacks."""
+    if word := _POINTS_BACK.search(text):
+        yield Fault(
+            "malformed", f"“{word[0]}” points to something outside the caption.", *word.span()
+        )
+
+
+def swapped_sides(text: str, case: Case) -> Iterator[Fault]:
+    """Flag a side that the description gives another, and people who are out of its order."""
+    told = case.evidence.description
+    if not _ANY_SIDE.search(told):
+        return
+    sides = {name: side[:4] for name, side in _SIDE.findall(told)}
+    for own in _SIDE.finditer(text):
+        if sides.get(own[1], own[2][:4]) != own[2][:4]:
+            yield Fault("relation", f"{own[1]} is on another side.", *own.span())
+    if _ANY_SIDE.search(text):
+        return
+    names = case.checker.names(text, case.evidence.text("title"))
+    surnames = {name.end for name in names if name.label == "PERSON"}
+    people = [word for word in checked_words(text) if word.end() in surnames and word[0] in told]
+    order = {"left": 0, "cent": 1, "righ": 2}
+    places = [(order.get(sides.get(word[0], ""), 1), told.index(word[0])) for word in people]
+    if places != sorted(places):
+        message = "The names are not in the picture's order."
+        yield Fault("relation", message, people[0].start(), people[-1].end())
