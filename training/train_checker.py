@@ -25,7 +25,7 @@ from wiki_assist.formats import check_version
 from wiki_assist.models.checker_settings import TAGS, VERDICTS, CheckerSettings
 from wiki_assist.models.pytorch.checker import CheckerNetwork
 from wiki_assist.models.pytorch.device import choose_device
-from wiki_assist.models.pytorch.model import IGNORED_LABEL, pad
+from wiki_assist.models.pytorch.model import IGNORED_LABEL, pad, read_weights
 from wiki_assist.rows import read_records
 
 CHECKPOINT_VERSION = 1
@@ -220,18 +220,23 @@ def with_thresholds(
     )
 
 
-def train(base: str, data: Path, out: Path) -> None:
-    """Train every round that the checkpoint in `out` has not finished, and save the checker."""
+def train(base: str, data: Path, out: Path, after: Path | None = None) -> None:
+    """Train a checker into `out`: on every round, or on those that the checker `after` lacks."""
     out.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(0)
-    settings = CheckerSettings(base, hub_commit(base) or "")
+    settings = (
+        CheckerSettings.read(after) if after else CheckerSettings(base, hub_commit(base) or "")
+    )
     network = CheckerNetwork(settings).to(choose_device("auto")).eval()
+    if after:
+        network.set_trained_weights(read_weights(after))
     if has_int8():
         use_int8_kernels(network)
     optimizer = torch.optim.AdamW([p for p in network.parameters() if p.requires_grad])
     checks = [*map(check_example, read_written("checks", data)), *public_examples(data)]
     steps: list[tuple[list[Example], float]] = []
-    for number, examples in enumerate(rounds_of(checks, list(name_examples(data)))):
+    rounds = list(rounds_of(checks, list(name_examples(data))))
+    for number, examples in list(enumerate(rounds))[settings.rounds :]:
         batches = batches_of(examples, number)
         peak = OPTIONS.learning_rates[: number + 1][-1]
         rates = (peak * min((i + 1) / 15, 1 - i / len(batches)) for i in range(len(batches)))
@@ -247,7 +252,8 @@ def train(base: str, data: Path, out: Path) -> None:
         if done % OPTIONS.save_every == 0 or done == len(steps):
             _save_checkpoint(out / "checkpoint.pt", network, optimizer, done)
     network.save_weights(out, torch.float16)
-    with_thresholds(settings, network, [e for e in checks if e.is_held_out]).write(out)
+    held_out = [example for example in checks if example.is_held_out]
+    with_thresholds(replace(settings, rounds=len(rounds)), network, held_out).write(out)
 
 
 def _save_checkpoint(
@@ -274,8 +280,9 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the folder of the source rows")
     parser.add_argument("--out", type=Path, default=Path("runs/checker"))
     parser.add_argument("--base", default="cross-encoder/nli-deberta-v3-small")
+    parser.add_argument("--after", type=Path, help="a checker to go on from, with the new rounds")
     arguments = parser.parse_args()
-    train(arguments.base, arguments.data, arguments.out)
+    train(arguments.base, arguments.data, arguments.out, arguments.after)
 
 
 if __name__ == "__main__":
