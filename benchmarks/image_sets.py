@@ -10,13 +10,13 @@ from wiki_assist.command import run_command
 from wiki_assist.models.backend import Backend
 from wiki_assist.rows import Row, read_rows
 from wiki_assist.search.adding import add_pictures, row_pictures
-from wiki_assist.search.finder import index_candidates
 from wiki_assist.search.image_index import ImageIndex
 from wiki_assist.search.image_sets import one_each
 from wiki_assist.search.query import Query
 from wiki_assist.search.ranking import Match, Ranking
 from wiki_assist.search.scoring import SHIPPED_SCORER, read_scorer
 from wiki_assist.search.service import CHOICES_IN_A_SET
+from wiki_assist.search.suggestions import index_candidates
 from wiki_assist.vision.embedder import Embedder
 
 Choices = Sequence[Sequence[Match]]

@@ -11,11 +11,11 @@ from wiki_assist.command import run_command
 from wiki_assist.models.backend import Backend
 from wiki_assist.rows import Row, read_rows
 from wiki_assist.search.adding import add_pictures, row_pictures
-from wiki_assist.search.finder import index_candidates
 from wiki_assist.search.image_index import ImageIndex
 from wiki_assist.search.query import Query
 from wiki_assist.search.ranking import Ranking
 from wiki_assist.search.scoring import SHIPPED_SCORER, Scorer, read_scorer
+from wiki_assist.search.suggestions import index_candidates
 from wiki_assist.vision.embedder import Embedder
 
 

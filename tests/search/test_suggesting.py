@@ -11,8 +11,8 @@ from wiki_assist.cli import run
 from wiki_assist.errors import InputError, WikiError
 from wiki_assist.search.service import NONE_ALIKE
 from wiki_assist.wiki.discovery import Discovery
+from wiki_assist.wiki.files import FileUse
 from wiki_assist.wiki.site import Wiki
-from wiki_assist.wiki.usage import FileUse
 
 SMEATON = "Smeaton's Tower drawing.png"
 DOUGLASS = "Douglass tower drawing.png"

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 from tests.wiki.entities import entity
 from wiki_assist import Assistant
-from wiki_assist.wiki.usage import FileUse
+from wiki_assist.wiki.files import FileUse
 
 # Their names and pages say nothing, so no search by words can find them.
 VIEW, PORTRAIT, LISTED, DEPICTING = (f"DSC0000{number}.png" for number in range(4))

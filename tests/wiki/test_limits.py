@@ -13,7 +13,7 @@ from wiki_assist.editing.attribution import Origin
 from wiki_assist.reports.batch import BatchRun
 from wiki_assist.review.elsewhere import captions_elsewhere
 from wiki_assist.search.eligibility import objection
-from wiki_assist.wiki import file_pages, transport, usage
+from wiki_assist.wiki import file_pages, files, transport
 from wiki_assist.wiki.contact import user_agent
 
 DISCS = ["Red disc.png", "Blue disc.jpg", "Grün & disc.png"]
@@ -168,7 +168,7 @@ def test_one_slow_file_page_spoils_few_others(identified, gateway, monkeypatch):
 
 
 def test_a_much_used_file_starves_no_other(identified, lab, monkeypatch):
-    monkeypatch.setattr(usage, "USES_PER_CALL", 2)
+    monkeypatch.setattr(files, "USES_PER_CALL", 2)
     lab.save("Blue things", "[[File:Blue disc.jpg]]")
     assert all(identified.files.usage(DISCS).values())
 

@@ -17,7 +17,7 @@ from wiki_assist.search.ranking import Clues
 from wiki_assist.text.words import plain_words
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
-from wiki_assist.wiki.usage import FileUse
+from wiki_assist.wiki.files import FileUse
 from wiki_assist.wikitext.links import linked_titles
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.plain_text import plain_text

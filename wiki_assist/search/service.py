@@ -13,7 +13,6 @@ from wiki_assist.models.interfaces import Vector
 from wiki_assist.rows import Row
 from wiki_assist.search.adding import Addition, wiki_picture
 from wiki_assist.search.eligibility import objection
-from wiki_assist.search.finder import Finder, Suggestion, Suggestions, index_candidates
 from wiki_assist.search.image_index import ImageIndex
 from wiki_assist.search.image_sets import one_each
 from wiki_assist.search.live import FoundFiles, LiveSearch
@@ -21,6 +20,7 @@ from wiki_assist.search.merit import Wish
 from wiki_assist.search.query import Query
 from wiki_assist.search.questions import section_questions, typed_questions
 from wiki_assist.search.ranking import Match, Ranking
+from wiki_assist.search.suggestions import Finder, Suggestion, Suggestions, index_candidates
 from wiki_assist.settings import Settings, index_folder
 from wiki_assist.vision.embedder import shared_embedder
 from wiki_assist.wiki.article import Article

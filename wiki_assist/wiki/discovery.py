@@ -104,7 +104,7 @@ class Discovery:
     @cached_property
     def _has_cirrus(self) -> bool:
         reply = self._query(self._repository, meta="siteinfo", siprop="extensions")
-        return any(part.get("name") == "CirrusSearch" for part in reply.extensions)
+        return any(part.name == "CirrusSearch" for part in reply.extensions)
 
     def _search(self, search: str, within: str = "text") -> list[str]:
         wanted = {"list": "search", "srsearch": search, "srwhat": within, "srprop": ""}

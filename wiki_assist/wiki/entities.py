@@ -3,12 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AliasChoices, BaseModel, Field
+from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
 
-from wiki_assist.wiki.replies import Table
-
+Value = TypeVar("Value")
+Table = Annotated[dict[str, Value], BeforeValidator(lambda value: {} if value == [] else value)]
+"""A JSON object. PHP writes an empty one as a list."""
 ItemKind = Literal["person", "place", "organisation", ""]
 ITEM_ID = re.compile(r"Q[1-9]\d*")
 

@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import get_args
+from typing import Literal
 
 from wiki_assist.wiki.address import is_wikimedia
 from wiki_assist.wiki.cache import AnswerCache
@@ -11,8 +12,18 @@ from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.file_pages import fetch_file_pages
 from wiki_assist.wiki.site import Wiki
 from wiki_assist.wiki.structured import StructuredData
+from wiki_assist.wiki.titles import file_titles
 from wiki_assist.wiki.translation import Translator
-from wiki_assist.wiki.usage import FileUse, Scope, fetch_uses
+
+USES_PER_CALL = 500
+_Scope = Literal["fileusage", "globalusage"]
+_PREFIXES: dict[_Scope, str] = {"fileusage": "fu", "globalusage": "gu"}
+
+
+@dataclass(frozen=True)
+class FileUse:
+    title: str
+    host: str
 
 
 class Files:
@@ -22,7 +33,7 @@ class Files:
         self.translator = Translator(wiki)
         self._wiki = wiki
         self._pages: AnswerCache[FileInfo] = AnswerCache(5000)
-        self._uses = {scope: AnswerCache[list[FileUse]](1000) for scope in get_args(Scope)}
+        self._uses = {scope: AnswerCache[list[FileUse]](1000) for scope in _PREFIXES}
         self._thumbnails: AnswerCache[bytes] = AnswerCache(64 * 2**20, len)
 
     def info(self, names: Iterable[str]) -> dict[str, FileInfo]:
@@ -49,13 +60,38 @@ class Files:
 
     def usage(self, names: Sequence[str]) -> dict[str, list[str]]:
         """Fetch some of this wiki's articles that show each file, if requests can be spared."""
-        uses = self._uses_in("fileusage", names)
-        return {name: [use.title for use in found] for name, found in uses.items()}
+        uses = self._uses_in("fileusage", names, rounds=4)
+        return {name: [use.title for use in uses.get(name, [])] for name in names}
 
     def usage_anywhere(self, names: Sequence[str]) -> dict[str, list[FileUse]]:
-        """Fetch uses as `usage` does. On Wikimedia, those of its other wikis are included."""
-        return self._uses_in("globalusage" if is_wikimedia(self.host) else "fileusage", names)
+        """Fetch uses as `usage` does. On Wikimedia, those of its other wikis are included.
 
-    def _uses_in(self, scope: Scope, names: Sequence[str]) -> dict[str, list[FileUse]]:
+        A file that two requests did not reach is left out.
+        """
+        scope: _Scope = "globalusage" if is_wikimedia(self.host) else "fileusage"
+        return self._uses_in(scope, names, rounds=2)
+
+    def _uses_in(
+        self, scope: _Scope, names: Sequence[str], rounds: int
+    ) -> dict[str, list[FileUse]]:
         with self._wiki.optional():
-            return self._uses[scope].get_many(names, partial(fetch_uses, self._wiki, scope))
+            return self._uses[scope].get_many(names, partial(self._fetch_uses, scope, rounds))
+
+    def _fetch_uses(
+        self, scope: _Scope, rounds: int, names: Sequence[str]
+    ) -> dict[str, list[FileUse]]:
+        """A much-used file can fill a reply, so the others are asked for again."""
+        wiki, prefix = self._wiki, _PREFIXES[scope]
+        wanted = {f"{prefix}namespace": 0, f"{prefix}limit": USES_PER_CALL}
+        uses: dict[str, list[FileUse]] = {}
+        for _ in range(rounds):
+            titles = file_titles([name for name in names if name not in uses])
+            reply = wiki.transport.api(wiki.address, "query", titles=titles, prop=scope, **wanted)
+            for page in reply.query.pages:
+                if found := page.fileusage + page.globalusage:
+                    uses[page.name] = [
+                        FileUse(use.title.replace("_", " "), use.wiki or self.host) for use in found
+                    ]
+            if not reply.position or uses.keys() >= set(names):
+                return {name: uses.get(name, []) for name in names}
+        return uses

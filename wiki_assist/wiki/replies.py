@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, Any, TypeVar
+from typing import Any
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, Field, OnErrorOmit
+
+from wiki_assist.wiki.entities import Table, WikibaseEntity
 
 # Control characters, overrides of the writing direction, and halves of surrogate pairs.
 _UNSHOWABLE = re.compile(
@@ -12,10 +14,6 @@ _UNSHOWABLE = re.compile(
 )
 # An edit is built on the wikitext, and `continue` goes back as it came.
 _KEPT_EXACT = ("content", "continue")
-
-Value = TypeVar("Value")
-Table = Annotated[dict[str, Value], BeforeValidator(lambda value: {} if value == [] else value)]
-"""A JSON object. PHP writes an empty one as a list."""
 
 
 def showable(text: str) -> str:
@@ -102,6 +100,8 @@ class PageReply(Titled):
     imagerepository: str = "local"
     badfile: object = False
     pageid: int = 0
+    index: int = 0
+    """Its place among a search's hits."""
     revisions: list[_Revision] = []
     imageinfo: list[_ImageInfo] = []
     images: list[Titled] = []
@@ -149,6 +149,10 @@ class _MagicWord(_Shape):
     aliases: list[str]
 
 
+class _Extension(_Shape):
+    name: str = ""
+
+
 class _FileRepository(_Shape):
     local: bool = False
     url: str = ""
@@ -193,7 +197,7 @@ class Query(_Renamings):
     namespaces: dict[str, _Namespace] = {}
     namespacealiases: list[_NamespaceAlias] = []
     magicwords: list[_MagicWord] = []
-    extensions: list[dict[str, Any]] = []
+    extensions: list[_Extension] = []
     repos: list[_FileRepository] = []
     wikibase: _Wikibase | None = None
 
@@ -231,5 +235,5 @@ class Reply(_Renamings):
     query: Query = Query()
     parse: _Parse = _Parse()
     expandtemplates: _Expansion = _Expansion()
-    entities: Table[Any] = {}
+    entities: Table[OnErrorOmit[WikibaseEntity]] = {}
     pages: Table[_TemplateData] = {}

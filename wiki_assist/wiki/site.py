@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import cast
 from urllib.parse import quote, urljoin
 
@@ -35,6 +36,8 @@ from wiki_assist.wikitext.dialect import ENGLISH, Dialect
 MAX_CONTINUATIONS = 200
 """With 500 rows to a reply, a list may have 100,000."""
 SEARCH_RESULTS = 8
+MAX_REVISIONS = 50
+"""The most that a wiki gives with their text in one reply."""
 WIKITEXT = {"rvprop": "content|ids", "rvslots": "main"}
 """The parameters that ask `prop=revisions` for a page's wikitext."""
 
@@ -53,6 +56,14 @@ class Revision:
     page_id: int = 0
     item_id: str = ""
     """The page's Wikidata item."""
+
+
+@dataclass(frozen=True)
+class PastRevision:
+    id: int
+    wikitext: str
+    comment: str
+    parent: int = 0
 
 
 class Wiki:
@@ -201,6 +212,25 @@ class Wiki:
             page_id=page.pageid,
             item_id=page.item_id,
         )
+
+    def revisions_since(self, title: str, revision: int) -> list[PastRevision]:
+        """Fetch the first 99 revisions after `revision`, oldest first, less the hidden ones."""
+        replies = self.query(
+            titles=title,
+            prop="revisions",
+            rvprop="ids|content|comment",
+            rvslots="main",
+            rvdir="newer",
+            rvstartid=revision,
+            rvlimit=MAX_REVISIONS,
+        )
+        return [
+            PastRevision(later.revid, later.slots.main.content, later.comment, later.parentid)
+            for reply in islice(replies, 2)
+            for page in reply.pages
+            for later in page.revisions
+            if later.revid > revision and later.slots.main.content is not None
+        ]
 
     def render(self, title: str, wikitext: str | None = None, revision: int | None = None) -> str:
         """Fetch the HTML of unsaved wikitext, else of a revision, else of the page as it is now.

@@ -6,8 +6,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from pydantic import ValidationError
-
 from wiki_assist.errors import WikiError
 from wiki_assist.wiki.address import WikiAddress
 from wiki_assist.wiki.cache import AnswerCache
@@ -146,14 +144,9 @@ class StructuredData:
 
     def _entities(self, repository: WikiAddress, **wanted: str | int) -> dict[str, WikibaseEntity]:
         try:
-            reply = self._wiki.transport.api(repository, "wbgetentities", **wanted)
+            return self._wiki.transport.api(repository, "wbgetentities", **wanted).entities
         except RefusedError:  # the site has no Wikibase
             return {}
-        entities = {}
-        for key, entity in reply.entities.items():
-            with suppress(ValidationError):
-                entities[key] = WikibaseEntity.model_validate(entity)
-        return entities
 
 
 def _statements_of(entity: WikibaseEntity) -> _FileStatements:

@@ -1,5 +1,6 @@
 """What only the wiki knows about templates: their parameters, and what they show."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -9,13 +10,14 @@ from wiki_assist.text.html import html_to_text
 from wiki_assist.wiki.address import WikiAddress
 from wiki_assist.wiki.cache import AnswerCache
 from wiki_assist.wiki.pacing import urgency
-from wiki_assist.wiki.rendering import render_each
 from wiki_assist.wiki.replies import Reply, showable
 from wiki_assist.wiki.transport import RefusedError, Transport
 
 MAX_CALLS = 200
 """The template calls of one article that are rendered."""
 _SEPARATOR = "wiki-assist-next"
+_MARKER = f'<div class="{_SEPARATOR}"></div>'
+_RENDERED_MARKER = re.compile(f'<div class="{_SEPARATOR}"[^>]*></div>')
 
 Parameters = dict[str, dict[str, Any]]
 
@@ -73,6 +75,17 @@ class Templates:
     def _fetch_words(self, calls: Sequence[str]) -> dict[str, str]:
         rendered = render_each(self._transport, self._address, calls)
         return {call: _shown_words(markup) for call, markup in zip(calls, rendered, strict=True)}
+
+
+def render_each(transport: Transport, address: WikiAddress, pieces: Sequence[str]) -> list[str]:
+    """Give each piece's HTML, or empty texts where the pieces cannot be told apart."""
+    text = "".join(f"{_MARKER}\n{piece}\n" for piece in pieces) + _MARKER
+    reply = transport.api(
+        address, "parse", text=text, contentmodel="wikitext", prop="text", disablelimitreport=1
+    )
+    rendered = _RENDERED_MARKER.split(reply.parse.text)[1:-1]
+    # With a marker lost or forged, one file could get another's licence.
+    return rendered if len(rendered) == len(pieces) else [""] * len(pieces)
 
 
 def _shown_words(markup: str) -> str:

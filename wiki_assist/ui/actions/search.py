@@ -7,8 +7,8 @@ from dataclasses import replace
 from wiki_assist.editing.images import AddedImage, PageImage, upload_key
 from wiki_assist.editing.planning import Plan
 from wiki_assist.errors import InputError, WikiError
-from wiki_assist.search.finder import Suggestion, Suggestions
 from wiki_assist.search.service import Proposal
+from wiki_assist.search.suggestions import Suggestion, Suggestions
 from wiki_assist.ui.actions.images import select
 from wiki_assist.ui.desk import Search
 from wiki_assist.ui.jobs import Job
