@@ -3,7 +3,6 @@
 import errno
 import os
 import signal
-import sqlite3
 import subprocess
 import sys
 import threading
@@ -87,28 +86,26 @@ def test_vectors_from_a_fallback_are_not_cached_as_the_int8_encoders(
 ):
     converter.faults.append(OSError(errno.ENOSPC, "full"))
     Embedder(tiny_models[1], Backend("cpu", "auto", tmp_path)).embed_bytes(encoded(lighthouse()))
-    with sqlite3.connect(EmbeddingCache(tmp_path).path) as db:
-        ((key,),) = db.execute("SELECT key FROM entries")
+    (key,) = EmbeddingCache(tmp_path)._disk
     assert " torch image " in key
 
 
 def test_a_corrupt_embedding_or_file_is_a_miss(tmp_path):
     (cache := EmbeddingCache(tmp_path)).put("a", VECTOR)
     assert EmbeddingCache(tmp_path).get("a") == pytest.approx(VECTOR)
-    with sqlite3.connect(cache.path) as db:
-        db.execute("UPDATE entries SET data = zeroblob(3200)")
+    cache._disk["a"] = bytes(3204)
     assert EmbeddingCache(tmp_path).get("a") is None
-    cache.path.write_bytes(b"noise" * 999)
-    fresh = EmbeddingCache(tmp_path)
-    assert fresh.get("a") is None
-    fresh.put("a", VECTOR)
-    assert EmbeddingCache(tmp_path).get("a") == pytest.approx(VECTOR)
+    (tmp_path / "noisy" / cache.path.name).mkdir(parents=True)
+    (tmp_path / "noisy" / cache.path.name / "cache.db").write_bytes(b"noise" * 999)
+    assert EmbeddingCache(tmp_path / "noisy").get("a") is None
+    EmbeddingCache(tmp_path / "noisy").put("a", VECTOR)
+    assert EmbeddingCache(tmp_path / "noisy").get("a") == pytest.approx(VECTOR)
 
 
 @pytest.mark.parametrize("fault", ["max_page_count = 1", "query_only = 1"])
 def test_embeddings_stay_in_memory_when_the_disk_refuses_them(tmp_path, caplog, fault):
     cache = EmbeddingCache(tmp_path)
-    cache._connection().execute(f"PRAGMA {fault}")
+    cache._disk._sql(f"PRAGMA {fault}")
     for key in "abc":
         cache.put(key, VECTOR)
     assert cache.get("c") == pytest.approx(VECTOR)
@@ -116,10 +113,11 @@ def test_embeddings_stay_in_memory_when_the_disk_refuses_them(tmp_path, caplog, 
 
 
 def test_the_oldest_embeddings_give_way(tmp_path, monkeypatch):
-    monkeypatch.setattr(embedding_cache, "MAX_ENTRIES", 2)
-    for key in "abc":
-        EmbeddingCache(tmp_path).put(key, VECTOR)
-    assert [EmbeddingCache(tmp_path).get(key) is None for key in "abc"] == [True, False, False]
+    monkeypatch.setattr(embedding_cache, "MAX_BYTES", 50 * VECTOR.nbytes)
+    cache = EmbeddingCache(tmp_path)
+    for key in range(100):
+        cache.put(str(key), VECTOR)
+    assert (cache.get("0") is None, cache.get("99") is None) == (True, False)
 
 
 @pytest.fixture

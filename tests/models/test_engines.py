@@ -12,8 +12,10 @@ from tests.pictures import lighthouse
 from wiki_assist import Captioner, CaptionRequest
 from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.models.backend import Backend
+from wiki_assist.models.export.convert import _export
 from wiki_assist.models.manifest import Manifest, shipped_models
 from wiki_assist.models.onnx.engine import OnnxEngine
+from wiki_assist.models.onnx.runtime import Graph
 from wiki_assist.models.pytorch.model import Batch
 from wiki_assist.models.pytorch.t5pp import T5PlusPlus
 from wiki_assist.text.context import Context
@@ -85,3 +87,11 @@ def test_the_shipped_models_record_the_commits_of_their_bases():
     for folder in shipped_models().values():
         manifest = Manifest.read(folder)
         assert len(manifest.base_revision) == len(manifest.encoder_revision) == 40
+
+
+def test_a_table_of_tokens_takes_a_quarter_of_the_room_and_keeps_its_values(tmp_path):
+    table, tokens = torch.nn.Embedding(20_000, 64), torch.tensor([[0, 7, 19_999]])
+    _export(table, [(tokens, (1,))], tmp_path / "table.onnx")
+    assert (tmp_path / "table.onnx").stat().st_size < 0.3 * table.weight.nbytes
+    (found,) = Graph(tmp_path / "table.onnx")(tokens.numpy())
+    assert found == pytest.approx(table(tokens).detach().numpy(), abs=0.02)

@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from PIL import Image
@@ -24,9 +24,12 @@ class Embedder:
         self._revision = revision or revision_of(name)
         self.name = name
         self._backend = backend
-        self._cache = EmbeddingCache(backend.cache)
         self._encoder: Encoder | None = None
         self._lock = threading.RLock()
+
+    @cached_property
+    def _cache(self) -> EmbeddingCache:
+        return EmbeddingCache(self._backend.cache)
 
     @property
     def encoder(self) -> Encoder:

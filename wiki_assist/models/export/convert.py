@@ -56,7 +56,8 @@ def convert_rule_bart(source: str, out: Path, revision: str) -> None:
 def _write_tokens(model: Any, embeddings: Any, lead_in: list[int], out: Path) -> None:
     """Save the tokenizer, each token's embedding, and the tokens that begin and end an output."""
     model.tokenizer.write(out)
-    np.save(out / "tokens.npy", embeddings(torch.arange(embeddings.num_embeddings)).numpy())
+    table = embeddings(torch.arange(embeddings.num_embeddings))
+    np.save(out / "tokens.npy", table.half().numpy())
     facts = {"lead_in": lead_in, "end": model.seq2seq.config.eos_token_id}
     (out / "tokens.json").write_text(json.dumps(facts), "utf-8")
 

@@ -15,6 +15,8 @@ from onnx import helper, numpy_helper
 # Without VNNI the CPU adds products in 16 bits, which 8-bit weights would overflow.
 WEIGHT_LIMIT = 63
 MIXED_CHANNELS = 32
+VOCABULARY_ROWS = 10_000
+"""A table with more rows holds tokens. Smaller ones, such as positions, stay as they are."""
 _CONTRIB = "com.microsoft"
 # A Hadamard rotation spreads the few huge channels of a transformer over their neighbours. It is
 # orthogonal, so turning both the input and the weights leaves their product as it was.
@@ -40,6 +42,10 @@ def quantize(model: onnx.ModelProto) -> None:
     added: dict[str, NDArray[Any]] = dict(_CONSTANTS)
     prepared: set[str] = set()
     for node in graph.node:
+        table = weights.get(node.input[0]) if node.op_type == "Gather" else None
+        if table and table.dims[0] > VOCABULARY_ROWS:
+            nodes += _int8_lookup(node, numpy_helper.to_array(table), added)
+            continue
         if node.op_type != "MatMul" or node.input[1] not in weights:
             nodes.append(node)
             continue
@@ -58,6 +64,21 @@ def quantize(model: onnx.ModelProto) -> None:
     kept += [numpy_helper.from_array(array, name) for name, array in added.items() if name in used]
     graph.CopyFrom(helper.make_graph(nodes, graph.name, graph.input, graph.output, kept))
     model.opset_import.append(helper.make_opsetid(_CONTRIB, 1))
+
+
+def _int8_lookup(
+    node: onnx.NodeProto, table: NDArray[Any], added: dict[str, NDArray[Any]]
+) -> list[onnx.NodeProto]:
+    """Store a table of embeddings in a quarter of the room, with a scale for each row."""
+    (name, tokens), y = node.input, node.output[0]
+    scale = np.maximum(np.abs(table).max(1, keepdims=True), 1e-12) / 127
+    added[f"{name}/int8"], added[f"{name}/scale"] = (table / scale).round().astype(np.int8), scale
+    return [
+        helper.make_node("Gather", [f"{name}/int8", tokens], [f"{y}/int8_rows"]),
+        helper.make_node("Gather", [f"{name}/scale", tokens], [f"{y}/row_scales"]),
+        helper.make_node("Cast", [f"{y}/int8_rows"], [f"{y}/rows"], to=onnx.TensorProto.FLOAT),
+        helper.make_node("Mul", [f"{y}/rows", f"{y}/row_scales"], [y]),
+    ]
 
 
 def _token_quantizer(x: str) -> list[onnx.NodeProto]:

@@ -58,7 +58,7 @@ class OnnxEngine:
         state.beams = max(map(len, members.values()))
         grid = np.array([own + own[:1] * (state.beams - len(own)) for own in members.values()])
         state.slots = np.unique(grid, return_index=True)[1].tolist()
-        hidden = np.asarray(self._tokens[np.array(tokens)[grid]])
+        hidden = np.asarray(self._tokens[np.array(tokens)[grid]], np.float32)
         sources = np.array(old_slots, np.int64)[grid.ravel()]
         scores, *state.written = self._graphs["step"](
             hidden, sources, state.padding, *state.read, *state.written
@@ -68,7 +68,7 @@ class OnnxEngine:
 
     def _read(self, prompt: list[int], features: Vector | None) -> list[Vector]:
         """T5 reads the picture as further tokens. The rule-driven model always takes features."""
-        text = np.asarray(self._tokens[prompt])[None]
+        text = np.asarray(self._tokens[prompt], np.float32)[None]
         if features is None:
             return self._graphs["prompt"](text)
         if projector := self._graphs.get("projector"):
