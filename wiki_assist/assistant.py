@@ -22,8 +22,8 @@ from wiki_assist.review.elsewhere import captions_elsewhere
 from wiki_assist.review.peoples_words import peoples_words
 from wiki_assist.review.reviews import ImageReview, review_article
 from wiki_assist.rows import Row, caption_of
-from wiki_assist.search.finder import Suggestions
 from wiki_assist.search.service import ImageSearch, Proposal, sections_wanting_images
+from wiki_assist.search.suggestions import Suggestions
 from wiki_assist.settings import Settings, load_settings, store_setting
 from wiki_assist.text.context import Context
 from wiki_assist.vision.decode import read_image_bytes
@@ -33,9 +33,8 @@ from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
 from wiki_assist.wiki.handoff import HandOff, diff_form
-from wiki_assist.wiki.history import PastRevision, revisions_since
 from wiki_assist.wiki.opening import find_file, open_article, read_article
-from wiki_assist.wiki.site import Wiki
+from wiki_assist.wiki.site import PastRevision, Wiki
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import ImageSlot
@@ -125,7 +124,7 @@ class Assistant:
 
     def revisions_since(self, article: Article, revision: int) -> list[PastRevision]:
         """Fetch the first edits that were saved to an article after `revision`, oldest first."""
-        return revisions_since(self.at(article).wiki, article.title, revision)
+        return self.at(article).wiki.revisions_since(article.title, revision)
 
     def read(self, wikitext: str, title: str = "", ask_wiki: bool = False) -> Article:
         """Make an article of wikitext. Only with `ask_wiki` are aliases and file pages fetched."""

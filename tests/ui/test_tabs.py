@@ -177,7 +177,7 @@ def test_an_edit_published_after_many_others_and_reverted_is_in_the_history(scre
     for text in (f"{LIGHTHOUSE}More.", f"{sent}\nMore.", LIGHTHOUSE):
         lab.save(title, text)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("wiki_assist.wiki.history.MAX_REVISIONS", 2)
+        patch.setattr("wiki_assist.wiki.site.MAX_REVISIONS", 2)
         screen.send("return", dialog="edit")
     assert "has since been reverted" in screen["message"]
     assert re.search("Your edit is empty.*History.*Mine.*Put back", screen["edit"])

@@ -1,14 +1,15 @@
 """The article that a tab has open, and where in it the editor is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from wiki_assist.captions.caption import Caption
 from wiki_assist.editing.images import AddedImage, Image, PageImage, UploadedImage
 from wiki_assist.editing.planning import Plan
 from wiki_assist.editing.reviewing import SessionReview
 from wiki_assist.editing.session import EditSession
 from wiki_assist.errors import InputError
-from wiki_assist.search.finder import Suggestions
 from wiki_assist.search.service import Proposal
+from wiki_assist.search.suggestions import Suggestions
 from wiki_assist.ui.jobs import Job
 from wiki_assist.ui.uploads import OwnPicture
 from wiki_assist.wiki.article import Article
@@ -30,6 +31,8 @@ class Search:
     like: FileInfo | OwnPicture | None = None
     is_asked: bool = True
     job: Job[Suggestions] | None = None
+    captions: dict[str, tuple[Caption | None, bool]] = field(default_factory=dict)
+    """For each alternative that has been captioned, its caption and whether that may be taken."""
 
 
 class Desk:

@@ -16,7 +16,7 @@ from wiki_assist.ui.desk import Desk, Search
 from wiki_assist.ui.tab import Offers, Press, Tab
 from wiki_assist.ui.uploads import OwnPicture
 from wiki_assist.wiki.article import Article
-from wiki_assist.wiki.history import PastRevision
+from wiki_assist.wiki.site import PastRevision
 
 _KEPT = "Your work on it is kept, and the start page lists it."
 
