@@ -117,6 +117,7 @@ def test_the_oldest_embeddings_give_way(tmp_path, monkeypatch):
     cache = EmbeddingCache(tmp_path)
     for key in range(100):
         cache.put(str(key), VECTOR)
+    cache = EmbeddingCache(tmp_path)
     assert (cache.get("0") is None, cache.get("99") is None) == (True, False)
 
 
