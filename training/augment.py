@@ -3,14 +3,11 @@
 from dataclasses import replace
 from random import Random
 
-import regex
-
 from training.recipe import Chances
 from training.sources import CaptionedRow
 from wiki_assist.evidence.checked_words import COMMON_OPENERS
 from wiki_assist.evidence.file_name import file_name_words
-
-_NAME = regex.compile(r"\p{Lu}[\p{L}.-]*\p{L}(?: (?:of |de |von |van )?\p{Lu}[\p{L}-]+)*")
+from wiki_assist.text.names import find_names
 
 
 def alter(row: CaptionedRow, chances: Chances, random: Random) -> CaptionedRow:
@@ -33,7 +30,7 @@ def happens(chance: float, random: Random) -> bool:
 
 
 def names_in(text: str) -> list[str]:
-    found = (regex.sub(r"^(?:The|An?) ", "", name) for name in _NAME.findall(text))
+    found = (name[0] for name in find_names(text) if len(name[0]) > 1)
     return [
         name
         for name in dict.fromkeys(found)

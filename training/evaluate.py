@@ -22,7 +22,7 @@ from training.trainer import row_losses
 from training.wit import part_of
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.captioner import MAX_TOKENS, Captioner
-from wiki_assist.captions.ranking.confidence import CLOSE_FROM_CIDER
+from wiki_assist.captions.ranking.ranker import CLOSE_FROM_CIDER
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError

@@ -16,9 +16,13 @@ from training.sources import CaptionedRow, read_captioned
 from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.captioner import Captioner
 from wiki_assist.captions.checks import faults_of
-from wiki_assist.captions.ranking.confidence import CLOSE_FROM_CIDER, chance, confidence_features
 from wiki_assist.captions.ranking.features import features
-from wiki_assist.captions.ranking.ranker import Ranker
+from wiki_assist.captions.ranking.ranker import (
+    CLOSE_FROM_CIDER,
+    Ranker,
+    chance,
+    confidence_features,
+)
 from wiki_assist.captions.selection import MAX_CAPTIONS, propose
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError

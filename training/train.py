@@ -16,7 +16,7 @@ from training.recipe import Recipe, RowSource, Stage, read_recipe
 from training.row_store import RowStore, prepare_rows
 from training.sources import matching_files
 from training.trainer import Trainer
-from wiki_assist.captions.rules.reader import reader_for
+from wiki_assist.captions.rules.builder import reader_for
 from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
 from wiki_assist.models.backend import OPEN_CLIP_PREFIX, Backend

@@ -43,15 +43,38 @@ def faults(text, context, kind=None):
         (described("한국어: Ludlow 등대"), "Ludlow 등대", "foreign", "등대"),
         (described(PAIR), "Jo Bevan and Rob Hardy", "relation", "Bevan and Rob Hardy"),
         (described(PAIR), "Bevan (left) with Rob Hardy", "relation", "Bevan (left)"),
+        (described(PAIR), "Bevan with Rob Hardy", "relation", "Hardy"),
+        (
+            described("Ludlow (dark red) in Shropshire"),
+            "Ludlow in Shropshire",
+            "relation",
+            "Ludlow",
+        ),
+        (
+            described("A weir, with Ludlow Castle in the backdrop"),
+            "Ludlow Castle",
+            "relation",
+            "Ludlow",
+        ),
+        (described("The Teme. In the distance Ludlow"), "The Teme in Ludlow", "relation", "Ludlow"),
     ],
 )
 def test_an_exact_fault_is_marked_at_its_words(context, text, code, words):
     assert (code, words) in faults(text, context)
 
 
-@pytest.mark.parametrize("text", ["Bevan (right) with Rob Hardy", "Rob Hardy and Jo Bevan"])
-def test_people_may_keep_their_order_or_their_sides(text):
-    assert faults(text, described(PAIR)) == []
+@pytest.mark.parametrize(
+    ("context", "text"),
+    [
+        (described(PAIR), "Bevan (right) with Rob Hardy"),
+        (described(PAIR, image_name="Jo Bevan (cropped).jpg"), "Jo Bevan"),
+        (described("Ludlow (red) in Shropshire"), "Ludlow in red"),
+        (described("A weir, with Ludlow in the backdrop"), "A weir, with Ludlow in the background"),
+        (described("Ludlow Castle, with Ludlow Church in the distance"), "Ludlow Castle"),
+    ],
+)
+def test_a_caption_that_tells_things_apart_passes(context, text):
+    assert faults(text, context) == []
 
 
 def test_the_checker_refuses_most_false_captions_and_few_true_ones():

@@ -10,9 +10,8 @@ from training.fit_ranker import Choice, chosen_cider, fit, with_undescribed_conf
 from training.metrics import entity_differences, entity_precision_recall, score
 from training.sources import read_captioned
 from wiki_assist.captions.candidates.candidate import Candidate
-from wiki_assist.captions.ranking.confidence import chance
 from wiki_assist.captions.ranking.features import features
-from wiki_assist.captions.ranking.ranker import Ranker
+from wiki_assist.captions.ranking.ranker import Ranker, chance
 from wiki_assist.errors import InputError
 from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.text.context import Context

@@ -17,7 +17,7 @@ from wiki_assist.captions.prompt.prompter import NOTHING, Prompt
 from wiki_assist.captions.prompt.reader import ModelInput
 from wiki_assist.captions.ranking.ranker import Ranker
 from wiki_assist.captions.request import CaptionRequest
-from wiki_assist.captions.rules.reader import reader_for
+from wiki_assist.captions.rules.builder import reader_for
 from wiki_assist.captions.selection import Selection
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import ModelError

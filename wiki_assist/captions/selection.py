@@ -8,6 +8,7 @@ from wiki_assist.captions.candidates.candidate import (
     FROM_DESCRIPTION,
     FROM_EDITOR,
     FROM_FILE_NAME,
+    FROM_STORY,
     Candidate,
     Draft,
     candidates,
@@ -15,12 +16,13 @@ from wiki_assist.captions.candidates.candidate import (
 )
 from wiki_assist.captions.candidates.rewording import reworded
 from wiki_assist.captions.candidates.stock import stock_captions
+from wiki_assist.captions.candidates.story import completed_words
 from wiki_assist.captions.caption import Answer, Caption
+from wiki_assist.captions.checks import CHECKS_OF_TYPED_TEXT, faults_of
 from wiki_assist.captions.checks.fault import Case
 from wiki_assist.captions.checks.meaning import Judgement, judge_reason, judge_shown
-from wiki_assist.captions.ranking.confidence import chance, confidence_features
 from wiki_assist.captions.ranking.features import features
-from wiki_assist.captions.ranking.ranker import Ranker
+from wiki_assist.captions.ranking.ranker import Ranker, chance, confidence_features
 from wiki_assist.captions.ranking.reasons import reason_chance
 from wiki_assist.captions.steering import Steering
 from wiki_assist.evidence.citations import citations_for
@@ -96,6 +98,7 @@ class Selection:
         self._judged: dict[Ranked, Judgement] = {}
         self._reasons: list[Ranked] = []
         self._plain = self._ranked(drafts)
+        self._add_completed_words()
         self._best = self._first_choice(own for own in self._plain if steering.is_met_by(own.text))
         # A required name that the file page lacks may still come with the reason.
         shown = self._best or self._first_choice(self._plain)
@@ -142,6 +145,8 @@ class Selection:
         plain = [own for own in self._plain if self._steering.is_met_by(own.text)]
         peoples = self._peoples_words(plain, reasons)
         chosen = [own for own in (self._best, *reasons[:1]) if own]
+        if self._case.evidence.is_story:
+            chosen.reverse()  # the editor knows what is shown, and wants what the story adds
         if not any(own.candidate.credit for own in chosen):
             chosen += peoples[:1]  # for an editor who may use no model's words
         # The rest of a file's name is mostly clutter.
@@ -169,6 +174,18 @@ class Selection:
         signs = confidence_features(evidence, found, values, scores)
         confidences = (chance(ranker.confidence, own) for own in signs)
         return sorted(map(Ranked, found, scores, confidences), key=lambda own: -own.score)
+
+    def _add_completed_words(self) -> None:
+        """Beside a story, put first the editor's words with its full names and roles."""
+        evidence = self._case.evidence
+        text = tidy_caption(completed_words(evidence, self._case.checker))
+        if not (text and self._plain and self._steering.allows(text)):
+            return
+        is_as_typed = words_of(text) == words_of(evidence.text("editor's words"))
+        candidate = Candidate(text, credit=FROM_EDITOR if is_as_typed else FROM_STORY)
+        own = replace(self._plain[0], candidate=candidate, score=self._plain[0].score + 1)
+        self._judged[own] = Judgement(faults_of(text, self._case, CHECKS_OF_TYPED_TEXT), 1.0)
+        self._plain = [own, *(p for p in self._plain if _says_more(p, [own]))]
 
     def _passes(self, own: Ranked) -> bool:
         if own not in self._judged:

@@ -1,22 +1,37 @@
-"""The people, organisations and places in a text, ranked for a picture."""
+"""The people, organisations and places in a text, and what an article calls its subject."""
 
 import re
 import textwrap
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
+
+import regex
 
 from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.models.checker import Checker
 from wiki_assist.models.interfaces import Vector
+from wiki_assist.text.rarity import rarity
 from wiki_assist.text.sentences import split_sentences
-from wiki_assist.text.words import plain_words
+from wiki_assist.text.words import FUNCTION_WORDS, plain_words
 from wiki_assist.vision.embedder import Embedder
 
 MAX_COMPARED = 100
 """Each name costs a pass of the encoder. Of more, the text chooses which are compared."""
+MAX_OFFERED = 10
+"""How many names, and how many things, are compared with a picture that has no words."""
+_OPENING_CHARACTERS = 3000
+_SMALL_WORD = "|".join(sorted(FUNCTION_WORDS | {"has", "had", "have", "said", "will", "can"}))
+_THING = regex.compile(
+    rf"\b(?:[Tt]he|[Aa]n?|its|his|her|their|of) ((?:(?!(?:{_SMALL_WORD}) )\p{{Ll}}{{3,}} )?"
+    rf"\p{{Ll}}{{3,}}(?<!ed|ly|\b(?:{_SMALL_WORD})))(?=[,.;]| (?:{_SMALL_WORD}|\p{{Ll}}+ed)\b)"
+)
 _SLICE_CHARACTERS = 400  # the checker learned names from single sentences
 EntityType = Literal["PER", "ORG", "LOC"]
 _TYPES: dict[str, EntityType] = {"PERSON": "PER", "ORG": "ORG", "GPE": "LOC"}
+_DISAMBIGUATION = regex.compile(r" \([^()]*\)")
+_PERSONAL_NAME = regex.compile(r"\p{Lu}[\p{L}.-]*(?: \p{Lu}[\p{L}.-]*)? (\p{Lu}[\p{L}'-]+)")
+_PRONOUN = regex.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|born)\b")
 
 
 @dataclass(frozen=True)
@@ -72,3 +87,38 @@ def ranked_by_image(
         return entities
     scores = embedder.embed_texts([entity.name for entity in compared]) @ image
     return [compared[index] for index in (-scores).argsort(kind="stable")] + entities[MAX_COMPARED:]
+
+
+def likely_subjects(
+    evidence: Evidence, image: Vector, checker: Checker, embedder: Embedder
+) -> list[str]:
+    """List the text's names and things that the picture may show, likeliest first.
+
+    The encoder is asked only whether there is a person. The text alone says which one is likelier.
+    """
+    text = evidence.text("section")[:_OPENING_CHARACTERS]
+    names = ranked_by_text(evidence.with_text("section", text), checker)[:MAX_OFFERED]
+    counts = Counter(_THING.findall(text))
+    things = sorted(counts, key=lambda thing: -counts[thing] * rarity(thing.split()[-1]))
+    looks = {name.name: "a person" if name.type == "PER" else name.name for name in names}
+    looks |= {thing: thing for thing in things[:MAX_OFFERED]}
+    if not looks:
+        return []
+    scores = embedder.embed_texts([f"a photo of {look}" for look in looks.values()]) @ image
+    return [list(looks)[index] for index in (-scores).argsort(kind="stable")]
+
+
+def subject_of(page_title: str) -> str:
+    """Give the title without its bracketed qualifier."""
+    return _DISAMBIGUATION.sub("", page_title)
+
+
+def surname_of(evidence: Evidence) -> str:
+    """Give the surname that a biography calls its subject by; for other subjects, nothing."""
+    section = evidence.text("section")
+    name = _PERSONAL_NAME.fullmatch(subject_of(evidence.text("title")))
+    if name and _PRONOUN.search(section):
+        alone = rf"(?<!\p{{Lu}}\p{{L}}* |[Tt]he )\b{regex.escape(name[1])}\b"
+        if regex.search(alone, section) or regex.search(r"\(born\b", section):
+            return name[1]
+    return ""

@@ -1,11 +1,20 @@
-"""A piece of source text, with its kind, language and link."""
+"""A piece of source text with its kind, language and link, and how it is cleaned."""
 
+import difflib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+import regex
+
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.evidence.word_index import index_of
 from wiki_assist.text.language import ENGLISH
+from wiki_assist.text.lexicon import in_sentence_case, is_in_capitals, is_ordinary_word
+from wiki_assist.text.rarity import rarity
+from wiki_assist.text.sentences import split_sentences
+from wiki_assist.text.words import MONTH, YEAR, names_it
 
 PassageKind = Literal[
     "editor's words",
@@ -25,6 +34,16 @@ PassageKind = Literal[
     "article",
 ]
 ARTICLE_KINDS: tuple[PassageKind, ...] = ("title", "heading", "section", "article")
+_INNER_CAPITAL = regex.compile(r"(?<=[\p{L},] )\p{Lu}\p{Ll}+")
+_NAME = regex.compile(r"\p{Lu}\p{Ll}{6,}")
+_NUMBERED = regex.compile(r"\d|^(?:I{2,3}|IV)$")
+_SERIAL = regex.compile(r"\(?(?:0\d+|(?!(?:19|20)\d{6}\b)\d{5,})\)?")
+_YEAR_WITH_MARKS = regex.compile(
+    r"(?:\d\d?[.-]\d\d?[.-])?(\d{4})(?:[a-rt-z]|[.-]?[01]\d[.-]?\d\d)?[.-]?"
+)
+_MEANT_NUMBER = regex.compile(rf"\d+(?:st|nd|rd|th)|(?:ca?\.?)?{YEAR.pattern}(?:s|[-–]\d{{2,4}})?")
+_RARE = 9.0
+_SAME_NAME_RATIO = 0.87
 
 
 @dataclass(frozen=True)
@@ -53,3 +72,72 @@ class Passage:
             language = description.language if self.language == ENGLISH else self.language
             return replace(self, text=description.text, language=language)
         return self
+
+
+def reconciled(passages: Sequence[Passage]) -> list[Passage]:
+    """Recase what is in capitals, and clear the file name of what nothing else bears out."""
+    others = " \n".join(p.text for p in passages if p.kind not in ("file name", "article"))
+    names = _names_in(" \n".join(p.text for p in passages if p.kind != "article"))
+    mended = []
+    for passage in passages:
+        text = passage.text
+        if passage.kind == "file name":
+            text = _without_typos(_without_serials(text, others), others)
+        if passage.kind in ("file name", "description"):
+            sentences = split_sentences(text)
+            text = " ".join(
+                in_sentence_case(s, names) if is_in_capitals(s) else s for s in sentences
+            )
+        mended.append(replace(passage, text=text))
+    return mended
+
+
+def _names_in(text: str) -> set[str]:
+    """Find the words that have a capital inside a sentence, and never lack it."""
+    spellings = index_of(text).spellings
+    return {name for name in _INNER_CAPITAL.findall(text) if name.lower() not in spellings}
+
+
+def _without_serials(name: str, others: str) -> str:
+    """Drop long numbers, and short ones at either end that no other passage has."""
+    words = [_as_year(word) for word in name.split() if not _SERIAL.fullmatch(word)]
+    while words and _is_stray(words[-1], " ".join(words[-2:]), others):
+        words.pop()
+    while words and _is_stray(words[0], " ".join(words[:2]), others):
+        words.pop(0)
+    return " ".join(words).strip(" -,")
+
+
+def _as_year(word: str) -> str:
+    """Reduce "1964b" and "2013-06-25" to their years."""
+    dated = _YEAR_WITH_MARKS.fullmatch(word)
+    return dated[1] if dated and YEAR.fullmatch(dated[1]) else word
+
+
+def _is_stray(word: str, with_neighbour: str, others: str) -> bool:
+    if word == "-":
+        return True
+    if not _NUMBERED.search(word) or _MEANT_NUMBER.fullmatch(word.strip("(),.")):
+        return False
+    if regex.search(MONTH, with_neighbour) or word.count("(") != word.count(")"):
+        return False
+    is_code = regex.search(r"\p{L}", word) and regex.search(r"\d", word)
+    return not names_it(others, word if is_code else with_neighbour)
+
+
+def _without_typos(name: str, others: str) -> str:
+    known = set(_NAME.findall(others))
+
+    def respelt(word: regex.Match[str]) -> str:
+        if word[0] in known or is_ordinary_word(word[0]) or rarity(word[0].lower()) < _RARE:
+            return word[0]
+        # Another first or last letter makes another name more often than a typo.
+        alike = sorted(
+            other
+            for other in known
+            if (other[0], other[-1]) == (word[0][0], word[0][-1])
+            and abs(len(other) - len(word[0])) < 2
+        )
+        return next(iter(difflib.get_close_matches(word[0], alike, 1, _SAME_NAME_RATIO)), word[0])
+
+    return _NAME.sub(respelt, name)

@@ -134,9 +134,9 @@ def opens_with(shown: str, caption: str) -> bool:
         return False
     if first_new and first_new[0].istitle() and _IN_A_NAME.search(caption[: first_new.start()]):
         return False
-    # A statue of a poet is no poet.
+    # A statue of a poet is no poet, but his portrait may stand for him.
     thing = _THING_OF.match(shown)
-    return not thing or stem(thing[1]) in opening
+    return not thing or stem(thing[1]) in opening or thing[1].lower() in ("portrait", "view")
 
 
 def reason_in(caption: str, evidence: Evidence) -> Reason | None:

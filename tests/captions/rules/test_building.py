@@ -5,8 +5,8 @@ import pytest
 
 from tests.pictures import lighthouse
 from wiki_assist.captions.rules.builder import RuleBuilder
-from wiki_assist.captions.rules.lexicon import read_lexicon
 from wiki_assist.captions.rules.rule import Role, Rule, replace_entities
+from wiki_assist.captions.rules.situations import read_lexicon
 from wiki_assist.captions.steering import Steering
 from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.evidence.names import NamedEntity, entities_in

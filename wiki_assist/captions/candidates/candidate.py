@@ -16,6 +16,7 @@ Author = Literal["model", "description", "article"]
 FROM_DESCRIPTION = "the file's description"
 FROM_FILE_NAME = "the file's name"
 FROM_EDITOR = "your own words"
+FROM_STORY = "you and the story"
 MAX_COPIED_WORDS = 40
 _COPIED_KINDS: tuple[PassageKind, ...] = (
     "editor's words",

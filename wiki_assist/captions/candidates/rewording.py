@@ -6,8 +6,8 @@ from dataclasses import replace
 import regex
 
 from wiki_assist.captions.candidates.candidate import Candidate
-from wiki_assist.evidence.article_subject import subject_of, surname_of
 from wiki_assist.evidence.evidence import Evidence
+from wiki_assist.evidence.names import subject_of, surname_of
 from wiki_assist.text.sentences import first_sentence
 from wiki_assist.text.style import malformations, tidy_caption
 from wiki_assist.text.words import words_of

@@ -1,13 +1,14 @@
 """Wikipedia's stock captions for a lead image whose file page names the article's subject."""
 
 from collections.abc import Iterator
+from itertools import dropwhile
 
 import regex
 
 from wiki_assist.captions.candidates.candidate import Candidate
-from wiki_assist.captions.candidates.landmarks import landmark_of
-from wiki_assist.evidence.article_subject import subject_of
 from wiki_assist.evidence.evidence import Evidence
+from wiki_assist.evidence.names import subject_of
+from wiki_assist.text.language import has_english_grammar
 from wiki_assist.text.sentences import first_sentence
 from wiki_assist.text.words import YEAR, plain_words, words_of
 
@@ -17,6 +18,30 @@ MAX_OTHER_WORDS = 2
 FIRST_YEAR_OF_PHOTOGRAPHY = "1840"
 _NOT_WHEN_TAKEN = regex.compile(
     r"(?i)\d{4} ?[-–—] ?\d{4}|\b(?:born|died|built|founded|opened|circa|ca?|[bd])\b\.?\D{0,12}\d{4}"
+)
+# In plain letters. Left out: words that English has too, and those with a second common
+# meaning, such as "château" (also a country house).
+_NAMES = {
+    "church": "eglise|kirche|pfarrkirche|dorfkirche|iglesia|esglesia|igreja|chiesa|kerk|kosciol|"
+    "kostel|kostol|kyrka|kirke|kirkko|kirik|templom|biserica|crkva|cerkev|cerkiew|tserkov",
+    "chapel": "chapelle|kapelle|capilla|capela|cappella|kapel|kaple|kaplica",
+    "town hall": "mairie|hotel de ville|rathaus|ayuntamiento|ajuntament|stadhuis|gemeentehuis|"
+    "ratusz|radnice",
+    "railway station": "gare|bahnhof|dworzec|nadrazi|jarnvagsstation|stazione ferroviaria",
+    "war memorial": "monument aux morts|kriegerdenkmal",
+    "lighthouse": "phare|leuchtturm|vuurtoren",
+    "town centre": "centre ville|stadtzentrum",
+}
+_ENGLISH = {
+    tuple(name.split()): kind for kind, names in _NAMES.items() for name in names.split("|")
+}
+# Articles, and words for "view of".
+_LEAD_IN = frozenset(
+    plain_words("l la le el il die das der het de a o du vue facade ansicht vista fachada")
+)
+_IS_A_PLACE = regex.compile(
+    r"\bis an? (?:(?!in |of |near )[\w-]+ ){0,3}"
+    r"(?:commune|comune|village|town|municipality|hamlet|settlement|locality)\b(?! (?:church|hall))"
 )
 
 
@@ -43,3 +68,24 @@ def _dates(text: str, named: set[str], year: str) -> bool:
     """Among many words, a year may belong to anything."""
     others = [word for word in plain_words(text) if word.isalpha() and word not in named]
     return year in text and len(others) <= MAX_OTHER_WORDS
+
+
+def landmark_of(evidence: Evidence) -> str:
+    """Give in English the building that a village's foreign file page names, if it is sure."""
+    sentence = first_sentence(evidence.description)
+    if not _IS_A_PLACE.search(evidence.text("section")) or has_english_grammar(sentence):
+        return ""
+    texts = (sentence, evidence.text("file name"))
+    kinds = {_landmark_in(text, evidence.text("title")) for text in texts} - {""}
+    return kinds.pop() if len(kinds) == 1 else ""
+
+
+def _landmark_in(text: str, place: str) -> str:
+    """Give the kind of building that `text` opens with, before or after the place's name.
+
+    "Rue de l'église" and "Vue depuis l'église" show no church.
+    """
+    skipped = _LEAD_IN.union(plain_words(place))
+    words = plain_words(text)
+    rest = tuple(dropwhile(lambda word: word in skipped or word.isdigit(), words))
+    return next((kind for name, kind in _ENGLISH.items() if rest[: len(name)] == name), "")

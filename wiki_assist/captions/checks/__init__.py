@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from wiki_assist.captions.checks.exact import (
+    dropped_marks,
     malformed,
     no_evidence,
     other_script,
@@ -20,6 +21,7 @@ CHECKS: tuple[Check, ...] = (
     malformed,
     other_script,
     swapped_sides,
+    dropped_marks,
     false_map,
     person_in_no_portrait,
 )

@@ -9,10 +9,18 @@ from wiki_assist.evidence.checked_words import checked_words
 from wiki_assist.evidence.entities import trace_entities
 from wiki_assist.text.language import OTHER_SCRIPT
 from wiki_assist.text.style import malformations
-from wiki_assist.text.words import WORD, words_of
+from wiki_assist.text.words import WORD, names_it, words_of
 
 _SIDE = regex.compile(r"(\p{Lu}[\p{L}'’-]+) \((?:on the |at )?(left|right|cent(?:re|er))\)")
 _ANY_SIDE = regex.compile(r"(?i)\b(?:left|right|l\W{1,2}r)\b")
+_COLOURS = "red|green|blue|yellow|orange|purple|pink|brown|black|white|gr[ae]y"
+_MARK = rf"(?:left|right|cent(?:re|er)|top|bottom|middle|{_COLOURS})"
+_MARKED = regex.compile(rf"([\p{{L}}'’-]+) \((?:\p{{Ll}}+ ){{0,2}}{_MARK}\)")
+_BEHIND = r"(?:back(?:ground|drop)|distance)"
+_IN_THE_BACKGROUND = regex.compile(
+    rf"(?:^|[,.;(]| with | and )((?:(?! with | and )[^,.;(])+?),? in the {_BEHIND}\b(?= ?[.,;)]|$)|"
+    rf"\b[Ii]n the {_BEHIND},? ([^,.;]+)"
+)
 _POINTS_BACK = regex.compile(
     r"^(?:Here|There|He|She|It|They|His|Her|Its|Their)\b|"
     r"\b(?:[Tt]h(?:is|ese|ose)|[Tt]he (?:latter|former|same|other|following)(?! \p{Lu})|"
@@ -56,6 +64,27 @@ def points_back(text: str, case: Case) -> Iterator[Fault]:
         )
 
 
+def dropped_marks(text: str, case: Case) -> Iterator[Fault]:
+    """Flag a thing that is named without the side, colour or depth that tells it from others."""
+    told, words = case.evidence.description, {own[0]: own for own in WORD.finditer(text)}
+    marked = [words[name] for name in _MARKED.findall(told) if name in words]
+    file_name = case.evidence.text("file name")
+    # A file that is named after only one of the people was cut from their group.
+    named = [name for name, _ in _SIDE.findall(told) if names_it(file_name, name)]
+    is_cropped = len(named) == len(marked) == 1 and named[0] == marked[0][0]
+    if marked and not is_cropped and not regex.search(rf"(?i)\b{_MARK}\b", text):
+        message = f"It does not say which one is “{marked[0][0]}”, as {case.evidence.source} does."
+        yield Fault("relation", message, *marked[0].span())
+    if regex.search(rf"{_BEHIND}|behind|beyond", text):
+        return
+    in_front = words_of(_IN_THE_BACKGROUND.sub(" ", told))
+    for behind in _IN_THE_BACKGROUND.finditer(told):
+        names = (word[0] for word in checked_words(f"of {behind[1] or behind[2]}"))
+        for name in (name for name in names if name in words and name.casefold() not in in_front):
+            yield Fault("relation", f"“{name}” is only in the background.", *words[name].span())
+            return
+
+
 def swapped_sides(text: str, case: Case) -> Iterator[Fault]:
     """Flag a side that the description gives another, and people who are out of its order."""
     told = case.evidence.description
@@ -70,8 +99,7 @@ def swapped_sides(text: str, case: Case) -> Iterator[Fault]:
     names = case.checker.names(text, case.evidence.text("title"))
     surnames = {name.end for name in names if name.label == "PERSON"}
     people = [word for word in checked_words(text) if word.end() in surnames and word[0] in told]
-    order = {"left": 0, "cent": 1, "righ": 2}
-    places = [(order.get(sides.get(word[0], ""), 1), told.index(word[0])) for word in people]
+    places = [told.index(word[0]) for word in people]
     if places != sorted(places):
         message = "The names are not in the picture's order."
         yield Fault("relation", message, people[0].start(), people[-1].end())

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import regex
 
-from wiki_assist.captions.ranking.confidence import chance
+from wiki_assist.captions.ranking.ranker import chance
 from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.evidence.reasons import reason_span, sentence_features
 from wiki_assist.text.words import FUNCTION_WORDS, WORD, stems_of, words_of

@@ -1,17 +1,58 @@
-"""Recognises a picture's action and the objects in its roles, zero-shot."""
+"""Recognises a picture's action and the objects in its roles, zero-shot over a lexicon."""
 
-from functools import cached_property
+import tomllib
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
 
-from wiki_assist.captions.rules.lexicon import Frame, read_lexicon
 from wiki_assist.captions.rules.rule import Role, Rule
+from wiki_assist.evidence.names import EntityType
 from wiki_assist.models.interfaces import Vector
-from wiki_assist.text.words import words_of
+from wiki_assist.text.words import word_set, words_of
 from wiki_assist.vision.embedder import Embedder
 
 ACTION_MARGIN = 0.06
 """By how much an action's cosine must beat every still scene's: most pictures show none."""
 TOLD_BONUS = 0.03
 """By how much it may fall short of them instead, where the file page has its verb."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A verb, or a kind of picture that has no action."""
+
+    name: str
+    is_action: bool
+    looks: tuple[str, ...]
+    roles: dict[str, list[str]]
+    """The objects that may fill each."""
+    cues: frozenset[str] = frozenset()
+    """The words by which a file page tells of this action."""
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    frames: list[Frame]
+    vocabulary: dict[str, EntityType]
+
+
+@cache
+def read_lexicon() -> Lexicon:
+    content = tomllib.loads(Path(__file__).with_name("lexicon.toml").read_text("utf-8"))
+
+    def roles(text: str) -> dict[str, list[str]]:
+        pairs = (role.split(":") for role in text.split())
+        return {name: content["groups"].get(group, [group]) for name, group in pairs}
+
+    frames = [
+        Frame(n, False, tuple(s["looks"]), roles(s["roles"])) for n, s in content["scenes"].items()
+    ]
+    for verb, (look, text) in content["verbs"].items():
+        cues = word_set(f"{verb} {content['cues'].get(verb, '')}")
+        frames.append(Frame(verb, True, (look,), roles(text), cues))
+    return Lexicon(
+        frames, {word: t for t, words in content["vocabulary"].items() for word in words}
+    )
 
 
 class Situations:
