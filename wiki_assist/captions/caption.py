@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from wiki_assist.captions.candidates.candidate import FROM_EDITOR, Author
 from wiki_assist.captions.candidates.stock import FROM_STOCK
 from wiki_assist.captions.checks.fault import Fault
+from wiki_assist.captions.rules.rule import Rule
 from wiki_assist.evidence.citations import Citation, Span
 from wiki_assist.evidence.entities import Entity
 
@@ -74,6 +75,8 @@ class Answer(list[Caption]):
         """What to tell the editor, where the file page says little or no draft passed."""
         self.peoples = list(peoples)
         """The best that passed and that the model did not write, whether listed above or not."""
+        self.rule: Rule | None = None
+        """The one that the captions followed, if the model is rule-driven."""
 
 
 def first_usable(captions: list[Caption], model_text: str) -> Caption | None:

@@ -102,7 +102,10 @@ class Captioner:
         found = self.draft_reasons([(r, own.shown, sentence.text) for r, own, _, sentence in asked])
         for (_, selection, likelihood, sentence), drafts in zip(asked, found, strict=True):
             selection.add_reasons(likelihood, sentence, drafts)
-        return [selection.answer() for selection in selections]
+        answers = [selection.answer() for selection in selections]
+        for request, answer in zip(requests, answers, strict=True):
+            answer.rule = self.reader.rule(request)
+        return answers
 
     def case(self, request: CaptionRequest) -> Case:
         """Gather what this request's captions are checked against."""
