@@ -77,7 +77,7 @@ def main() -> None:
         ]
         for side in sides:
             side(rows[-1:])  # loads what is loaded late
-        print(f"{cpu_name()}; {assistant.backend.engine}\n| | Baseline | wiki-assist | Times |")
+        print(f"{cpu_name()}\n| | Baseline | wiki-assist | Times |")
         jobs = {
             "One caption": [[row] for row in rows[:SINGLES]],
             f"{ARTICLE} images": [rows[SINGLES : SINGLES + ARTICLE]],

@@ -25,6 +25,7 @@ from wiki_assist.rows import Row, caption_of
 from wiki_assist.search.service import ImageSearch, Proposal, sections_wanting_images
 from wiki_assist.search.suggestions import Suggestions
 from wiki_assist.settings import Settings, load_settings, store_setting
+from wiki_assist.site import Site
 from wiki_assist.text.context import Context
 from wiki_assist.vision.decode import read_image_bytes
 from wiki_assist.wiki.article import Article
@@ -32,8 +33,7 @@ from wiki_assist.wiki.contact import contact_of_user
 from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
-from wiki_assist.wiki.handoff import HandOff, diff_form
-from wiki_assist.wiki.opening import find_file, open_article, read_article
+from wiki_assist.wiki.handoff import HandOff
 from wiki_assist.wiki.site import PastRevision, Wiki
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.sections import Section
@@ -55,9 +55,6 @@ class Assistant:
     `captioners` are models that are loaded already, by name. Any other loads on first use.
     """
 
-    settings: Settings
-    wiki: Wiki
-
     def __init__(
         self,
         wiki: str | None = None,
@@ -65,13 +62,32 @@ class Assistant:
         captioners: Mapping[str, Captioner] | None = None,
         **settings: str | int | None,
     ) -> None:
-        chosen = load_settings(wiki=wiki, **settings)
-        self._connect(chosen, Wiki(chosen.wiki, chosen.contact))
+        self.site = Site(load_settings(wiki=wiki, **settings))
+        self.captions = CaptionService(self.site.settings, captioners or {})
         self._given_settings = settings
-        self._by_host = {self.wiki.address.host: self}
-        self.captions = CaptionService(self.settings, captioners or {})
-        self.backend = self.captions.backend
-        self.queue = self.captions.queue
+        self._sites = {self.site.host: self.site}
+
+    # MOVED-BEGIN
+    @property
+    def wiki(self) -> Wiki:
+        return self.site.wiki
+
+    @property
+    def files(self) -> Files:
+        return self.site.files
+
+    @property
+    def discovery(self) -> Discovery:
+        return self.site.discovery
+
+    @property
+    def search(self) -> ImageSearch:
+        return self.site.search
+
+    # MOVED-END
+    @property
+    def settings(self) -> Settings:
+        return self.site.settings
 
     @property
     def model_names(self) -> list[str]:
@@ -94,53 +110,57 @@ class Assistant:
     @property
     def needs_contact(self) -> bool:
         """Whether the wiki is Wikimedia's, and allows few requests because they identify nobody."""
-        return self.wiki.needs_contact
+        return self.site.wiki.needs_contact
 
     def identify(self, user_name: str, remember: bool = False) -> None:
         """Name the editor in all later requests and, with `remember`, in the settings file."""
         contact = contact_of_user(user_name)
-        self.wiki.transport.identify(contact)
-        self.settings = replace(self.settings, contact=contact)
+        self.site.wiki.transport.identify(contact)
+        self.site.settings = replace(self.settings, contact=contact)
         if remember:
             store_setting("contact", contact)
 
+    def site_of(self, article: Article) -> Site:
+        """Give the wiki that an article came from."""
+        return self._sites.get(article.host, self.site)
+
     def at(self, article: Article) -> "Assistant":
         """Give the assistant for an article's own wiki. It shares this one's models and queue."""
-        return self._by_host.get(article.host, self)
+        there = copy.copy(self)
+        there.site = self.site_of(article)
+        return self if there.site is self.site else there
 
     def open(self, title_or_url: str) -> Article:
         """Fetch an article, following redirects. On Wikimedia, a link may name any of its wikis."""
-        host = self.wiki.host_of(title_or_url)
-        there = self._by_host.get(host) or self._for_sister_wiki(host)
-        article = open_article(there.wiki, there.files, title_or_url)
-        self._by_host.setdefault(host, there)  # only now is it known to be a wiki
+        wiki = self.site.wiki
+        if not (site := self._sites.get(host := wiki.host_of(title_or_url))):
+            settings = load_settings(wiki=f"{wiki.address.scheme}://{host}", **self._given_settings)
+            site = Site(settings, wiki.transport)
+        article = site.open(title_or_url)
+        self._sites.setdefault(host, site)  # only now is it known to be a wiki
         return article
 
     def reopen(self, article: Article) -> Article:
         """Fetch an article as it is now, from its own wiki, even if it has been moved."""
-        there = self.at(article)
-        by_number = f"{there.wiki.address.script('index')}?curid={article.page_id}"
-        return there.open(by_number if article.page_id else article.title)
+        return self.site_of(article).reopen(article)
 
     def revisions_since(self, article: Article, revision: int) -> list[PastRevision]:
         """Fetch the first edits that were saved to an article after `revision`, oldest first."""
-        return self.at(article).wiki.revisions_since(article.title, revision)
+        return self.site_of(article).wiki.revisions_since(article.title, revision)
 
     def read(self, wikitext: str, title: str = "", ask_wiki: bool = False) -> Article:
         """Make an article of wikitext. Only with `ask_wiki` are aliases and file pages fetched."""
-        if ask_wiki:
-            return read_article(self.wiki, self.files, wikitext, title)
-        return Article(title, Page(wikitext))
+        return self.site.read(wikitext, title) if ask_wiki else Article(title, Page(wikitext))
 
     def file(self, name_or_url: str) -> FileInfo:
         """Fetch the page of a picture on the wiki or on Commons."""
-        return find_file(self.wiki, self.files, name_or_url)
+        return self.site.file(name_or_url)
 
     def picture(
         self, article: Article, image: AnyImage | str, section: AnySection = None, words: str = ""
     ) -> Picture:
         """Resolve an article's image, a file, a file's name or an upload."""
-        there = self.at(article)
+        there = self.site_of(article)
         found = there.file(image) if isinstance(image, str) else image
         return Picture.resolve(found, article, there.files, section, words)
 
@@ -202,7 +222,7 @@ class Assistant:
 
     def submit(self, request: CaptionRequest, model: str | None = None) -> Ticket:
         """Put a request in the queue. The ticket gives its place, and then its captions."""
-        return self.queue.submit(self.captioner_named(model), request)
+        return self.captions.queue.submit(self.captioner_named(model), request)
 
     def caption_rows(self, rows: Iterable[Row | InputError]) -> Iterator[Answer | AssistError]:
         """Yield each row's captions or its error, in order. No wiki is contacted."""
@@ -228,7 +248,7 @@ class Assistant:
         self, article: Article, images: Sequence[ImageSlot]
     ) -> Iterator[tuple[ImageSlot, Answer | AssistError]]:
         """Yield each image with its captions, followed by those that other articles give it."""
-        there, elsewhere = self.at(article), None
+        there, elsewhere = self.site_of(article), None
         with closing(self.caption_each(article, images)) as results:
             for image, captions in zip(images, results, strict=True):
                 if elsewhere is None:  # by now the model is busy with the next images
@@ -244,7 +264,7 @@ class Assistant:
 
     def peoples_words(self, article: Article, image: ImageSlot | FileInfo) -> list[Caption]:
         """List what people wrote about an image in the wiki's own language. No model is used."""
-        there = self.at(article)
+        there = self.site_of(article)
         return peoples_words(there.wiki, there.files, article, image)
 
     def evidence(
@@ -295,7 +315,7 @@ class Assistant:
 
         The files that a pending edit has `taken`, and those that were `rejected`, are left out.
         """
-        there = self.at(article)
+        there = self.site_of(article)
         if isinstance(like, ImageSlot | str):
             like = there.file(like if isinstance(like, str) else like.file)
         place = article.section(article.opened_at if section is None else section)
@@ -312,45 +332,22 @@ class Assistant:
     ) -> list[Proposal]:
         """Propose an image for each section that wants one, or for the first `limit` of them."""
         sections = sections_wanting_images(article)[:limit]
-        return self.at(article).search.for_article(article, sections, taken, rejected, report)
+        return self.site_of(article).search.for_article(article, sections, taken, rejected, report)
 
     def plan(self, article: Article, file: FileInfo, place: Section | ImageSlot) -> Plan:
         """Work out how a file would go into a section, or in an image's place."""
-        return plan_for(article, file, place, self.at(article).wiki)
+        return plan_for(article, file, place, self.site_of(article).wiki)
 
     def summary(self, resolution: Resolution) -> str:
         """Write an edit's summary in the wiki's language, or as the settings word it."""
-        return resolution.summary_with(self.settings.summary)
+        return self.site.summary(resolution)
 
     def hand_off(self, article: Article, resolution: Resolution, app_host: str = "") -> HandOff:
         """Build the form for the wiki's diff. `article` should have been opened just now.
 
         `app_host` is the host or URL of the page that will post the form.
         """
-        there = self.at(article)
-        if article.revision is None or not resolution.count:
-            raise InputError("There is nothing to review yet. Accept a caption or alt text first.")
-        if there.settings.model_text in ("reference-only", "off") and resolution.has_model_text:
-            raise InputError(
-                "Model drafts are for reference only on this wiki. Rewrite or undo them."
-            )
-        summary = there.summary(resolution)
-        return diff_form(there.wiki, article, resolution.wikitext, summary, app_host)
-
-    def _connect(self, settings: Settings, wiki: Wiki) -> None:
-        self.settings = settings
-        self.wiki = wiki
-        self.files = Files(wiki)
-        self.discovery = Discovery(wiki)
-        self.search = ImageSearch(settings, self.discovery, self.files)
-
-    def _for_sister_wiki(self, host: str) -> "Assistant":
-        """Wikimedia counts requests over all its wikis, so they share one transport."""
-        url = f"{self.wiki.address.scheme}://{host}"
-        sister = copy.copy(self)
-        settings = load_settings(wiki=url, **self._given_settings)
-        sister._connect(settings, Wiki(url, transport=self.wiki.transport))
-        return sister
+        return self.site_of(article).hand_off(article, resolution, app_host)
 
     def _row_request(self, row: Row | InputError) -> CaptionRequest:
         if isinstance(row, InputError):

@@ -5,22 +5,25 @@ import tomllib
 from collections.abc import Callable
 from dataclasses import field, fields
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import platformdirs
 import tomlkit
 from pydantic import BaseModel, Field, ValidationError, model_validator
 from pydantic.dataclasses import dataclass
 
-from wiki_assist.choices import Engine, ModelTextPolicy
 from wiki_assist.errors import InputError
-from wiki_assist.formats import check_version
+from wiki_assist.formats import check_version, first_problem
 from wiki_assist.text.files import read_text_file
 from wiki_assist.text.summary_phrases import check_phrases
-from wiki_assist.validation import first_problem
 from wiki_assist.wiki.address import WikiAddress
 
+Engine = Literal["auto", "onnx", "torch"]
+ModelTextPolicy = Literal["allow", "warn", "reference-only", "off"]
+
 FORMAT_VERSION = 1
+DEFAULT_MODEL = "t5pp"
+DEFAULT_ENCODER = "google/siglip-base-patch16-224"
 DEFAULT_WIKI = "en.wikipedia.org"
 MODEL_TEXT_GUIDELINE = "https://en.wikipedia.org/wiki/WP:NEWLLM"
 MODEL_TEXT_NOTICE = (
@@ -34,7 +37,7 @@ ENVIRONMENT_PREFIX = "WIKI_ASSIST_"
 @dataclass(frozen=True, config={"extra": "forbid"})
 class Settings:
     wiki: str = DEFAULT_WIKI
-    model: str = "t5pp"
+    model: str = DEFAULT_MODEL
     device: str = "auto"
     contact: str = ""
     model_text: ModelTextPolicy = "warn"
@@ -42,7 +45,7 @@ class Settings:
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=1, le=65535)] = 7860
     engine: Engine = "auto"
-    encoder: str = "google/siglip-base-patch16-224"
+    encoder: str = DEFAULT_ENCODER
     cache: str = ""
     index: str = ""
     other_languages: Annotated[int, Field(ge=0)] = 3

@@ -5,8 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from wiki_assist.captions.prefetch import in_order
-from wiki_assist.captions.queue import CaptionQueue
+from wiki_assist.captions.queue import CaptionQueue, in_order
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.errors import BusyError
 from wiki_assist.text.context import Context

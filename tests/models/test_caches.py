@@ -15,9 +15,8 @@ from tests.pictures import encoded, lighthouse
 from wiki_assist.errors import ModelError
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.onnx import store
-from wiki_assist.vision import embedding_cache
-from wiki_assist.vision.embedder import Embedder
-from wiki_assist.vision.embedding_cache import EmbeddingCache
+from wiki_assist.vision import embedder
+from wiki_assist.vision.embedder import Embedder, EmbeddingCache
 
 VECTOR = np.arange(800, dtype="f")
 
@@ -113,7 +112,7 @@ def test_embeddings_stay_in_memory_when_the_disk_refuses_them(tmp_path, caplog, 
 
 
 def test_the_oldest_embeddings_give_way(tmp_path, monkeypatch):
-    monkeypatch.setattr(embedding_cache, "MAX_BYTES", 50 * VECTOR.nbytes)
+    monkeypatch.setattr(embedder, "MAX_BYTES", 50 * VECTOR.nbytes)
     cache = EmbeddingCache(tmp_path)
     for key in range(100):
         cache.put(str(key), VECTOR)

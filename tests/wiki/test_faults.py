@@ -62,8 +62,8 @@ def server(clock):
 
 def test_retry_after_is_obeyed_and_requests_are_identified(server, clock):
     server.replies = [(429, {"Retry-After": "7"}, ""), TITLES]
-    assert server.assistant.wiki.suggest_titles("Mi") == ["Mill"]
-    assert server.assistant.wiki.suggest_titles("Mi") == ["Mill"]
+    assert server.assistant.site.wiki.suggest_titles("Mi") == ["Mill"]
+    assert server.assistant.site.wiki.suggest_titles("Mi") == ["Mill"]
     assert len(server.seen) == 2
     assert clock.now == 7
     agent = server.seen[0].headers["User-Agent"]
@@ -103,7 +103,7 @@ def test_a_reply_that_drips_ends_at_the_deadline_and_frees_the_turn(server, monk
         patch.setattr(transport, "DEADLINE_SECONDS", 0.3)
         with pytest.raises(WikiError, match="too long"):
             server.assistant.open("Mill")
-    assert server.assistant.wiki.suggest_titles("Mi") == ["Mill"]
+    assert server.assistant.site.wiki.suggest_titles("Mi") == ["Mill"]
 
 
 @pytest.mark.parametrize("is_packed", [False, True])
@@ -119,7 +119,7 @@ def test_a_huge_reply_is_refused(server, is_packed):
 def test_a_continuation_cannot_choose_the_action(server):
     position = {"continue": {"cmcontinue": "A", "action": "edit", "text": "x"}}
     server.replies = [(200, {}, json.dumps(position)), TITLES]
-    list(server.assistant.wiki.query(list="categorymembers"))
+    list(server.assistant.site.wiki.query(list="categorymembers"))
     asked = server.seen[1].path
     assert ("cmcontinue=A" in asked, "action=query" in asked, "text=" in asked) == (1, 1, 0)
 
@@ -147,14 +147,14 @@ def test_a_dead_wiki(clock):
 
 def test_a_download_that_drops_is_tried_again(server):
     server.replies = [(200, {"Content-Length": 999}, "half"), (200, {}, "whole")]
-    assert server.assistant.wiki.transport.download(f"{server.url}/a.png") == b"whole"
+    assert server.assistant.site.wiki.transport.download(f"{server.url}/a.png") == b"whole"
 
 
 def test_a_redirect_to_another_host_is_not_followed(server):
     # The same server under another name, so that nothing else is ever addressed.
     server.replies = [(302, {"Location": f"http://localhost:{server.server_port}/"}, "")]
     with pytest.raises(WikiError, match="not one of its own hosts"):
-        server.assistant.wiki.transport.download(f"{server.url}/a.png")
+        server.assistant.site.wiki.transport.download(f"{server.url}/a.png")
     assert len(server.seen) == 1
 
 
@@ -167,7 +167,7 @@ def test_recorded_commons_replies_read_as_plain_text(shared_data):
 
 
 def test_a_host_that_fails_is_not_said_to_ask_for_a_pause(server, clock):
-    wiki, messages = server.assistant.wiki, set()
+    wiki, messages = server.assistant.site.wiki, set()
     clock.on_sleep = lambda: messages.add(wiki.pause.cause)
     server.replies = [(503, {}, "down")]
     with pytest.raises(WikiError):
@@ -177,7 +177,7 @@ def test_a_host_that_fails_is_not_said_to_ask_for_a_pause(server, clock):
 
 @pytest.fixture
 def translator(server):
-    translator = server.assistant.files.translator
+    translator = server.assistant.site.files.translator
     assert translator.into_english("Mühle", "de") == ""  # this wiki is not Wikimedia's
     translator.service = server.url
     return translator

@@ -47,8 +47,8 @@ def test_an_identified_editor_reviews_fifty_images_and_finds_one_with_no_429(
     assert len(identified.review(article)) == len(article.files) == 50
     assert len(gateway.api_requests) <= 8
     assert {file.licence for file in article.files.values()} == {""}
-    assert all(identified.files.thumbnail(file) for file in article.files.values())
-    captions_elsewhere(identified.wiki, identified.files, article, article.images)
+    assert all(identified.site.files.thumbnail(file) for file in article.files.values())
+    captions_elsewhere(identified.site.wiki, identified.site.files, article, article.images)
     assert identified.suggest(article, 1).good[0].file.name == "Smeaton's Tower drawing.png"
     assert (gateway.refusals, clock.now) == ([], 0)
     assert all(request.client.endswith("User%3AEditor") for request in gateway.log)
@@ -62,10 +62,10 @@ def test_an_unidentified_editor_captions_and_hands_off_without_a_wait(
     lab.save("Reef light", f"{infobox}{LIGHTHOUSE}[[File:Absent.png|thumb]]")
     assistant = Assistant(gateway.wiki)
     assert assistant.needs_contact
-    assert [assistant.wiki.suggest_titles("Reef light"[:n]) for n in range(2, 10)] == [[]] * 8
+    assert [assistant.site.wiki.suggest_titles("Reef light"[:n]) for n in range(2, 10)] == [[]] * 8
 
     article = assistant.open("Reef light")
-    assert "Smeaton" in assistant.wiki.render(article.title, revision=article.revision)
+    assert "Smeaton" in assistant.site.wiki.render(article.title, revision=article.revision)
     ((image, captions),) = assistant.draft(article, [article.images[2]])
     pending = PendingEdit().accept(article.page, image, "caption", captions[0].text, Origin())
     article = assistant.reopen(article)
@@ -79,21 +79,21 @@ def test_an_unidentified_editor_captions_and_hands_off_without_a_wait(
 def test_requests_are_paced_with_a_count_and_a_name_ends_the_wait(gateway, clock, caplog):
     caplog.set_level("INFO", "wiki_assist")
     assistant, shown = Assistant(gateway.wiki), []
-    clock.on_sleep = lambda: shown.append(assistant.wiki.pause.seconds)
+    clock.on_sleep = lambda: shown.append(assistant.site.wiki.pause.seconds)
     for _ in range(20):
-        assistant.wiki.revision("Locked")
-    assert (shown, assistant.wiki.pause) == (list(range(61, 0, -1)), None)
+        assistant.site.wiki.revision("Locked")
+    assert (shown, assistant.site.wiki.pause) == (list(range(61, 0, -1)), None)
     assert caplog.messages[1] == (
         "Without a contact, Wikimedia allows 10 requests a minute. Going on in 51 s."
     )
 
     clock.on_sleep = lambda: assistant.identify("Editor")
-    assistant.wiki.revision("Locked")
+    assistant.site.wiki.revision("Locked")
     assert (clock.now, assistant.needs_contact, gateway.refusals) == (62, False, [])
 
 
 def test_requests_that_queue_behind_a_refused_one_keep_its_pause(identified, gateway, monkeypatch):
-    pacer, all_queued = identified.wiki.transport.pacer, threading.Barrier(3)
+    pacer, all_queued = identified.site.wiki.transport.pacer, threading.Barrier(3)
     wait_for_turn, has_queued = pacer.wait_for_turn, threading.local()
 
     def queue_together(*arguments, **options):
@@ -105,7 +105,7 @@ def test_requests_that_queue_behind_a_refused_one_keep_its_pause(identified, gat
     monkeypatch.setattr(pacer, "wait_for_turn", queue_together)
     gateway.fault = lambda *_: (429, {"Retry-After": 600}, b"")
     with ThreadPoolExecutor(3) as threads:
-        calls = [threads.submit(identified.wiki.revision, "Locked") for _ in range(3)]
+        calls = [threads.submit(identified.site.wiki.revision, "Locked") for _ in range(3)]
     assert all("asks for a pause" in str(call.exception()) for call in calls)
     assert len(gateway.refusals) == 1
 
@@ -116,7 +116,7 @@ def test_a_batch_of_thirty_articles_survives_a_pause(identified, gateway, clock,
     records = BatchRun(identified, with_captions=False, progress=None).records(titles)
     done = [next(records) for _ in range(10)]
     if pause == 60:
-        gateway.spend(user_agent("User:Editor", identified.wiki.address), 200)
+        gateway.spend(user_agent("User:Editor", identified.site.wiki.address), 200)
     else:
         gateway.fault = lambda *_: None if clock.now else (429, {"Retry-After": pause}, b"")
     done += records
@@ -137,7 +137,7 @@ def test_a_throttled_picture_is_captioned_from_its_words_and_pauses_no_other_hos
     assert assistant.reopen(article).revision == article.revision
     assert (len(gateway.refusals), clock.now) == (1, 0)
     with pytest.raises(WikiError, match="600 seconds"):
-        assistant.files.thumbnail(article.file_of(article.images[0]))
+        assistant.site.files.thumbnail(article.file_of(article.images[0]))
 
 
 def test_a_file_of_no_size_spoils_no_other(identified, gateway):
@@ -151,7 +151,7 @@ def test_a_file_of_no_size_spoils_no_other(identified, gateway):
     gateway.amend = lambda reply: [
         page.update(void) for page in reply.get("pages", []) if page["title"] == void["title"]
     ]
-    found = identified.files.info([*DISCS, "Void.svg"])
+    found = identified.site.files.info([*DISCS, "Void.svg"])
     assert [bool(file.thumb_url) for file in found.values()] == [True, True, True, False]
     assert [found[name].licence for name in DISCS] == ["CC0"] * 3
 
@@ -161,7 +161,7 @@ def test_one_slow_file_page_spoils_few_others(identified, gateway, monkeypatch):
     gateway.fault = lambda _, text: (
         (504, {}, b"") if DISCS[2] in text and "|extmetadata" in text else None
     )
-    found = identified.files.info(DISCS).values()
+    found = identified.site.files.info(DISCS).values()
     assert [(f.licence, f.is_partial) for f in found] == [("CC0", False)] * 2 + [("", True)]
     assert all(file.thumb_url for file in found)
     assert [objection(file) for file in found] == ["", "", "page not read"]
@@ -170,7 +170,7 @@ def test_one_slow_file_page_spoils_few_others(identified, gateway, monkeypatch):
 def test_a_much_used_file_starves_no_other(identified, lab, monkeypatch):
     monkeypatch.setattr(files, "USES_PER_CALL", 2)
     lab.save("Blue things", "[[File:Blue disc.jpg]]")
-    assert all(identified.files.usage(DISCS).values())
+    assert all(identified.site.files.usage(DISCS).values())
 
 
 def test_the_bad_image_list_and_its_exceptions(assistant, lab):

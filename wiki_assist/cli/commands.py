@@ -92,9 +92,9 @@ def _write_rows(records: Iterable[Record], path: Path) -> int:
 
 def suggest(assistant: Assistant, arguments: argparse.Namespace) -> int:
     if arguments.rows:
-        results = assistant.search.for_rows(read_rows(arguments.rows), arguments.top)
+        results = assistant.site.search.for_rows(read_rows(arguments.rows), arguments.top)
         return _write_rows(map(matches_record, results), arguments.rows)
-    assistant.search.index(create=True)  # the app would go on without it; a script should know
+    assistant.site.search.index(create=True)  # the app would go on without it; a script should know
     _warn_of_model_text(assistant, arguments)
     if arguments.set or arguments.titles or arguments.category:
         return _suggest_sets(assistant, arguments)
@@ -147,17 +147,17 @@ def _suggest_sets(assistant: Assistant, arguments: argparse.Namespace) -> int:
 def _listed_titles(assistant: Assistant, arguments: argparse.Namespace) -> list[str]:
     if arguments.titles:
         return read_titles(arguments.titles)
-    return assistant.wiki.category_articles(arguments.category)
+    return assistant.site.wiki.category_articles(arguments.category)
 
 
 def index_add(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    search = assistant.search
+    search = assistant.site.search
     if arguments.rows:
         pictures = row_pictures(arguments.rows)
     elif arguments.folder:
         pictures = folder_pictures(arguments.folder)
     elif arguments.category:
-        pictures = search.wiki_pictures(assistant.discovery.category_files(arguments.category))
+        pictures = search.wiki_pictures(assistant.site.discovery.category_files(arguments.category))
     else:
         images = assistant.open(arguments.article or "").images
         pictures = search.wiki_pictures([image.file for image in images])

@@ -7,10 +7,9 @@ from importlib import metadata
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.errors import AssistError
-from wiki_assist.models.architectures import ARCHITECTURES
-from wiki_assist.models.manifest import Manifest, find_model
+from wiki_assist.models.backend import ARCHITECTURES
+from wiki_assist.models.manifest import Manifest, find_model, revision_of
 from wiki_assist.models.onnx.store import conversion_folder, is_whole
-from wiki_assist.models.revisions import revision_of
 from wiki_assist.search.catalog import CATALOG_FILE
 from wiki_assist.settings import index_folder, settings_file
 from wiki_assist.version import __version__
@@ -23,7 +22,7 @@ _PACKAGES = (
 
 def diagnose(assistant: Assistant) -> Iterator[tuple[str, str, bool]]:
     """Run each check, giving its name, its answer and whether all is well. Nothing is fetched."""
-    backend = assistant.backend
+    backend = assistant.captions.backend
     checks: dict[str, Callable[[], object]] = {
         "wiki-assist": lambda: (
             f"{__version__}, Python {platform.python_version()}, {platform.platform()}"
@@ -35,7 +34,9 @@ def diagnose(assistant: Assistant) -> Iterator[tuple[str, str, bool]]:
         "Model": lambda: _model(assistant),
         "Cache": lambda: _cache(assistant),
         "Index": lambda: _index(assistant),
-        "Wiki": lambda: f"{assistant.wiki.address.host} answers: {assistant.wiki.generator}",
+        "Wiki": lambda: (
+            f"{assistant.site.wiki.address.host} answers: {assistant.site.wiki.generator}"
+        ),
         "Contact": lambda: _contact(assistant),
     }
     for name, check in checks.items():
@@ -57,11 +58,11 @@ def _device(assistant: Assistant) -> str:
 
     if assistant.settings.device == "auto" and (trouble := cuda_trouble()):
         return f"cpu. {trouble}"
-    return str(assistant.backend.device)
+    return str(assistant.captions.backend.device)
 
 
 def _model(assistant: Assistant) -> str:
-    backend, folder = assistant.backend, find_model(assistant.settings.model)
+    backend, folder = assistant.captions.backend, find_model(assistant.settings.model)
     manifest = Manifest.read(folder)
     states = [
         f"{name} {'is' if _is_downloaded(name, manifest) else 'is not yet'} downloaded"
@@ -84,14 +85,14 @@ def _is_downloaded(name: str, manifest: Manifest) -> bool:
 
 def _contact(assistant: Assistant) -> str:
     contact = assistant.settings.contact
-    if assistant.wiki.transport.is_identified:
+    if assistant.site.wiki.transport.is_identified:
         return contact
     lack = f"“{contact}” identifies nobody" if contact else "none"
     return f"{lack}; Wikimedia allows more requests with --contact User:YourName"
 
 
 def _cache(assistant: Assistant) -> str:
-    folder = assistant.backend.cache
+    folder = assistant.captions.backend.cache
     existing = next(path for path in (folder, *folder.resolve().parents) if path.exists())
     if not (existing.is_dir() and os.access(existing, os.W_OK)):
         raise AssistError(f"{folder} cannot be written to. Choose another with --cache.")
@@ -102,4 +103,4 @@ def _index(assistant: Assistant) -> str:
     folder = index_folder(assistant.settings)
     if not (folder / CATALOG_FILE).exists():
         return f"none yet in {folder}"
-    return f"{len(assistant.search.index())} images in {folder}"
+    return f"{len(assistant.site.search.index())} images in {folder}"

@@ -7,14 +7,18 @@ from typing import Any, Literal, get_args
 
 from wiki_assist.errors import ModelError
 from wiki_assist.formats import read_record
-from wiki_assist.models.architectures import ARCHITECTURES
-from wiki_assist.settings import Settings
+from wiki_assist.settings import DEFAULT_MODEL
 
 FORMAT_VERSION = 3
 """Version 2 is the same without `writes_reasons`, and version 1 also lacks `revisions`."""
 MANIFEST_FILE = "manifest.json"
 SHIPPED_MODELS = Path(__file__).parent / "weights"
-DEFAULT_MODEL = Settings.model
+# Hub models load at these commits, so that a change upstream alters nothing here.
+KNOWN_REVISIONS = {
+    "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    "google/siglip-base-patch16-224": "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+    "facebook/bart-base": "aadd2ab0ae0c8268c7c9693540e9904811f36177",
+}
 
 RuleVariant = Literal["full", "non-rule", "non-entity", "per-rule"]
 
@@ -90,7 +94,7 @@ class Manifest:
 
     @property
     def reads_rule(self) -> bool:
-        return self.architecture in ARCHITECTURES and ARCHITECTURES[self.architecture].reads_rule
+        return self.architecture == "rules"
 
     @property
     def feature_dimensions(self) -> int:
@@ -121,3 +125,8 @@ def find_model(name_or_folder: str) -> Path:
             f"Give {', '.join(names)} or a folder that holds {MANIFEST_FILE}."
         )
     return folder
+
+
+def revision_of(name: str) -> str:
+    """Give the revision for a model whose manifest records none."""
+    return KNOWN_REVISIONS.get(name, "main")

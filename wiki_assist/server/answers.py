@@ -12,7 +12,7 @@ def caption(
     assistant: Assistant, article: str, file: str, section: str, model: str, steering: Steering
 ) -> Record:
     opened = assistant.open(article)
-    info = assistant.at(opened).file(file)
+    info = assistant.site_of(opened).file(file)
     # The article may have the file under a former name, which redirects.
     uses = (i for i in opened.images if (page := opened.file_of(i)) and page.name == info.name)
     captions = assistant.caption(

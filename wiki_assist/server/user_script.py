@@ -24,7 +24,7 @@ def add_user_script(app: FastAPI, assistant: Assistant) -> None:
 
     @app.get("/user-script")
     def installation(request: Request) -> HTMLResponse:
-        common_js = f"{assistant.wiki.address.script('index')}?title=Special:MyPage/common.js"
+        common_js = f"{assistant.site.wiki.address.script('index')}?title=Special:MyPage/common.js"
         page = templates.get_template("user_script.html")
         return HTMLResponse(page.render(script=script_for(request), common_js=common_js))
 

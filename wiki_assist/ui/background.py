@@ -126,7 +126,7 @@ def whole_names(found: list[str], text: str, known: list[str]) -> list[str]:
 
 
 def _suggest_titles(tab: Tab) -> None:
-    typed, wiki = tab.typed_title, tab.assistant.wiki
+    typed, wiki = tab.typed_title, tab.site.wiki
     if "://" in typed or not 1 < len(typed) < MAX_SUGGESTED_TITLE:
         tab.typed_title, tab.titles = "", []
         return
@@ -137,7 +137,7 @@ def _suggest_titles(tab: Tab) -> None:
 
 def _render(tab: Tab) -> None:
     """The wiki renders once for each layout, and the browser puts the captions in."""
-    desk, wiki, article = tab.desk, tab.assistant.wiki, tab.desk.article
+    desk, wiki, article = tab.desk, tab.site.wiki, tab.desk.article
     resolution, is_first, blank = desk.session.resolution, not desk.html, Origin()
     images = (
         replace(new, caption="", alt="", origin=blank, alt_origin=blank)
@@ -162,7 +162,7 @@ def _render(tab: Tab) -> None:
 
 def _fetch_added_files(tab: Tab) -> None:
     """After a reload, the edit has only the names of the files that it adds."""
-    desk, files = tab.desk, tab.assistant.files
+    desk, files = tab.desk, tab.site.files
     names = tuple(new.file for new in desk.session.pending.images if new.file not in desk.files)
     if names:
         job = tab.jobs.get("files", ("files", tab.host, names), lambda _: files.pages(names))
@@ -263,7 +263,7 @@ def _check_typed_caption(tab: Tab, image: Image, subject: Subject) -> None:
 
 def _other_captions(tab: Tab, image: Image) -> list[Caption]:
     """Give the file's captions in other articles, with their names marked once that is done."""
-    if tab.assistant.wiki.needs_contact:
+    if tab.site.wiki.needs_contact:
         return []
     subject, steering, captions = _subject(tab, image), tab.steering, []
     for text, title in _elsewhere(tab, image, "caption").items():
@@ -284,8 +284,8 @@ def _elsewhere(tab: Tab, image: Image, name: str) -> dict[str, str]:
 
     def fetch(_: object) -> dict[str, dict[str, str]]:
         read = alt_texts_elsewhere if name == "alt" else captions_elsewhere
-        with assistant.wiki.optional():
-            return read(assistant.wiki, assistant.files, article, article.images)
+        with assistant.site.wiki.optional():
+            return read(assistant.site.wiki, assistant.site.files, article, article.images)
 
     found = tab.jobs.get("elsewhere", (name, tab.host, article.title), fetch).value or {}
     return found.get(image.file, {})

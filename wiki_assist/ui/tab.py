@@ -10,13 +10,14 @@ from wiki_assist.assistant import Assistant
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.rules.rule import Rule
 from wiki_assist.captions.steering import Steering
-from wiki_assist.choices import ModelTextPolicy
 from wiki_assist.editing.citing import Cited
 from wiki_assist.editing.store import Store
 from wiki_assist.editing.work import Preferences, Steered
 from wiki_assist.editing.worklist import Worklists
 from wiki_assist.errors import AssistError, InputError
 from wiki_assist.evidence.passages import Passage
+from wiki_assist.settings import ModelTextPolicy
+from wiki_assist.site import Site
 from wiki_assist.ui.desk import Desk
 from wiki_assist.ui.jobs import Job, Jobs, ModelLoading
 from wiki_assist.ui.uploads import OwnPicture
@@ -116,8 +117,12 @@ class Tab:
         """The regions as the browser has them."""
 
     @property
+    def site(self) -> Site:
+        return self.assistant.site
+
+    @property
     def host(self) -> str:
-        return self.assistant.wiki.address.host
+        return self.site.host
 
     @property
     def desk(self) -> Desk:
@@ -139,12 +144,12 @@ class Tab:
     @property
     def model(self) -> str:
         chosen = self.preferences.model
-        return chosen if chosen in self.assistant.model_names else self.assistant.settings.model
+        return chosen if chosen in self.assistant.model_names else self.site.settings.model
 
     @property
     def model_text(self) -> ModelTextPolicy:
         """The editor's choice for this wiki, else the server's setting."""
-        setting, chosen = self.assistant.settings.model_text, self.preferences.model_text
+        setting, chosen = self.site.settings.model_text, self.preferences.model_text
         return chosen[1] if chosen and chosen[0] == setting else setting
 
     @property

@@ -1,18 +1,72 @@
 """The encoder behind a cache. One embedding of a picture serves its caption and every search."""
 
 import hashlib
+import logging
+import shutil
+import sqlite3
 import threading
-from collections.abc import Callable, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, lru_cache
+from pathlib import Path
 
+import diskcache
 import numpy as np
+from cachetools import LRUCache
 from PIL import Image
 
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.interfaces import Encoder, Vector
-from wiki_assist.models.revisions import revision_of
+from wiki_assist.models.manifest import revision_of
 from wiki_assist.vision.decode import decode_image
-from wiki_assist.vision.embedding_cache import EmbeddingCache
+
+FORMAT_VERSION = 2
+MAX_BYTES = 200 * 2**20
+ENTRIES_IN_MEMORY = 4_000
+
+log = logging.getLogger(__name__)
+
+
+class EmbeddingCache:
+    """Keeps embeddings on disk between runs. No fault in it reaches the user."""
+
+    def __init__(self, folder: Path, bounded: bool = True) -> None:
+        """Unless `bounded`, no entry ever gives way: training needs all of its images."""
+        self.path = folder / f"embeddings-{FORMAT_VERSION}"
+        self._recent: LRUCache[str, Vector] = LRUCache(ENTRIES_IN_MEMORY)
+        self._lock = threading.Lock()
+        self._disk: diskcache.Cache | None = None
+        with self._forgiving():
+            self._disk = diskcache.Cache(self.path, size_limit=MAX_BYTES if bounded else 2**62)
+
+    def get(self, key: str) -> Vector | None:
+        with self._lock, self._forgiving():
+            if key not in self._recent and self._disk is not None:
+                entry = self._disk.get(key, b"")
+                if entry == _sealed(data := entry[:-4]):
+                    self._recent[key] = np.frombuffer(data, np.float32)
+            return self._recent.get(key)
+
+    def put(self, key: str, embedding: Vector) -> None:
+        with self._lock, self._forgiving():
+            self._recent[key] = np.frombuffer(data := embedding.tobytes(), np.float32)
+            if self._disk is not None:
+                self._disk.set(key, _sealed(data))
+
+    @contextmanager
+    def _forgiving(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError, diskcache.Timeout) as error:
+            log.warning("Embeddings are kept in memory only: %s (%r).", self.path, error)
+            self._disk = None
+            if getattr(error, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+                shutil.rmtree(self.path, ignore_errors=True)  # the next run begins afresh
+
+
+def _sealed(data: bytes) -> bytes:
+    return data + zlib.crc32(data).to_bytes(4)
 
 
 def sha1(data: bytes) -> str:

@@ -16,10 +16,9 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoImageProcessor, AutoModel, AutoTokenizer, TokenizersBackend
 
 from wiki_assist.errors import ModelError
-from wiki_assist.models.export.bart_graphs import RulePromptGraph, RuleStepGraph
+from wiki_assist.models.export.graphs import PromptGraph, RulePromptGraph, RuleStepGraph, StepGraph
 from wiki_assist.models.export.quantize import quantize
-from wiki_assist.models.export.t5_graphs import PromptGraph, StepGraph
-from wiki_assist.models.onnx.encoder import PREPARATION_FILE, OnnxEncoder, Preparation
+from wiki_assist.models.onnx.runtime import PREPARATION_FILE, OnnxEncoder, Preparation
 from wiki_assist.models.pytorch.checker import CheckerNetwork
 from wiki_assist.models.pytorch.hub import pretrained
 from wiki_assist.models.pytorch.rule_bart import RuleBart

@@ -13,7 +13,7 @@ from subprocess import DEVNULL, PIPE, TimeoutExpired, run
 from filelock import FileLock
 
 from wiki_assist.errors import ModelError
-from wiki_assist.models.revisions import revision_of
+from wiki_assist.models.manifest import revision_of
 
 FORMAT_VERSION = 3
 KEPT_CONVERSIONS = 8

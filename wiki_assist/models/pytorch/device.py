@@ -1,10 +1,12 @@
-"""Chooses where the models run."""
+"""Chooses where the models run, in what precision, and with which kernels."""
 
 import logging
 import shutil
 import sys
+from typing import Any
 
 import torch
+from torch import Tensor, nn
 
 from wiki_assist.errors import InputError
 
@@ -59,3 +61,40 @@ def inference_type(device: torch.device) -> torch.dtype:
     """Choose bf16 on a GPU that has it, else fp32. Never fp16: flan-t5 overflows in it."""
     has_bf16 = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.bfloat16 if has_bf16 else torch.float32
+
+
+def use_onednn(model: nn.Module) -> None:
+    """Run each frozen fp32 CPU layer through oneDNN, which on AMD CPUs is faster than MKL."""
+    if torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"):
+        return
+    if not hasattr(torch.ops.mkldnn, "_linear_pointwise"):
+        return
+    for layer in model.modules():
+        if type(layer) is nn.Linear:
+            weight = layer.weight
+            if weight.is_cpu and weight.dtype == torch.float32 and not weight.requires_grad:
+                layer.__class__ = _FrozenLinear
+
+
+class _FrozenLinear(nn.Linear):
+    def forward(self, input: Tensor) -> Tensor:
+        if input.requires_grad:
+            output: Tensor = _FrozenProduct.apply(input, self.weight, self.bias)
+            return output
+        return _linear(input, self.weight, self.bias)
+
+
+class _FrozenProduct(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        ctx.save_for_backward(weight)
+        return _linear(input, weight, bias)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
+        return _linear(gradients[0], ctx.saved_tensors[0].T, None), None, None
+
+
+def _linear(input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    output: Tensor = torch.ops.mkldnn._linear_pointwise(input, weight, bias, "none", [], "")
+    return output

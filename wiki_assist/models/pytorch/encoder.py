@@ -9,10 +9,8 @@ from PIL import Image
 from transformers import AutoImageProcessor, AutoModel, AutoTokenizer
 
 from wiki_assist.errors import ModelError
-from wiki_assist.models.backend import OPEN_CLIP_PREFIX
 from wiki_assist.models.interfaces import Vector
-from wiki_assist.models.pytorch.cpu_kernels import use_onednn
-from wiki_assist.models.pytorch.device import inference_type
+from wiki_assist.models.pytorch.device import inference_type, use_onednn
 from wiki_assist.models.pytorch.hub import pretrained
 
 
@@ -61,7 +59,7 @@ class OpenClipEncoder:
 
         self.name = name
         self._device = device
-        model, _, weights = name.removeprefix(OPEN_CLIP_PREFIX).partition("@")
+        model, _, weights = name.partition(":")[2].partition("@")
         try:
             self._model, self._preprocess = open_clip.create_model_from_pretrained(
                 model, pretrained=weights or None, device=device

@@ -7,8 +7,7 @@ from typing import Any
 import torch
 
 from wiki_assist.models.interfaces import LogProbabilities, Vector
-from wiki_assist.models.pytorch.cpu_kernels import use_onednn
-from wiki_assist.models.pytorch.device import inference_type
+from wiki_assist.models.pytorch.device import inference_type, use_onednn
 from wiki_assist.models.pytorch.model import Batch, CaptionModel
 
 

@@ -7,7 +7,7 @@ from transformers import AutoTokenizer
 from transformers.utils import logging
 
 from wiki_assist.errors import ModelError
-from wiki_assist.models.revisions import revision_of
+from wiki_assist.models.manifest import revision_of
 from wiki_assist.models.tokenizer import Tokenizer
 
 _SMALLEST_VOCABULARY = 50

@@ -46,7 +46,7 @@ def _reopened(assistant: Assistant, old: Article) -> Article:
         article = assistant.reopen(old)
     except NotFoundError:
         try:
-            article = assistant.at(old).open(old.title)  # it may have been created again
+            article = assistant.site_of(old).open(old.title)  # it may have been created again
         except NotFoundError as error:
             raise NotFoundError(f"“{old.title}” has been deleted. {_KEPT}") from error
     if article.page_id != old.page_id and article.title != old.title:
@@ -61,14 +61,13 @@ def read_edit_box(home: Assistant, box: Press) -> Fetched:
             "The wiki's edit page is closed or does not answer. Press its button again."
         )
     origin, title = box["origin"], box["title"].replace("_", " ")
-    assistant = home
-    if home.wiki.host_of(link := f"{origin}/wiki/{quote(title)}") != home.wiki.address.host:
-        assistant = home.at(home.open(link))
-    address = assistant.wiki.address
-    if origin != f"{address.scheme}://{address.host}":
-        raise InputError(f"That text comes from {origin}, which is not the wiki {address.host}.")
-    article = assistant.read(box.fields["text"], title, ask_wiki=True)
-    return Fetched(replace(article, url=assistant.wiki.page_url(title)), "", [], origin)
+    site = home.site
+    if site.wiki.host_of(link := f"{origin}/wiki/{quote(title)}") != site.host:
+        site = home.site_of(home.open(link))
+    if origin != f"{site.wiki.address.scheme}://{site.host}":
+        raise InputError(f"That text comes from {origin}, which is not the wiki {site.host}.")
+    article = site.read(box.fields["text"], title)
+    return Fetched(replace(article, url=site.wiki.page_url(title)), "", [], origin)
 
 
 def new_session(tab: Tab, fetched: Fetched) -> EditSession:
@@ -184,7 +183,7 @@ def _return_to(tab: Tab, place: Press) -> None:
             search.choose_named(tab, key)
     else:
         images.select_first(tab, section)
-        if not (desk.selected or article.has_picture or tab.assistant.wiki.needs_contact):
+        if not (desk.selected or article.has_picture or tab.site.wiki.needs_contact):
             desk.search = Search(section)
     tab.fill("search-words", desk.search.words)
 
@@ -199,7 +198,7 @@ def show_text_page(tab: Tab, press: Press) -> None:
 
 
 def identify(tab: Tab, press: Press) -> None:
-    if not tab.assistant.wiki.needs_contact:
+    if not tab.site.wiki.needs_contact:
         raise InputError("The server already has a contact, which only its settings can change.")
     tab.assistant.identify(press["user"], remember=tab.is_local)
     tab.jobs.forget_failures()

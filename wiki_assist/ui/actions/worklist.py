@@ -21,7 +21,7 @@ def open_typed(tab: Tab, press: Press) -> None:
     tab.typed_title = ""
 
     def fetch() -> opening.Fetched | Worklist:
-        wiki = assistant.wiki
+        wiki = assistant.site.wiki
         is_here = wiki.host_of(asked) == wiki.address.host
         title = page_reference(asked, wiki.address.host).title if is_here else ""
         if title and wiki.dialect.is_category_link(title):
@@ -38,12 +38,12 @@ def open_typed(tab: Tab, press: Press) -> None:
 
 
 def list_category(tab: Tab, press: Press) -> None:
-    wiki, name = tab.assistant.wiki, press["category"]
+    wiki, name = tab.site.wiki, press["category"]
     _make(tab, lambda: Worklist.of(name, wiki.category_articles(name)))
 
 
 def list_search(tab: Tab, press: Press) -> None:
-    wiki, words = tab.assistant.wiki, press.value or press["words"]
+    wiki, words = tab.site.wiki, press.value or press["words"]
     if not words:
         raise InputError("Type the words to search for first.")
     name = f"the search “{words}”"
@@ -87,7 +87,7 @@ def read_ahead(tab: Tab, is_shown: bool) -> None:
     """Note the scans that have ended, and start the next, so that the list can say what is due."""
     lists, assistant = tab.worklists, tab.assistant
     worklist = lists.current
-    if tab.task or assistant.wiki.needs_contact:
+    if tab.task or assistant.site.wiki.needs_contact:
         return
     count = SCAN_AHEAD_WHILE_SHOWN if is_shown else SCAN_AHEAD
     for place in range(worklist.position + 1, worklist.position + 1 + MAX_READ_AHEAD):
@@ -174,7 +174,7 @@ def _note(worklist: Worklist, place: int, scan: Scan | str) -> None:
 def _scan(assistant: Assistant, title: str, job: object) -> Scan | str:
     """Scan an article, or say why the title is none."""
     try:
-        with assistant.wiki.optional():
+        with assistant.site.wiki.optional():
             return Scan.of(assistant.open(title))
     except (InputError, NotFoundError) as error:
         return str(error)
@@ -182,7 +182,7 @@ def _scan(assistant: Assistant, title: str, job: object) -> Scan | str:
 
 def _candidate(assistant: Assistant, title: str, job: object) -> str | None:
     """Name a good image for the lead. A search that was cut short proves nothing."""
-    with assistant.wiki.optional():
+    with assistant.site.wiki.optional():
         proposals = assistant.suggest_set(assistant.open(title), limit=1)
     for proposal in proposals:
         if proposal.suggestion:

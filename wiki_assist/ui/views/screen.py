@@ -72,7 +72,7 @@ def _draw_dialog(screen: Screen, tab: Tab, dialog: str) -> None:
 
 
 def _draw_frame(screen: Screen, tab: Tab) -> None:
-    wiki, read = tab.assistant.wiki, tab.preferences.read_notices
+    wiki, read = tab.site.wiki, tab.preferences.read_notices
     label = tab.task.label if tab.task else ""
     if (label or tab.jobs.is_waiting) and (pause := wiki.pause):
         screen.busy = f"{label}: {pause.message}" if label else pause.message
