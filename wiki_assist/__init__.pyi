@@ -28,9 +28,9 @@ from .evidence.picture import Upload as Upload
 from .review.findings import Finding as Finding
 from .review.reviews import ImageReview as ImageReview
 from .rows import read_rows as read_rows
-from .search.finder import Suggestion as Suggestion
-from .search.finder import Suggestions as Suggestions
 from .search.service import Proposal as Proposal
+from .search.suggestions import Suggestion as Suggestion
+from .search.suggestions import Suggestions as Suggestions
 from .version import __version__ as __version__
 from .wiki.article import Article as Article
 from .wiki.file_info import FileInfo as FileInfo

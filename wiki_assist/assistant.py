@@ -3,7 +3,7 @@
 import copy
 import logging
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 
 from wiki_assist.captions.caption import Answer, Caption
@@ -14,9 +14,17 @@ from wiki_assist.captions.service import CaptionService, text_request
 from wiki_assist.captions.steering import Steering
 from wiki_assist.editing.planning import Plan, plan_for
 from wiki_assist.editing.resolution import Resolution
-from wiki_assist.errors import AssistError, ImageError, InputError, NotFoundError, WikiError
+from wiki_assist.errors import (
+    AssistError,
+    ImageError,
+    InputError,
+    ModelError,
+    NotFoundError,
+    WikiError,
+)
 from wiki_assist.evidence.entities import Entity
 from wiki_assist.evidence.evidence import Evidence
+from wiki_assist.evidence.names import likely_subjects
 from wiki_assist.evidence.picture import AnyImage, Picture, Upload
 from wiki_assist.review.elsewhere import captions_elsewhere
 from wiki_assist.review.peoples_words import peoples_words
@@ -45,6 +53,7 @@ ROWS_AT_ONCE = 32
 IMAGES_AT_ONCE = 16
 """How far an article's images are fetched ahead of the model."""
 PREPARED_IMAGES = 12
+MAX_SUBJECTS = 8
 
 log = logging.getLogger(__name__)
 
@@ -114,8 +123,7 @@ class Assistant:
 
     def identify(self, user_name: str, remember: bool = False) -> None:
         """Name the editor in all later requests and, with `remember`, in the settings file."""
-        contact = contact_of_user(user_name)
-        self.site.wiki.transport.identify(contact)
+        self.site.wiki.transport.contact = contact = contact_of_user(user_name)
         self.site.settings = replace(self.settings, contact=contact)
         if remember:
             store_setting("contact", contact)
@@ -223,6 +231,15 @@ class Assistant:
     def submit(self, request: CaptionRequest, model: str | None = None) -> Ticket:
         """Put a request in the queue. The ticket gives its place, and then its captions."""
         return self.captions.queue.submit(self.captioner_named(model), request)
+
+    def likely_subjects(self, request: CaptionRequest, model: str | None = None) -> tuple[str, ...]:
+        """Guess which of its text's names a request's picture shows, the likeliest first."""
+        if request.embedding is not None:
+            checker, embedder = self.captions.checker, self.captioner_named(model).embedder
+            with suppress(ModelError):  # some encoders read no text
+                found = likely_subjects(request.evidence, request.embedding, checker, embedder)
+                return tuple(found[:MAX_SUBJECTS])
+        return ()
 
     def caption_rows(self, rows: Iterable[Row | InputError]) -> Iterator[Answer | AssistError]:
         """Yield each row's captions or its error, in order. No wiki is contacted."""

@@ -1,6 +1,7 @@
 """Settings, from flags, then the environment, then one TOML file."""
 
 import os
+import shutil
 import tomllib
 from collections.abc import Callable
 from dataclasses import field, fields
@@ -127,17 +128,25 @@ def load_settings(**given: str | int | None) -> Settings:
 
 def store_setting(name: str, value: str) -> None:
     """Write one setting for all wikis to the settings file. Its comments and order stay."""
-    path = settings_file().resolve()
-    partial = path.with_name(f"{path.name}.partial")
+    path = settings_file()
     try:
         document = tomlkit.parse(read_text_file(path) if path.exists() else "")
         document.setdefault("format_version", FORMAT_VERSION)
         document[name] = value
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_text(tomlkit.dumps(document), "utf-8", newline="")
-        partial.replace(path)
+        write_privately(path, tomlkit.dumps(document))
     except (OSError, ValueError) as error:
         raise InputError(f"Could not keep {name} in {path}: {error}") from error
+
+
+def write_privately(path: Path, text: str) -> None:
+    """Replace a file, whole or not at all. A new one is for its owner's eyes alone."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    (partial := path.with_name(f"{path.name}.partial")).touch(0o600)
+    if path.exists():
+        shutil.copymode(path, partial)
+    partial.write_text(text, "utf-8", newline="")
+    partial.replace(path)
 
 
 def _read_file(path: Path) -> _SettingsFile:

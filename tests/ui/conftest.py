@@ -73,7 +73,7 @@ def no_drafts(monkeypatch):
         return Caption(text, "model", 0.0, (Entity(0, min(3, len(text)), "PERSON", "file"),))
 
     answer = Answer([REASONED, PEOPLES], [FAILED], "The file page says little.")
-    drafts = Drafts(answer, None, ("Plymouth",), (Passage("machine translation", "A tower"),))
+    drafts = Drafts(answer, ("Plymouth",), (Passage("machine translation", "A tower"),))
     monkeypatch.setattr(Subject, "draft", lambda *_: drafts)
     monkeypatch.setattr(Subject, "check", check)
     monkeypatch.setattr(Assistant, "prepare", lambda *_: None)

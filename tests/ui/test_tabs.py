@@ -19,7 +19,6 @@ from wiki_assist import Assistant
 from wiki_assist.editing.browser_entries import KEYSTROKES
 from wiki_assist.editing.worklist import MAX_READ_AHEAD
 from wiki_assist.ui import tabs
-from wiki_assist.ui.background import whole_names
 from wiki_assist.ui.jobs import ModelLoading
 from wiki_assist.ui.uploads import UPLOAD_SECONDS, sweep_uploads, upload_advice
 
@@ -133,14 +132,6 @@ def test_steering_the_model_and_search_words_outlast_a_reload(screen):
     screen.send("search", query="red tower")
     screen.reload()
     assert "for “red tower”" in screen["results"]
-
-
-def test_steering_names_are_whole():
-    text = "Ratan Tata Tata was born in the United Provinces of Agra and Oudh. Bora Bora, Isle of"
-    found = ["Ratan Tata Tata", "United Provinces of", "Bora Bora", "Isle of", "Agra"]
-    assert whole_names(found, text, ["United Provinces of Agra and Oudh", "Agra Fort"]) == [
-        *("Ratan Tata", "United Provinces of Agra and Oudh", "Bora Bora", "Agra")
-    ]
 
 
 def test_a_dropped_tab_is_rebuilt_and_shows_a_conflict_in_its_panel(

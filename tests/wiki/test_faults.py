@@ -3,6 +3,7 @@
 import gzip
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs
@@ -138,6 +139,18 @@ def test_hidden_characters_leave_all_text_but_the_wikitext(server):
     article = server.assistant.open("Mill")
     assert (article.title, article.page.wikitext) == ("Mill", wikitext)
     assert (article.files["A.jpg"].description, article.files["A.jpg"].thumb_url) == ("A mill", "")
+
+
+@pytest.mark.parametrize("subject", [{}, {"revision": 1}, {"wikitext": "Unsaved"}])
+def test_a_slow_render_holds_up_no_other_request(server, subject):
+    wiki = server.assistant.site.wiki
+    server.replies = [(200, {"Content-Length": 10**6, "X-Drip": 1}, ""), TITLES]
+    with ThreadPoolExecutor() as pool:
+        render = pool.submit(wiki.render, "Mill", **subject)
+        while not server.seen:
+            server.released.wait(0.01)
+        assert (wiki.suggest_titles("Mi"), render.done()) == (["Mill"], False)
+        server.released.set()
 
 
 def test_a_dead_wiki(clock):

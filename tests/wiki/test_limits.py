@@ -14,7 +14,7 @@ from wiki_assist.reports.batch import BatchRun
 from wiki_assist.review.elsewhere import captions_elsewhere
 from wiki_assist.search.eligibility import objection
 from wiki_assist.wiki import file_pages, files, transport
-from wiki_assist.wiki.contact import user_agent
+from wiki_assist.wiki.contact import Visitor, download_pool, user_agent, working_for
 
 DISCS = ["Red disc.png", "Blue disc.jpg", "Grün & disc.png"]
 
@@ -90,6 +90,18 @@ def test_requests_are_paced_with_a_count_and_a_name_ends_the_wait(gateway, clock
     clock.on_sleep = lambda: assistant.identify("Editor")
     assistant.site.wiki.revision("Locked")
     assert (clock.now, assistant.needs_contact, gateway.refusals) == (62, False, [])
+
+
+def test_each_visitor_sends_their_own_contact_and_has_their_own_count(gateway, clock):
+    site = Assistant(gateway.wiki).site
+    for name in ("User:Ann", "User:Bo", ""):
+        with working_for(Visitor(name)), download_pool() as pool:
+            for _ in range(5):
+                site.wiki.revision("Locked")
+                pool.submit(site.wiki.search_articles, "Locked").result()
+            assert site.wiki.needs_contact == (not name)
+    senders = [request.client.rpartition("%3A")[2] for request in gateway.log]
+    assert (senders, clock.now) == (["Ann"] * 10 + ["Bo"] * 10 + [""] * 10, 0)
 
 
 def test_requests_that_queue_behind_a_refused_one_keep_its_pause(identified, gateway, monkeypatch):

@@ -3,9 +3,11 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
+from contextvars import copy_context
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import TypeVar
 
@@ -13,9 +15,9 @@ from wiki_assist.captions.caption import Answer
 from wiki_assist.captions.captioner import Captioner
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.errors import AssistError, BusyError, ModelError
+from wiki_assist.wiki.contact import download_pool
 
 Item = TypeVar("Item")
-DOWNLOADS = 2
 MAX_PREPARATIONS = 60
 BULK_TURN = 4
 """Bulk work gets at least one batch in this many."""
@@ -119,7 +121,7 @@ def in_order(
     items: Iterable[Item], submit: Callable[[Item], Ticket], ahead: int
 ) -> Generator[Answer | AssistError, None, None]:
     """Yield each item's captions or its error. Closing the iterator withdraws the rest."""
-    remaining, pool = iter(items), ThreadPoolExecutor(DOWNLOADS)
+    remaining, pool = iter(items), download_pool()
     window: deque[Future[Ticket]] = deque()
     try:
         while True:
@@ -161,7 +163,8 @@ class Preparer:
 
     def add(self, jobs: list[Callable[[], object]]) -> None:
         with self._lock:
-            self._jobs.extendleft(reversed(jobs))  # the newest article first
+            # The newest article goes first, and its requests name the visitor who opened it.
+            self._jobs.extendleft(partial(copy_context().run, job) for job in reversed(jobs))
             if not self._running:
                 self._running = True
                 threading.Thread(target=self._work, name="prepare", daemon=True).start()

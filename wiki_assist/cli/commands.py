@@ -1,275 +1,322 @@
-"""What each command of `wiki-assist` does. Each returns the exit status."""
+"""Each command of `wiki-assist`. Each imports what it needs, so that `--help` answers at once."""
 
-import argparse
-import hashlib
 import logging
-import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import gettempdir
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from filelock import FileLock, Timeout
+import typer
+from typer import Argument, Context, Option
 
-from wiki_assist.assistant import ROWS_AT_ONCE, Assistant
-from wiki_assist.captions.steering import Steering
-from wiki_assist.cli.doctor import diagnose
+import wiki_assist
 from wiki_assist.errors import InputError
-from wiki_assist.evidence.picture import Upload
-from wiki_assist.reports.batch import BatchRun, read_titles, review_record, set_record, set_records
-from wiki_assist.reports.records import (
-    Record,
-    captions_record,
-    check_record,
-    matches_record,
-    suggestion_record,
-    with_app_links,
-)
-from wiki_assist.reports.writers import WRITERS, Totals, write_json
-from wiki_assist.rows import read_rows
-from wiki_assist.search.adding import add_pictures, folder_pictures, row_pictures
-from wiki_assist.search.image_index import ImageIndex
-from wiki_assist.settings import MODEL_TEXT_GUIDELINE, MODEL_TEXT_NOTICE, index_folder
-from wiki_assist.text.files import read_text_file
-from wiki_assist.vision.decode import read_image_bytes
+
+if TYPE_CHECKING:
+    from wiki_assist import Assistant, Upload
+    from wiki_assist.search.image_index import ImageIndex
+
+MAX_TOP = 200
+SERVING_ONLY = ("port", "host", "queue", "root_path", "logins", "origins")
+
+Text = str | None
+File = Path | None
+Title = Annotated[Text, Argument(metavar="[TITLE_OR_URL]")]
+Rows = Annotated[File, Option(metavar="FILE", help="JSON lines, CSV or TSV")]
+Titles = Annotated[File, Option(metavar="FILE", help="titles, a wiki list or a PetScan export")]
+Category = Annotated[Text, Option(metavar="NAME", help="the articles in a category")]
+Names = Annotated[list[str] | None, Option(metavar="NAME")]
+NoCaptions = Annotated[bool, Option("--no-captions", help="draft no captions")]
+Format = Literal["table", "json", "csv", "html", "wikitext"]
 
 log = logging.getLogger(__name__)
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+index = typer.Typer(help="Fill and keep an image index.")
+app.add_typer(index, name="index")
 
 
-def serve(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    from wiki_assist.server import serving
+def _setting(metavar: str, help: str) -> Any:
+    def note(context: Context, option: typer.CallbackParam, value: Text) -> None:
+        context.obj |= {} if value is None else {option.name: value}
 
-    serving.serve(assistant, assistant.settings.host, assistant.settings.port)
-    return 0
-
-
-def doctor(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    problems = 0
-    for name, answer, well in diagnose(assistant):
-        print(f"{name:<16} {'' if well else 'PROBLEM: '}{answer}", flush=True)
-        problems += not well
-    return int(bool(problems))
+    return Option(metavar=metavar, help=help, callback=note, expose_value=False)
 
 
-def caption(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    steering = Steering(tuple(arguments.require), tuple(arguments.forbid))
-    if arguments.rows:
-        if arguments.image or arguments.description or arguments.title or steering != Steering():
+@app.callback(invoke_without_command=True)
+def serve(
+    context: Context,
+    wiki: Annotated[Text, _setting("URL", "the wiki (default: English Wikipedia)")] = None,
+    model: Annotated[Text, _setting("NAME_OR_DIR", "a shipped model or a trained one")] = None,
+    device: Annotated[Text, _setting("NAME", "auto, cpu, cuda or mps")] = None,
+    contact: Annotated[Text, _setting("TEXT", "your user page or address, for the wiki")] = None,
+    model_text: Annotated[Text, _setting("RULE", "allow, warn, reference-only or off")] = None,
+    engine: Annotated[Text, _setting("NAME", "onnx, torch, or auto: onnx on a CPU")] = None,
+    cache: Annotated[Text, _setting("DIR", "for converted models and embeddings")] = None,
+    index: Annotated[Text, _setting("DIR", "the image index (default: your own)")] = None,
+    encoder: Annotated[Text, _setting("NAME", "the index's image-text encoder")] = None,
+    other_languages: Annotated[Text, _setting("N", "editions to search")] = None,
+    port: Annotated[Text, _setting("N", "the app's port (default: 7860)")] = None,
+    host: Annotated[Text, _setting("ADDRESS", "where to listen (default: 127.0.0.1)")] = None,
+    queue: Annotated[Text, _setting("N", "captions that may wait (default: 64)")] = None,
+    root_path: Annotated[Text, _setting("URL", "the app's address behind a proxy")] = None,
+    logins: Annotated[Text, _setting("FILE", "the logins that add-login wrote")] = None,
+    origins: Annotated[Text, _setting("URLS", "sites whose pages may call the API")] = None,
+    version: Annotated[bool, Option("--version", help="print the version")] = False,
+) -> None:
+    """Images and captions for a wiki. With no command, serves the app."""
+    if version:
+        print(wiki_assist.__version__)
+        raise typer.Exit
+    if not context.invoked_subcommand:
+        assistant = _assistant(context)
+        from wiki_assist.server import serving
+
+        serving.serve(assistant)
+
+
+@app.command()
+def caption(
+    context: Context,
+    rows: Rows = None,
+    text: Annotated[File, Option(metavar="FILE", help="plain text, such as a news story")] = None,
+    image: Annotated[File, Option(metavar="FILE", help="the picture for --text")] = None,
+    title: Annotated[str, Option(help="the text's title")] = "",
+    description: Annotated[str, Option(help="what the picture shows")] = "",
+    require: Names = None,
+    forbid: Names = None,
+) -> int:
+    """Caption rows, or a picture beside a text."""
+    _one_of(context, "rows", "text")
+    from wiki_assist.cli.output import write_line, write_rows
+    from wiki_assist.reports.records import captions_record
+    from wiki_assist.text.files import read_text_file
+
+    assistant = _assistant(context)
+    if rows:
+        if image or description or title or require or forbid:
             raise InputError("With --rows, each row gives its own image, description and names.")
-        results = assistant.caption_rows(read_rows(arguments.rows))
-        return _write_rows(map(captions_record, results), arguments.rows)
-    text, picture = read_text_file(arguments.text), _upload(arguments.image, arguments.description)
-    captions = assistant.caption_text(text, picture, title=arguments.title, steering=steering)
-    write_json([captions_record(captions)], sys.stdout)
+        results = assistant.caption_rows(wiki_assist.read_rows(rows))
+        return write_rows(map(captions_record, results), rows)
+    steering = wiki_assist.Steering(tuple(require or ()), tuple(forbid or ()))
+    story, picture = read_text_file(Path(text or "")), _upload(image, description)
+    captions = assistant.caption_text(story, picture, title=title, steering=steering)
+    write_line(captions_record(captions))
+    if picture and not description:
+        request = assistant.request(wiki_assist.Article.of_text(story, title), picture)
+        if subjects := "; ".join(assistant.likely_subjects(request)):
+            log.info("Who or what is in it? Say it with --description. Perhaps: %s", subjects)
     return 0
 
 
-def check(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    results = assistant.check_rows(read_rows(arguments.rows))
-    return _write_rows(map(check_record, results), arguments.rows)
+@app.command()
+def check(context: Context, rows: Annotated[Path, Option(metavar="FILE")]) -> int:
+    """Judge rows' captions as drafts are judged."""
+    from wiki_assist.cli.output import write_rows
+    from wiki_assist.reports.records import check_record
+
+    results = _assistant(context).check_rows(wiki_assist.read_rows(rows))
+    return write_rows(map(check_record, results), rows)
 
 
-def _upload(path: Path | None, description: str = "") -> Upload | None:
-    if description and not path:
-        raise InputError("--description says what --image shows. Give both.")
-    return Upload(read_image_bytes(path), path.name, description) if path else None
+@app.command()
+def article(
+    context: Context,
+    title: Title = None,
+    wikitext: Annotated[File, Option(metavar="FILE", help="offline unless --wiki is given")] = None,
+    titles: Titles = None,
+    category: Category = None,
+    no_captions: NoCaptions = False,
+    format: Annotated[Format | None, Option(help="default: table, or by --output")] = None,
+    output: Annotated[File, Option(metavar="FILE", help="in place of standard output")] = None,
+    progress: Annotated[File, Option(metavar="FILE", help="default: OUTPUT.progress")] = None,
+) -> int:
+    """Review articles' images."""
+    _one_of(context, "title", "wikitext", "titles", "category")
+    from wiki_assist.cli.output import Report, alone_with
+    from wiki_assist.text.files import read_text_file
+
+    assistant = _assistant(context, drafts=not no_captions)
+    report = Report(assistant, not no_captions, format, output)
+    with alone_with(output), alone_with(progress):
+        if titles or category:
+            return report.of_many(_listed_titles(assistant, titles, category), progress)
+        if wikitext:
+            ask_wiki = "wiki" in context.obj
+            return report.of_one(assistant.read(read_text_file(wikitext), wikitext.stem, ask_wiki))
+        return report.of_one(assistant.open(title or ""))
 
 
-def _write_rows(records: Iterable[Record], path: Path) -> int:
-    rows = failed = 0
-    for record in records:
-        write_json([record], sys.stdout)
-        rows += 1
-        failed += "error" in record
-        if rows % ROWS_AT_ONCE == 0:
-            log.info("%d rows so far", rows)
-    if not rows:
-        raise InputError(f"{path} has no rows.")
-    log.info("Answered %d of %d rows.", rows - failed, rows)
-    return int(failed == rows)
+@app.command()
+def suggest(
+    context: Context,
+    title: Title = None,
+    rows: Annotated[File, Option(metavar="FILE", help="search the index alone")] = None,
+    titles: Titles = None,
+    category: Category = None,
+    whole_set: Annotated[bool, Option("--set", help="one image for each bare section")] = False,
+    section: Annotated[Text, Option(metavar="HEADING", help="default: the lead")] = None,
+    top: Annotated[int, Option(metavar="N", help=f"{MAX_TOP} at most")] = 10,
+    query: Annotated[str, Option(metavar="WORDS", help="in place of the section")] = "",
+    like: Annotated[Text, Option(metavar="FILE", help="a picture on disk or on the wiki")] = None,
+    no_captions: NoCaptions = False,
+) -> int:
+    """Find images for a section, or a set for each article."""
+    _one_of(context, "title", "rows", "titles", "category")
+    if not 0 < top <= MAX_TOP:
+        context.fail(f"argument --top: must be from 1 to {MAX_TOP}")
+    from wiki_assist.cli.output import write_line, write_rows, write_suggestions
+    from wiki_assist.reports.batch import set_record, set_records
+    from wiki_assist.reports.records import matches_record
 
-
-def suggest(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    if arguments.rows:
-        results = assistant.site.search.for_rows(read_rows(arguments.rows), arguments.top)
-        return _write_rows(map(matches_record, results), arguments.rows)
-    assistant.site.search.index(create=True)  # the app would go on without it; a script should know
-    _warn_of_model_text(assistant, arguments)
-    if arguments.set or arguments.titles or arguments.category:
-        return _suggest_sets(assistant, arguments)
-    opened = assistant.open(arguments.title or "")
-    section = opened.section(opened.opened_at if arguments.section is None else arguments.section)
-    like = arguments.like
-    like = _upload(Path(like)) if like and Path(like).is_file() else like
-    found = assistant.suggest(
-        opened, section, words=arguments.query, like=like, count=arguments.top
-    )
-    for notice in [*opened.notices, *found.notices, *([] if found.good else ["Nothing suitable."])]:
-        log.info(notice)
-    images = [suggestion_record(suggestion) for suggestion in found.good]
-    files = [] if arguments.no_captions else [suggestion.file for suggestion in found.good]
-    for image, captions in zip(
-        images, assistant.caption_each(opened, files, section), strict=False
-    ):
-        image |= captions_record(captions)
-    record = {
-        "title": opened.title,
-        "section": section.title or None,
-        "images": images,
-        "weak": [suggestion_record(suggestion) for suggestion in found.weak],
-        "left_out": dict(found.left_out),
-    }
-    write_json([record], sys.stdout)
-    return 0
-
-
-def _warn_of_model_text(assistant: Assistant, arguments: argparse.Namespace) -> None:
-    if not arguments.no_captions and assistant.settings.model_text != "allow":
-        log.warning("%s %s", MODEL_TEXT_NOTICE, MODEL_TEXT_GUIDELINE)
-
-
-def _suggest_sets(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    if arguments.section is not None or arguments.query or arguments.like:
-        raise InputError("A set is for a whole article. Leave out --section, --query and --like.")
-    with_captions = not arguments.no_captions
-    if not (arguments.titles or arguments.category):
-        opened = assistant.open(arguments.title or "")
-        write_json([set_record(assistant, opened, with_captions)], sys.stdout)
-        return 0
-    titles, failures = _listed_titles(assistant, arguments), 0
-    for record in set_records(assistant, titles, with_captions):
-        write_json([record], sys.stdout)
-        failures += "error" in record
-    return int(failures == len(titles))
-
-
-def _listed_titles(assistant: Assistant, arguments: argparse.Namespace) -> list[str]:
-    if arguments.titles:
-        return read_titles(arguments.titles)
-    return assistant.site.wiki.category_articles(arguments.category)
-
-
-def index_add(assistant: Assistant, arguments: argparse.Namespace) -> int:
+    assistant = _assistant(context, drafts=not (no_captions or rows))
     search = assistant.site.search
-    if arguments.rows:
-        pictures = row_pictures(arguments.rows)
-    elif arguments.folder:
-        pictures = folder_pictures(arguments.folder)
-    elif arguments.category:
-        pictures = search.wiki_pictures(assistant.site.discovery.category_files(arguments.category))
+    if rows:
+        return write_rows(
+            map(matches_record, search.for_rows(wiki_assist.read_rows(rows), top)), rows
+        )
+    search.index(create=True)  # the app would go on without it; a script should know
+    if (whole_set or titles or category) and (section is not None or query or like):
+        raise InputError("A set is for a whole article. Leave out --section, --query and --like.")
+    if titles or category:
+        listed = _listed_titles(assistant, titles, category)
+        return int(not sum(map(write_line, set_records(assistant, listed, not no_captions))))
+    opened = assistant.open(title or "")
+    if whole_set:
+        write_line(set_record(assistant, opened, not no_captions))
+        return 0
+    place = opened.section(opened.opened_at if section is None else section)
+    picture = _upload(Path(like)) if like and Path(like).is_file() else like
+    found = assistant.suggest(opened, place, words=query, like=picture, count=top)
+    write_suggestions(assistant, opened, place, found, not no_captions)
+    return 0
+
+
+@app.command()
+def doctor(context: Context) -> int:
+    """Check the installation and the wiki."""
+    from wiki_assist.cli.doctor import diagnose
+
+    return diagnose(_assistant(context))
+
+
+@app.command()
+def add_login(
+    context: Context,
+    name: str,
+    logins: Annotated[Text, _setting("FILE", "it is made if it is missing")] = None,
+) -> None:
+    """Add a login to a shared server, or change its password."""
+    from wiki_assist.server import logins as stored
+    from wiki_assist.settings import load_settings
+
+    if not (path := load_settings(**context.obj).logins):
+        context.fail("Name the file with --logins")
+    if sys.stdin.isatty():
+        password = typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
     else:
-        images = assistant.open(arguments.article or "").images
-        pictures = search.wiki_pictures([image.file for image in images])
-    index = search.index(create=True)
-    counts = add_pictures(index, search.embedder, pictures, arguments.replace)
-    write_json([{**counts, "images": len(index)}], sys.stdout)
+        password = sys.stdin.readline().rstrip("\r\n")
+    stored.add_login(Path(path), name, password)
+    log.info("%s has the login %s. It works from the server's next start.", path, name)
+
+
+@index.command()
+def add(
+    context: Context,
+    rows: Rows = None,
+    folder: Annotated[File, Option(metavar="DIR", help="with its subfolders")] = None,
+    category: Annotated[Text, Option(metavar="NAME", help="a category of files")] = None,
+    article: Annotated[Text, Option(metavar="TITLE_OR_URL")] = None,
+    replace: Annotated[bool, Option("--replace", help="another picture of the same name")] = False,
+) -> None:
+    """Add images."""
+    _one_of(context, "rows", "folder", "category", "article")
+    from wiki_assist.cli.output import write_line
+    from wiki_assist.search.adding import add_pictures, folder_pictures, row_pictures
+
+    assistant = _assistant(context)
+    search = assistant.site.search
+    if rows:
+        pictures = row_pictures(rows)
+    elif folder:
+        pictures = folder_pictures(folder)
+    elif category:
+        pictures = search.wiki_pictures(assistant.site.discovery.category_files(category))
+    else:
+        pictures = search.wiki_pictures([i.file for i in assistant.open(article or "").images])
+    counts = add_pictures(own := search.index(create=True), search.embedder, pictures, replace)
+    write_line({**counts, "images": len(own)})
     if not counts["added"] + counts["unchanged"]:
         raise InputError("There was no image to add.")
-    return 0
 
 
-def index_remove(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    index = ImageIndex(index_folder(assistant.settings))
-    names = list(dict.fromkeys(arguments.names))
+@index.command()
+def remove(context: Context, names: list[str]) -> None:
+    """Remove images."""
+    from wiki_assist.cli.output import write_line
+
+    own, names = _index(context), list(dict.fromkeys(names))
     missing = [
         name
         for name in names
-        if not (index.remove(name) or index.remove(name.removeprefix("File:").replace("_", " ")))
+        if not (own.remove(name) or own.remove(name.removeprefix("File:").replace("_", " ")))
     ]
     removed = len(names) - len(missing)
-    write_json([{"removed": removed, "images": len(index)}], sys.stdout)
+    write_line({"removed": removed, "images": len(own)})
     if missing:
         listed = ", ".join(f"“{name}”" for name in missing)
         raise InputError(f"The index has no image {listed}. Removed {removed} of {len(names)}.")
-    return 0
 
 
-def index_info(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    write_json([ImageIndex(index_folder(assistant.settings)).summary()], sys.stdout)
-    return 0
+@index.command()
+def info(context: Context) -> None:
+    """Print its size and encoder."""
+    from wiki_assist.cli.output import write_line
+
+    write_line(_index(context).summary())
 
 
-def index_repair(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    ImageIndex(index_folder(assistant.settings)).compact(afresh=True)
-    return index_info(assistant, arguments)
+@index.command()
+def repair(context: Context) -> None:
+    """Rebuild its FAISS files."""
+    _index(context).compact(afresh=True)
+    info(context)
 
 
-def article(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    _warn_of_model_text(assistant, arguments)
-    with _alone_with(arguments.output), _alone_with(arguments.progress):
-        if arguments.titles or arguments.category:
-            return _many_articles(assistant, arguments)
-        return _one_article(assistant, arguments)
+def _one_of(context: Context, *names: str) -> None:
+    if sum(context.params[name] is not None for name in names) != 1:
+        flags = ("TITLE_OR_URL" if name == "title" else f"--{name}" for name in names)
+        context.fail(f"exactly one of the arguments {' '.join(flags)} is required")
 
 
-@contextmanager
-def _alone_with(path: Path | None) -> Iterator[None]:
-    """Refuse a file that another run is writing. The lock lies apart, and ends with the process."""
-    with ExitStack() as held:
-        if path:
-            name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:32]
-            try:
-                held.enter_context(FileLock(Path(gettempdir(), f"wiki-assist-{name}.lock"), 0))
-            except Timeout as error:
-                raise InputError(f"Another run is writing {path}. Name another file.") from error
-        yield
+def _assistant(context: Context, drafts: bool = False) -> "Assistant":
+    """Make the assistant. Where it `drafts` for a wiki's article, say what the wiki's rule is."""
+    from wiki_assist.settings import MODEL_TEXT_GUIDELINE, MODEL_TEXT_NOTICE
+
+    assistant = wiki_assist.Assistant(**context.obj)
+    if drafts and assistant.settings.model_text != "allow":
+        log.warning("%s %s", MODEL_TEXT_NOTICE, MODEL_TEXT_GUIDELINE)
+    return assistant
 
 
-def _one_article(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    with_captions = not arguments.no_captions
-    if path := arguments.wikitext:
-        opened = assistant.read(read_text_file(path), path.stem, ask_wiki="wiki" in arguments)
-    else:
-        opened = assistant.open(arguments.title or "")
-    for notice in opened.notices:
-        log.info(notice)
-    # Lazily, so that an output that cannot be written is reported before the model runs.
-    _write((review_record(assistant, a, with_captions) for a in [opened]), arguments, assistant)
-    return 0
+def _index(context: Context) -> "ImageIndex":
+    from wiki_assist.search.image_index import ImageIndex
+    from wiki_assist.settings import index_folder, load_settings
+
+    return ImageIndex(index_folder(load_settings(**context.obj)))
 
 
-def _many_articles(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    titles = _listed_titles(assistant, arguments)
-    own_progress = (
-        arguments.output and not arguments.progress and Path(f"{arguments.output}.progress")
-    )
-    run = BatchRun(assistant, not arguments.no_captions, arguments.progress or own_progress or None)
-    _write(run.records(titles), arguments, assistant, lambda: run.is_worth_resuming)
-    if run.failures:
-        log.warning("%d of %d articles failed.", run.failures, len(titles))
-    if own_progress and run.has_progress_beyond(titles):
-        log.warning("%s is kept: it holds articles of an unfinished run.", own_progress)
-    elif own_progress and not run.is_worth_resuming:
-        own_progress.unlink()
-    return int(run.failures == len(titles) or run.is_worth_resuming)
+def _upload(path: File, description: str = "") -> "Upload | None":
+    from wiki_assist.vision.decode import read_image_bytes
+
+    if description and not path:
+        raise InputError("--description says what --image shows. Give both.")
+    return wiki_assist.Upload(read_image_bytes(path), path.name, description) if path else None
 
 
-def _write(
-    records: Iterable[Record],
-    arguments: argparse.Namespace,
-    assistant: Assistant,
-    was_cut_short: Callable[[], bool] = bool,
-) -> None:
-    totals = Totals()
-    records = totals.counting(with_app_links(record, assistant.settings) for record in records)
-    output: Path | None = arguments.output
-    suffix = output.suffix.lstrip(".").replace("jsonl", "json") if output else ""
-    name = arguments.format or (suffix if suffix in WRITERS else "table")
-    if not output:
-        WRITERS[name](records, sys.stdout)
-        return
-    partial = Path(f"{output}.partial")  # an earlier report outlives a failed run
-    try:
-        # Excel reads a CSV file as UTF-8 only if it has the mark.
-        with partial.open("w", encoding="utf-8-sig" if name == "csv" else "utf-8") as out:
-            WRITERS[name](records, out)
-        if totals.failed == totals.articles and output.exists():
-            log.warning("No article could be reviewed, so %s is left as it was.", output)
-        elif was_cut_short() and output.exists():
-            log.warning("The wiki was away, so %s is left as it was. Run again to resume.", output)
-        else:
-            partial.replace(output)
-    finally:
-        partial.unlink(missing_ok=True)
-    log.info(totals.line)
+def _listed_titles(assistant: "Assistant", titles: File, category: Text) -> list[str]:
+    from wiki_assist.reports.batch import read_titles
+
+    return read_titles(titles) if titles else assistant.site.wiki.category_articles(category or "")

@@ -2,7 +2,7 @@
 
 import os
 import platform
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from importlib import metadata
 
 from wiki_assist.assistant import Assistant
@@ -20,8 +20,8 @@ _PACKAGES = (
 )
 
 
-def diagnose(assistant: Assistant) -> Iterator[tuple[str, str, bool]]:
-    """Run each check, giving its name, its answer and whether all is well. Nothing is fetched."""
+def diagnose(assistant: Assistant) -> int:
+    """Print each check's answer, and give the exit status. No model is fetched."""
     backend = assistant.captions.backend
     checks: dict[str, Callable[[], object]] = {
         "wiki-assist": lambda: (
@@ -34,16 +34,17 @@ def diagnose(assistant: Assistant) -> Iterator[tuple[str, str, bool]]:
         "Model": lambda: _model(assistant),
         "Cache": lambda: _cache(assistant),
         "Index": lambda: _index(assistant),
-        "Wiki": lambda: (
-            f"{assistant.site.wiki.address.host} answers: {assistant.site.wiki.generator}"
-        ),
+        "Wiki": lambda: f"{assistant.site.host} answers: {assistant.site.wiki.generator}",
         "Contact": lambda: _contact(assistant),
     }
+    status = 0
     for name, check in checks.items():
         try:
-            yield name, str(check()), True
+            print(f"{name:<16} {check()}", flush=True)
         except AssistError as error:
-            yield name, str(error), False
+            print(f"{name:<16} PROBLEM: {error}", flush=True)
+            status = 1
+    return status
 
 
 def _version(package: str) -> str:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from wiki_assist.models.pytorch.model import CaptionModel
 
 CPU_BATCH, GPU_BATCH = 8, 32
+OPEN_CLIP_PREFIX = "open_clip:"
 _GPU_DRIVER_PROGRAMS = ("nvidia-smi", "rocm-smi")
 
 log = logging.getLogger(__name__)
@@ -98,7 +99,7 @@ class Backend:
 
     def load_encoder(self, name: str, revision: str = "") -> Encoder:
         """Load a hub name, a folder, or `open_clip:MODEL[@TAG_OR_CHECKPOINT]`."""
-        is_open_clip = name.startswith("open_clip:")
+        is_open_clip = name.startswith(OPEN_CLIP_PREFIX)
         folder = None if is_open_clip else self.graphs("encoder", name, revision)
         if folder and OnnxEncoder.is_in(folder):
             return OnnxEncoder(name, folder)

@@ -1,7 +1,9 @@
 """Keeps out other sites' pages, endless requests, and Gradio's routes that fetch or read files."""
 
+import os
 import re
-from collections.abc import Callable, Collection, Iterator
+import socket
+from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,20 +13,23 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from wiki_assist.errors import InputError
+from wiki_assist.settings import Settings
 from wiki_assist.ui.uploads import is_upload
 from wiki_assist.vision.decode import MAX_BYTES
 
 MAX_REQUEST_BYTES = 4 * 2**20
 MAX_PICTURE_REQUEST_BYTES = 32 * 2**20
 API_PATH = "/api/v1"
-_SCREEN_ROUTE = "/gradio_api/component_server"
 _LARGER_REQUESTS = {
     "/gradio_api/upload": MAX_REQUEST_BYTES + MAX_BYTES,
     f"{API_PATH}/caption_text": MAX_PICTURE_REQUEST_BYTES,
-    _SCREEN_ROUTE: 4
-    * MAX_REQUEST_BYTES,  # a tab's first message may hold an earlier release's work
+    f"{API_PATH}/check": MAX_PICTURE_REQUEST_BYTES,
+    # A tab's first message may hold an earlier release's work.
+    "/gradio_api/component_server": 4 * MAX_REQUEST_BYTES,
 }
-_LOOPBACK = re.compile(r"(?i)(?:(?:[\w-]+\.)*localhost|127(?:\.\d+){3}|\[::1\])(?::\d+)?")
+_LOOPBACK = re.compile(r"(?:[\w-]+\.)*localhost|127(?:\.\d+){3}|\[::1\]")
+_ADDRESS = re.compile(r"\d+(?:\.\d+){3}|\[[\da-f:.]+\]")
 # Left out, among others: `file=URL` and `proxy=URL`, which fetch that URL.
 _OPEN_ROUTES = re.compile(
     r"(?:queue/(?:join|data|status)|heartbeat/[\w-]+|upload|upload_progress|info|cancel|reset|"
@@ -36,13 +41,16 @@ _OPEN_ROUTES = re.compile(
 class RouteFence:
     """ASGI middleware. Pages of the `origins` may call the JSON API, besides the app's own."""
 
-    def __init__(
-        self, app: ASGIApp, own_origin: str, origins: Collection[str], is_local: Callable[[], bool]
-    ) -> None:
+    def __init__(self, app: ASGIApp, settings: Settings, is_local: Callable[[], bool]) -> None:
         self._app = app
         self._is_local = is_local
-        self._own_origin = own_origin
-        self._origins = origins
+        self._own_origin = origin_of(settings.root_path)
+        self._origins = listed_origins(settings)
+        machine = socket.gethostname()
+        names = [settings.host, machine, f"{machine}.local", self._own_origin.partition("://")[2]]
+        self._names = set(map(_name_in, [*names, *os.environ.get("SPACE_HOST", "").split(",")]))
+        # Under another name a page has no cookie of a login, and so can do nothing.
+        self._takes_any_name = bool(settings.logins and not self._own_origin)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -65,9 +73,8 @@ class RouteFence:
     def _from_elsewhere(self, path: str, headers: Headers) -> str:
         """Refuse another site's page. A program that is no browser sends no origin."""
         origin, host = headers.get("origin"), headers.get("host", "localhost")
-        # Whoever reaches a local app has its one user's work, and any site can name this machine.
-        if self._is_local() and not _LOOPBACK.fullmatch(host):
-            return f"This app serves its own machine alone. To serve {host}, set `root_path`."
+        if not self._is_served_as(_name_in(host)):
+            return f"This app is not served as {host}. To serve it so, set `root_path` to its URL."
         is_own = headers.get("sec-fetch-site") == "same-origin" or origin in (
             None,
             self._own_origin,
@@ -76,6 +83,22 @@ class RouteFence:
         if is_own or (path.startswith(API_PATH) and origin in self._origins):
             return ""
         return f"Pages of {origin} may not call this server. Its setting `origins` lists who may."
+
+    def _is_served_as(self, name: str) -> bool:
+        """Any site can point a name of its own at this machine, and so be the app's own origin."""
+        is_shared_as = self._takes_any_name or name in self._names or _ADDRESS.fullmatch(name)
+        return bool(_LOOPBACK.fullmatch(name) or (is_shared_as and not self._is_local()))
+
+
+def _name_in(host: str) -> str:
+    return re.sub(r":\d*$", "", host.strip().lower())
+
+
+def listed_origins(settings: Settings) -> list[str]:
+    listed = settings.origins.replace(",", " ").split()
+    if unusable := [text for text in listed if not origin_of(text)]:
+        raise InputError(f"origins: {unusable[0]!r} is no origin, such as https://example.org.")
+    return [origin_of(text) for text in listed]
 
 
 def origin_of(url: str) -> str:

@@ -1,23 +1,21 @@
 """The JSON API, as an application to mount under /api/v1."""
 
-from collections.abc import Awaitable, Callable, Collection, Mapping
-from pathlib import Path
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import HTMLResponse, JSONResponse
+from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wiki_assist import errors
 from wiki_assist.assistant import Assistant
-from wiki_assist.evidence.picture import Upload
-from wiki_assist.reports.records import Record
 from wiki_assist.reports.rendering import templates
-from wiki_assist.rows import to_row
-from wiki_assist.server import answers, schemas
+from wiki_assist.server import endpoints, schemas
+from wiki_assist.server.fence import listed_origins
 from wiki_assist.ui.jobs import ModelLoading
 from wiki_assist.version import __version__
 
@@ -37,15 +35,22 @@ FAILURES = {
     404: "The wiki has no such article, section or file.",
     413: "The request is too large.",
     422: "The body is not the JSON object that the route takes.",
-    429: "The queue is full. Retry-After says how many seconds to wait.",
+    429: "The queue is full, or many wrong passwords wait. See Retry-After.",
     502: "The wiki does not answer, or refuses.",
     503: "A model or the index cannot be loaded.",
 }
-LoginCheck = Callable[[Request], Awaitable[bool]]
+ROUTES: dict[str, tuple[type[endpoints.Asked], type[BaseModel]]] = {
+    "caption": (endpoints.CaptionAsked, schemas.Captions),
+    "caption_text": (endpoints.CaptionTextAsked, schemas.Captions),
+    "check": (endpoints.CheckAsked, schemas.Checked),
+    "review": (endpoints.ReviewAsked, schemas.Review),
+    "suggest": (endpoints.SuggestAsked, schemas.SuggestedImages),
+}
+LoginOf = Callable[[Request], Awaitable[str | None]]
 
 
 def json_api(
-    assistant: Assistant, loading: ModelLoading, is_allowed: LoginCheck, origins: Collection[str]
+    assistant: Assistant, loading: ModelLoading, login_of: LoginOf, as_login: endpoints.AsLogin
 ) -> FastAPI:
     # FastAPI's own docs pages load their scripts from another host.
     api = FastAPI(
@@ -59,10 +64,11 @@ def json_api(
     )
     _add_routes(api, assistant, loading)
     _explain_errors(api)
-    api.add_middleware(_behind_login, is_allowed)
+    if assistant.settings.logins:
+        api.add_middleware(_behind_login, login_of, as_login)
     api.add_middleware(
         CORSMiddleware,
-        allow_origins=list(origins),
+        allow_origins=listed_origins(assistant.settings),
         allow_methods=["GET", "POST"],
         allow_headers=["Authorization", "Content-Type"],
         expose_headers=["Retry-After"],
@@ -70,58 +76,41 @@ def json_api(
     return api
 
 
-def _behind_login(app: ASGIApp, is_allowed: LoginCheck) -> ASGIApp:
+def _behind_login(app: ASGIApp, login_of: LoginOf, as_login: endpoints.AsLogin) -> ASGIApp:
     """Check the login before a body is read."""
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        answer = app
-        is_guarded = scope["type"] == "http" and not scope["path"].endswith("/health")
-        if is_guarded and not await is_allowed(Request(scope)):
-            challenge = {"WWW-Authenticate": 'Basic realm="wiki-assist", charset="UTF-8"'}
-            answer = _failure(401, "Log in with this server's own name and password.", challenge)
-        await answer(scope, receive, send)
+        if scope["type"] != "http" or scope["path"].endswith("/health"):
+            return await app(scope, receive, send)
+        try:
+            if not (login := await login_of(Request(scope))):
+                challenge = {"WWW-Authenticate": 'Basic realm="wiki-assist", charset="UTF-8"'}
+                raise HTTPException(
+                    401, "Log in with this server's own name and password.", challenge
+                )
+        except HTTPException as refusal:
+            answer = _failure(refusal.status_code, refusal.detail, refusal.headers)
+            return await answer(scope, receive, send)
+        with as_login(login):
+            await app(scope, receive, send)
 
     return guarded
 
 
 def _add_routes(api: FastAPI, assistant: Assistant, loading: ModelLoading) -> None:
-    def post(path: str, answer: type[schemas.Answer]) -> Callable[[Any], Any]:
+    def add(name: str, kind: Any, answer: type[BaseModel]) -> None:
         responses: dict[int | str, dict[str, Any]] = {200: {"model": answer}}
         for status, meaning in FAILURES.items():
             responses[status] = {"model": schemas.Failure, "description": meaning}
-        return api.post(path, response_model=None, responses=responses, operation_id=path[1:])
 
-    @post("/caption", schemas.Captions)
-    def caption(asked: schemas.CaptionAsked) -> Record:
-        """Write captions for a file of the wiki, in an article."""
-        place = (asked.article, asked.file, asked.section or "")
-        return answers.caption(assistant, *place, asked.model or "", asked.steering)
-
-    @post("/caption_text", schemas.Captions)
-    def caption_text(asked: schemas.CaptionTextAsked) -> Record:
-        """Write captions for a picture beside any text. No wiki is contacted."""
-        picture = (
-            None if asked.picture is None else Upload(asked.picture, "", asked.description or "")
+        @api.post(
+            f"/{name}", name=name, operation_id=name, description=kind.__doc__, responses=responses
         )
-        return answers.caption_text(
-            assistant, asked.text, picture, asked.title or "", asked.model or "", asked.steering
-        )
+        def route(asked: kind) -> Any:
+            return asked.answer(assistant)
 
-    @post("/check", schemas.Checked)
-    def check(asked: schemas.CheckAsked) -> Record:
-        """Judge a caption against a file page and a section. No wiki is contacted."""
-        row = to_row(asked.model_dump(), Path())
-        return answers.check(assistant, row, asked.picture)
-
-    @post("/review", schemas.Review)
-    def review(asked: schemas.ReviewAsked) -> Record:
-        """List an article's images with their findings."""
-        return answers.review(assistant, asked.article, asked.with_captions)
-
-    @post("/suggest", schemas.SuggestedImages)
-    def suggest(asked: schemas.SuggestAsked) -> Record:
-        """Find images that a section could use."""
-        return answers.suggest(assistant, asked.article, asked.section or "", asked.query or "")
+    for name, (kind, answer) in ROUTES.items():
+        add(name, kind, answer)
 
     @api.get("/health", operation_id="health")
     async def health(response: Response) -> schemas.Health:

@@ -1,79 +1,11 @@
-"""The JSON API's requests and answers, from which its OpenAPI description is made."""
+"""The JSON API's answers, from which its OpenAPI description is made."""
 
-from pydantic import Base64Bytes, BaseModel, Field
+from pydantic import BaseModel
 
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.checks.fault import Fault
-from wiki_assist.captions.steering import Steering
 from wiki_assist.evidence.citations import Citation, Span
 from wiki_assist.evidence.entities import Entity
-
-
-class Asked(BaseModel, extra="forbid", use_attribute_docstrings=True):
-    pass
-
-
-class Steered(Asked):
-    model: str | None = None
-    """One of the server's models. By default, its first."""
-    require: list[str] | None = None
-    """Names that every caption must have."""
-    forbid: list[str] | None = None
-    """Names that no caption may have."""
-
-    @property
-    def steering(self) -> Steering:
-        return Steering(tuple(self.require or ()), tuple(self.forbid or ()))
-
-
-class AboutArticle(Asked):
-    article: str = Field(examples=["Ludlow Castle"])
-    """An article's title or link."""
-
-
-class CaptionAsked(Steered, AboutArticle):
-    file: str = Field(examples=["Ludlow Castle.jpg"])
-    """A file's name or link."""
-    section: str | None = None
-    """A heading. By default, the section where the article has the file."""
-
-
-class CaptionTextAsked(Steered):
-    text: str = Field(examples=["The mill on the Teme reopened in 2019."])
-    """The text that the picture stands beside."""
-    picture: Base64Bytes | None = None
-    """The picture's bytes, in Base64."""
-    title: str | None = None
-    """The text's headline."""
-    description: str | None = None
-    """Who or what is in the picture."""
-
-
-class CheckAsked(Asked):
-    caption: str = Field(examples=["The mill on the Teme"], min_length=1)
-    """The caption to judge."""
-    description: str | None = Field(None, examples=["A mill on the River Teme, 2019"])
-    """The file page's description."""
-    image_name: str | None = None
-    page_title: str | None = None
-    section_title: str | None = None
-    """The heading. None means the lead."""
-    section: str | None = None
-    """The section's text."""
-    picture: Base64Bytes | None = None
-    """The picture's bytes, in Base64."""
-
-
-class ReviewAsked(AboutArticle):
-    with_captions: bool = False
-    """Whether to draft captions for every image too."""
-
-
-class SuggestAsked(AboutArticle):
-    section: str | None = None
-    """A heading. By default, the lead."""
-    query: str | None = None
-    """Search words, in place of the section's own."""
 
 
 class Answer(BaseModel, extra="allow", use_attribute_docstrings=True):

@@ -2,6 +2,7 @@
 
 import gc
 import ipaddress
+import json
 import logging
 import os
 import socket
@@ -9,7 +10,8 @@ import sys
 import threading
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -18,18 +20,20 @@ import anyio.to_thread
 import gradio as gr
 import uvicorn
 from fastapi import FastAPI, Request
+from fastapi.responses import HTMLResponse, Response
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.errors import InputError
+from wiki_assist.reports.rendering import templates
+from wiki_assist.server.endpoints import add_gradio_endpoints
 from wiki_assist.server.fence import API_PATH, FencedBlocks, RouteFence, origin_of
-from wiki_assist.server.gradio_api import add_endpoints
 from wiki_assist.server.json_api import json_api
-from wiki_assist.server.logins import VisitorCookie, is_valid_login, read_logins, visitor_of
-from wiki_assist.server.user_script import add_user_script
+from wiki_assist.server.logins import Logins, VisitorCookie, visitor_of
 from wiki_assist.settings import cache_folder
 from wiki_assist.ui.app import App, appearance
 from wiki_assist.ui.uploads import sweep_uploads
 from wiki_assist.vision.decode import MAX_BYTES
+from wiki_assist.wiki.contact import working_for
 
 _TIDY_SECONDS = 30
 _SPARE_THREADS = 64
@@ -44,7 +48,9 @@ class Server:
     def __init__(self, assistant: Assistant) -> None:
         self._assistant = assistant
         settings = self._settings = assistant.settings
-        self._logins = read_logins(Path(settings.logins)) if settings.logins else None
+        self._logins = Logins(Path(settings.logins)) if settings.logins else None
+        self._is_local = False
+        """Whether the app is served to this machine alone."""
         # Gradio would also summarise its local timings with pandas after every single event.
         os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(sys.maxsize))
         # A folder of our own, so that it can be swept of all that is old.
@@ -54,7 +60,7 @@ class Server:
         self._blocks = FencedBlocks(title="wiki-assist", analytics_enabled=False)
         with self._blocks:
             self._app = App(assistant, self._owner_of)
-            add_endpoints(assistant)
+            add_gradio_endpoints(assistant, self._as_login)
         self._blocks.max_threads = settings.queue + _SPARE_THREADS
         config = uvicorn.Config(self._routes(), log_level="warning", timeout_graceful_shutdown=1)
         self._server = uvicorn.Server(config)
@@ -67,9 +73,11 @@ class Server:
             listener = socket.create_server((host, port), family=family)
         except OSError as error:
             raise InputError(f"Cannot listen on {host}:{port}. Choose another --port.") from error
+        # Else a reply's last packet waits 40 ms on a connection that is kept alive.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address = ipaddress.ip_address(listener.getsockname()[0])
         is_proxied = self._settings.root_path or self._settings.logins
-        self._app.tabs.is_local = address.is_loopback and not is_proxied
+        self._is_local = address.is_loopback and not is_proxied
         sys.setswitchinterval(_THREAD_TURN_SECONDS)
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
         self._thread.start()
@@ -99,7 +107,7 @@ class Server:
         """Name whose work this is: a login's, the one local user's, or else a browser's."""
         if self._logins:
             return f"login {anyio.from_thread.run(self._page.app.get_current_user, request)}"
-        return "" if self._app.tabs.is_local else visitor_of(request)
+        return "" if self._is_local else visitor_of(request)
 
     def _routes(self) -> FastAPI:
         @asynccontextmanager
@@ -107,20 +115,20 @@ class Server:
             anyio.to_thread.current_default_thread_limiter().total_tokens = self._blocks.max_threads
             yield
 
-        settings, origins = self._settings, _listed_origins(self._settings.origins)
-        app = FastAPI(lifespan=with_threads, openapi_url=None)
-        tabs, own_origin = self._app.tabs, origin_of(settings.root_path)
-        app.add_middleware(RouteFence, own_origin, origins, is_local=lambda: tabs.is_local)
+        settings, app = self._settings, FastAPI(lifespan=with_threads, openapi_url=None)
+        app.add_middleware(RouteFence, settings, is_local=lambda: self._is_local)
         if not self._logins:
-            app.add_middleware(VisitorCookie, is_needed=lambda: not tabs.is_local)
-        app.mount(API_PATH, json_api(self._assistant, self._app.loading, self._is_allowed, origins))
-        add_user_script(app, self._assistant)
+            app.add_middleware(VisitorCookie, is_needed=lambda: not self._is_local)
+        app.mount(
+            API_PATH, json_api(self._assistant, self._app.loading, self._login_of, self._as_login)
+        )
+        _add_user_script(app, self._assistant)
         gr.mount_gradio_app(
             app,
             self._blocks,
             "/",
             max_file_size=MAX_BYTES,
-            auth=self._logins,
+            auth=self._logins.check if self._logins else None,
             auth_message="This server's own login, never your wiki account's.",
             root_path=settings.root_path.rstrip("/") or None,
             show_error=False,
@@ -134,24 +142,41 @@ class Server:
         self._page: Any = app.routes[-1]
         return app
 
-    async def _is_allowed(self, request: Request) -> bool:
-        """Accept a login in the request itself, or the cookie of the page's login."""
-        if not self._logins or is_valid_login(
-            request.headers.get("authorization", ""), self._logins
-        ):
-            return True
-        return bool(await self._page.app.get_current_user(request))
+    async def _login_of(self, request: Request) -> str | None:
+        """Accept the cookie of the page's login, or a login in the request itself."""
+        name: str | None = await self._page.app.get_current_user(request)
+        if not name and self._logins:
+            return await self._logins.name_in(request.headers.get("authorization", ""))
+        return name
+
+    def _as_login(self, name: str | None) -> AbstractContextManager[None]:
+        return working_for(self._app.tabs.visitor(f"login {name}") if name else None)
 
 
-def _listed_origins(setting: str) -> list[str]:
-    listed = setting.replace(",", " ").split()
-    if unusable := [text for text in listed if not origin_of(text)]:
-        raise InputError(f"origins: {unusable[0]!r} is no origin, such as https://example.org.")
-    return [origin_of(text) for text in listed]
+def _add_user_script(app: FastAPI, assistant: Assistant) -> None:
+    """Neither route needs a login: they hold nothing but the app's and the wiki's addresses."""
+
+    def script_for(request: Request) -> str:
+        root = assistant.settings.root_path.rstrip("/")
+        scheme = request.headers.get("x-forwarded-proto", request.url.scheme)
+        address = f"{root}/" if origin_of(root) else f"{scheme}://{request.url.netloc}{root}/"
+        source = (files("wiki_assist.server") / "user_script.js").read_text("utf-8")
+        return source.replace("APP_ADDRESS", json.dumps(address))
+
+    @app.get("/user-script.js")
+    def script(request: Request) -> Response:
+        return Response(script_for(request), media_type="text/javascript")
+
+    @app.get("/user-script")
+    def installation(request: Request) -> HTMLResponse:
+        common_js = f"{assistant.site.wiki.address.script('index')}?title=Special:MyPage/common.js"
+        page = templates.get_template("user_script.html")
+        return HTMLResponse(page.render(script=script_for(request), common_js=common_js))
 
 
-def serve(assistant: Assistant, host: str, port: int) -> None:
+def serve(assistant: Assistant) -> None:
     """Serve until the process is stopped."""
-    log.info("wiki-assist is at %s (Ctrl-C stops it)", Server(assistant).launch(host, port))
+    address = Server(assistant).launch(assistant.settings.host, assistant.settings.port)
+    log.info("wiki-assist is at %s (Ctrl-C stops it)", address)
     while True:
         time.sleep(3600)

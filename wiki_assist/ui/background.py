@@ -1,6 +1,5 @@
 """The one step after each action: starts the jobs that the new state needs, and notes results."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -26,7 +25,6 @@ from wiki_assist.ui.views.article import article_html
 from wiki_assist.ui.views.rendering import reason_sentence
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
-from wiki_assist.wikitext.links import link_targets
 
 MAX_SUGGESTIONS = 3
 MAX_NAMES = 14
@@ -37,9 +35,9 @@ MAX_SUGGESTED_TITLE = 100
 @dataclass(frozen=True)
 class Drafts:
     answer: Answer
-    rule: Rule | None = None
     names: tuple[str, ...] = ()
     passages: tuple[Passage, ...] = ()
+    subjects: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -71,17 +69,18 @@ class Subject:
         request = assistant.request(
             self.article, self.image, self.section, steering, model, self.words
         )
-        rule = captioner.reader.rule(request)
-        ticket = assistant.submit(replace(request, steering=replace(steering, rule=rule)), model)
+        ticket = assistant.submit(request, model)
         job.progress = lambda: f"You are number {n} in the queue" if (n := ticket.place) > 1 else ""
         answer = ticket.result()
         job.progress = str
         evidence = request.evidence
-        found = [entity.name for entity in ranked_by_text(evidence, assistant.captions.checker)]
-        text = f"{evidence.description}\n{evidence.text('section')}"
-        names = whole_names(found, text, [self.article.title, *link_targets(self.article.page)])
+        names = dict.fromkeys(
+            found.name for found in ranked_by_text(evidence, captioner.reader.checker)
+        )
         passages = tuple(evidence.of_kind("machine translation", "artwork title", "categories"))
-        return Drafts(answer, rule and _with_agent(rule), tuple(names[:MAX_NAMES]), passages)
+        is_unnamed = isinstance(self.source, OwnPicture) and not self.words
+        subjects = assistant.likely_subjects(request, model) if is_unnamed else ()
+        return Drafts(answer, tuple(names)[:MAX_NAMES], passages, subjects)
 
     def peoples_words(self, job: Job[Drafts]) -> Drafts:
         if isinstance(self.source, OwnPicture):
@@ -106,23 +105,6 @@ def start_jobs(tab: Tab, dialog: str) -> None:
         _renew_offers(tab)
         if (image := desk.selected) and not image.is_removed:
             _assist(tab, image)
-
-
-def whole_names(found: list[str], text: str, known: list[str]) -> list[str]:
-    """Mend the recogniser's names by the `known` ones that `text` has, and drop the broken."""
-    present = sorted((name for name in known if name in text and name[:1].isupper()), key=len)
-    names = []
-    for name in found:
-        # Two mentions in a row can come as one: "Ratan Tata Tata".
-        if name not in present:
-            name = re.sub(r"( \w+)\1\b.*", r"\1", name)
-        is_cut = name.split()[-1].islower()
-        longer = [whole for whole in present if whole.startswith(f"{name} ")]
-        if longer and (is_cut or text.count(name) == text.count(longer[0])):
-            names.append(longer[0])
-        elif name in present or not is_cut:
-            names.append(name)
-    return list(dict.fromkeys(names))
 
 
 def _suggest_titles(tab: Tab) -> None:
@@ -223,7 +205,12 @@ def _offer(
     if not job.value:
         offers.usable = others[:MAX_SUGGESTIONS] if job.done else []
         return
-    answer, offers.rule, offers.names = job.value.answer, job.value.rule, list(job.value.names)
+    answer, offers.names, offers.subjects = (
+        job.value.answer,
+        list(job.value.names),
+        job.value.subjects,
+    )
+    offers.rule = answer.rule and _with_agent(answer.rule)
     allows_model = policy in ("allow", "warn")
     distinct: dict[str, Caption] = {}
     peoples = [caption for caption in (*answer, *answer.peoples) if not caption.machine_written]

@@ -3,7 +3,8 @@
 import logging
 import threading
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any, Generic, Literal, TypeVar
 
 from cachetools import LRUCache
@@ -17,17 +18,28 @@ KEPT_JOBS = 64
 log = logging.getLogger(__name__)
 
 
-@dataclass
+_threads = ThreadPoolExecutor(max_workers=1000, thread_name_prefix="job")
+
+
 class Job(Generic[Value]):
-    value: Value | None = None
-    error: str = ""
-    ended: threading.Event = field(default_factory=threading.Event)
-    progress: Callable[[], str] = str
-    """The work may set this, to say how far it is."""
+    """A future, as the screen reads it."""
+
+    def __init__(self) -> None:
+        self.future: Future[Value] = Future()
+        self.progress: Callable[[], str] = str
+        """The work may set this, to say how far it is."""
 
     @property
     def done(self) -> bool:
-        return self.ended.is_set()
+        return self.future.done()
+
+    @property
+    def error(self) -> str:
+        return str(self.future.exception() or "") if self.done else ""
+
+    @property
+    def value(self) -> Value | None:
+        return self.future.result() if self.done and not self.future.exception() else None
 
 
 class Jobs:
@@ -59,59 +71,46 @@ class Jobs:
 
     def start(self, work: Callable[[Job[Value]], Value]) -> Job[Value]:
         job: Job[Value] = Job()
-        threading.Thread(target=self._run, args=(job, work), daemon=True).start()
+        job.future = _threads.submit(copy_context().run, _explained, work, job)
+        job.future.add_done_callback(lambda _: self.news.set())
         return job
 
     def forget_failures(self) -> None:
         for key in [key for key, job in self._jobs.items() if job.error]:
             del self._jobs[key]
 
-    def _run(self, job: Job[Value], work: Callable[[Job[Value]], Value]) -> None:
-        try:
-            job.value = work(job)
-        except AssistError as error:
-            job.error = str(error)
-        except Exception as error:  # the page must not say "loading" for ever
-            log.exception("A job failed")
-            job.error = f"Something went wrong: {error}."
-        job.ended.set()
-        self.news.set()
+
+def _explained(work: Callable[[Job[Value]], Value], job: Job[Value]) -> Value:
+    try:
+        return work(job)
+    except AssistError:
+        raise
+    except Exception as error:
+        log.exception("A job failed")
+        raise AssistError(f"Something went wrong: {error}.") from error
 
 
-class ModelLoading:
+class ModelLoading(Job[None]):
     """Loads the models once, in the background, so that the page is there while they load."""
 
     def __init__(self, assistant: Assistant) -> None:
+        super().__init__()
         self.status = "Loading the models"
         self._assistant = assistant
-        self._job: Job[None] = Job()
-
-    @property
-    def done(self) -> bool:
-        return self._job.done
-
-    @property
-    def error(self) -> str:
-        return self._job.error
 
     @property
     def state(self) -> Literal["loading", "ready", "failed"]:
         return "failed" if self.error else "ready" if self.done else "loading"
 
     def start(self) -> None:
-        self._job = Jobs().start(self._load)
+        self.future = _threads.submit(_explained, self._load, self)
+        self.future.add_done_callback(lambda ended: log.info(ended.exception() or "Models ready"))
 
     def waiting_message(self, work: str) -> str:
         return f"{work}…" if self.done else f"{work} once the models have loaded…"
 
     def _load(self, job: Job[None]) -> None:
-        try:
-            self._assistant.load_models(self._report)
-        except AssistError as error:
-            log.error(error)
-            raise
-        self.status = "Models ready"
-        log.info(self.status)
+        self._assistant.load_models(self._report)
 
     def _report(self, step: str) -> None:
         log.info(step)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import wait
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
@@ -11,7 +12,7 @@ from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.rules.rule import Rule
 from wiki_assist.captions.steering import Steering
 from wiki_assist.editing.citing import Cited
-from wiki_assist.editing.store import Store
+from wiki_assist.editing.store import Record, Store
 from wiki_assist.editing.work import Preferences, Steered
 from wiki_assist.editing.worklist import Worklists
 from wiki_assist.errors import AssistError, InputError
@@ -22,9 +23,17 @@ from wiki_assist.ui.desk import Desk
 from wiki_assist.ui.jobs import Job, Jobs, ModelLoading
 from wiki_assist.ui.uploads import OwnPicture
 from wiki_assist.wiki.article import Article
+from wiki_assist.wiki.contact import Visitor
 
 Value = TypeVar("Value")
 Tone = Literal["info", "done", "warning", "error"]
+
+
+class Contact(Record):
+    """What a visitor of a shared server gave as their contact."""
+
+    kind = "contact"
+    contact: str = ""
 
 
 @dataclass(frozen=True)
@@ -76,6 +85,8 @@ class Offers:
     """Whether a draft is the present caption."""
     names: list[str] = field(default_factory=list)
     """Those that an editor may want to require or forbid."""
+    subjects: tuple[str, ...] = ()
+    """Who or what an upload may show, where the editor has not said."""
     rule: Rule | None = None
     """The one that the captions followed."""
     passages: tuple[Passage, ...] = ()
@@ -88,13 +99,14 @@ class Offers:
 
 class Tab:
     def __init__(
-        self, assistant: Assistant, store: Store, loading: ModelLoading, is_local: bool
+        self, assistant: Assistant, store: Store, loading: ModelLoading, visitor: Visitor | None
     ) -> None:
         self.home = self.assistant = assistant
         """`assistant` is that of the open article's wiki, and `home` the server's own."""
         self.store = store
         self.loading = loading
-        self.is_local = is_local
+        self.visitor = visitor
+        """None for the one user of a local app."""
         self.lock = threading.Lock()
         self.used_at = 0.0
         self.jobs = Jobs()
@@ -194,7 +206,7 @@ class Tab:
 
     def finish_task(self, patience: float | None) -> None:
         """Act on the slow work's result, if it comes within `patience` seconds."""
-        while (task := self.task) and task.job.ended.wait(patience):
+        while (task := self.task) and wait([task.job.future], patience).done:
             self.task = None
             if task.job.error:
                 self.say("error", task.job.error)

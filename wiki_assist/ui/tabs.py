@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from typing import Any
+from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, Field
 
@@ -14,8 +15,9 @@ from wiki_assist.settings import work_file
 from wiki_assist.ui.actions import ACTIONS, opening
 from wiki_assist.ui.background import start_jobs
 from wiki_assist.ui.jobs import ModelLoading
-from wiki_assist.ui.tab import Press, Tab
+from wiki_assist.ui.tab import Contact, Press, Tab
 from wiki_assist.ui.views.screen import screen_of
+from wiki_assist.wiki.contact import Visitor, working_for
 
 IDLE_LIMITS = ((0, 600), (16, 90), (150, 0))
 """Beyond so many more recent tabs, a tab is dropped once it has been idle for so many seconds."""
@@ -41,19 +43,20 @@ class Message(BaseModel):
 
 
 class Tabs:
+    """An `owner` says whose work a tab has. It is empty for the one user of a local app."""
+
     def __init__(self, assistant: Assistant, loading: ModelLoading) -> None:
-        self.is_local = False
-        """Whether the app is served to this machine alone."""
         self._assistant = assistant
         self._loading = loading
         self._tabs: dict[tuple[str, str], Tab] = {}
-        self._lock = threading.Lock()
+        self._visitors: WeakValueDictionary[str, Visitor] = WeakValueDictionary()
+        self._lock = threading.RLock()
 
     def answer(self, message: Message, owner: str) -> dict[str, Any]:
         try:
             if not (tab := self._tab(owner, message.tab, message.is_new)):
                 return {"forgotten": True}
-            with tab.lock:
+            with tab.lock, working_for(tab.visitor):
                 return _answer(tab, message)
         except StoreError as error:
             return {"trouble": str(error)}
@@ -73,13 +76,22 @@ class Tabs:
                     del self._tabs[key]
             return len(newest_first) - len(self._tabs)
 
+    def visitor(self, owner: str) -> Visitor | None:
+        """Give the one visitor that all of an owner's tabs and programs share."""
+        with self._lock:
+            if not (visitor := self._visitors.get(owner)) and owner:
+                visitor = self._visitors[owner] = Visitor(self._store(owner).read(Contact).contact)
+            return visitor
+
+    def _store(self, owner: str) -> Store:
+        return Store(work_file(self._assistant.settings), owner)
+
     def _tab(self, owner: str, name: str, is_new: bool) -> Tab | None:
-        if is_new:
-            self.drop_idle()
         with self._lock:
             if is_new:
-                store = Store(work_file(self._assistant.settings), owner)
-                self._tabs[owner, name] = Tab(self._assistant, store, self._loading, self.is_local)
+                self.drop_idle()
+                store, visitor = self._store(owner), self.visitor(owner)
+                self._tabs[owner, name] = Tab(self._assistant, store, self._loading, visitor)
             if tab := self._tabs.get((owner, name)):
                 tab.used_at = time.monotonic()
             return tab

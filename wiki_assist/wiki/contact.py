@@ -1,6 +1,11 @@
 """The User-Agent, with the editor's contact in a form that Wikimedia's gateway recognises."""
 
 import re
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
 import mwclient
@@ -10,6 +15,7 @@ from wiki_assist.version import __version__
 from wiki_assist.wiki.address import WikiAddress
 
 MAX_NAME_BYTES = 255
+DOWNLOADS = 2
 _USER_PAGE = re.compile(r"(?i)(?:\[\[)?user: ?([^\[\]|]+)(?:\|[^\[\]]*)?(?:\]\])?")
 _WIKI_URL = re.compile(r"(https?://[^/\s]+/wiki/)(\S+)")
 _NOT_IN_A_NAME = re.compile(r"[#<>\[\]|{}/:=\x00-\x1f\x7f\ud800-\udfff]")
@@ -19,6 +25,30 @@ _RECOGNISED = re.compile(
     r"|\[\[User:[^\]]+\]\]"
     r"|\(\w+:[\w-]+; User:[^)%]+\)"
 )
+
+
+@dataclass
+class Visitor:
+    """One user of a shared server. Their contact goes with their own requests, and no other's."""
+
+    contact: str = ""
+
+
+VISITOR: ContextVar[Visitor | None] = ContextVar("visitor", default=None)
+
+
+@contextmanager
+def working_for(visitor: Visitor | None) -> Iterator[None]:
+    token = VISITOR.set(visitor)
+    try:
+        yield
+    finally:
+        VISITOR.reset(token)
+
+
+def download_pool() -> ThreadPoolExecutor:
+    """Give threads that work for the present visitor: as many as may download at once."""
+    return ThreadPoolExecutor(DOWNLOADS, initializer=VISITOR.set, initargs=(VISITOR.get(),))
 
 
 def user_agent(contact: str, wiki: WikiAddress) -> str:

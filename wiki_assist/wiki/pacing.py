@@ -4,15 +4,18 @@ import logging
 import math
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from time import monotonic, sleep
 from typing import Literal
 
+from cachetools import LRUCache
+
 from wiki_assist.errors import WikiError
+from wiki_assist.wiki.contact import identifies_someone
 
 UNIDENTIFIED_REQUESTS = 10
 IDENTIFIED_REQUESTS = 190
@@ -23,6 +26,7 @@ RESERVED_REQUESTS = 3
 """What optional requests leave over, so that the article can be shown and handed off."""
 LONGEST_WAIT_SECONDS = WINDOW_SECONDS
 LONGEST_PATIENT_WAIT_SECONDS = 3600
+_KEPT_CLIENTS = 1000
 _LOGGED_EVERY = 10  # seconds
 
 Urgency = Literal["needed", "optional", "patient"]
@@ -69,42 +73,49 @@ def urgency(level: Urgency) -> Iterator[None]:
         _urgency.reset(token)
 
 
+@dataclass
+class _Client:
+    """What the gateway knows of one User-Agent. It keeps a count for each."""
+
+    allowance: int
+    sent: deque[float] = field(default_factory=lambda: deque(maxlen=IDENTIFIED_REQUESTS))
+    paused_until: dict[str, float] = field(default_factory=dict)
+    asked_until: dict[str, float] = field(default_factory=dict)
+    waits: list[tuple[float, str]] = field(default_factory=list)
+
+
 class Pacer:
-    def __init__(self) -> None:
-        self.requests_a_minute = UNIDENTIFIED_REQUESTS
-        self._sent: deque[float] = deque(maxlen=IDENTIFIED_REQUESTS)
-        self._paused_until: dict[str, float] = {}
-        self._asked_until: dict[str, float] = {}
-        self._waits: list[tuple[float, str]] = []
-        self._lock = threading.Lock()
+    def __init__(self, agent: Callable[[], str]) -> None:
+        """`agent` gives the User-Agent that the calling thread would send now."""
+        self._agent = agent
+        self._clients: LRUCache[str, _Client] = LRUCache(_KEPT_CLIENTS)
+        self._lock = threading.RLock()
+
+    @property
+    def _client(self) -> _Client:
+        agent = self._agent()
+        allowance = IDENTIFIED_REQUESTS if identifies_someone(agent) else UNIDENTIFIED_REQUESTS
+        with self._lock:
+            return self._clients.setdefault(agent, _Client(allowance))
 
     @property
     def pause(self) -> Pause | None:
-        """The longest wait that some request is in."""
-        with self._lock:
-            until, host = max(self._waits, default=(0.0, ""))
+        """The longest wait that one of this client's requests is in."""
+        until, host = max(self._client.waits, default=(0.0, ""))
         seconds = math.ceil(until - monotonic())
         return self._pause_of(host, seconds) if host and seconds > 0 else None
 
-    def allow(self, requests_a_minute: int) -> None:
-        """Begin anew as another client, for whom the gateway keeps another count."""
-        with self._lock:
-            self.requests_a_minute = requests_a_minute
-            self._sent.clear()
-            self._paused_until.clear()
-
     def hold(self, host: str, seconds: float, is_asked: bool = True) -> None:
         """Send nothing to one host for a while. Other hosts go on."""
+        client, until = self._client, monotonic() + seconds
         with self._lock:
-            until = max(monotonic() + seconds, self._paused_until.get(host, 0.0))
-            self._paused_until[host] = until
+            client.paused_until[host] = max(until, client.paused_until.get(host, 0.0))
             if is_asked:
-                self._asked_until[host] = monotonic() + seconds
+                client.asked_until[host] = until
 
     def is_held(self, host: str) -> bool:
         """Tell whether a host is in a pause of its own."""
-        with self._lock:
-            return self._paused_until.get(host, 0.0) > monotonic()
+        return self._client.paused_until.get(host, 0.0) > monotonic()
 
     def wait_for_turn(self, host: str, is_counted: bool) -> None:
         """Wait until a request may go to `host`, or raise `PausedError` if that is too long."""
@@ -116,41 +127,34 @@ class Pacer:
                 raise PausedError(f"{pause.cause} Try again in {pause.seconds} seconds.")
             if seconds > 1 and waited % _LOGGED_EVERY == 0:
                 log.info(pause.message)
-            with self._shown_as_waiting(host, seconds):
+            waits, wait = self._client.waits, (monotonic() + seconds, host)
+            waits.append(wait)
+            try:
                 sleep(min(seconds, 1))  # in steps: a contact that is given meanwhile ends the wait
+            finally:
+                waits.remove(wait)
 
     def _pause_of(self, host: str, seconds: int) -> Pause:
-        allowance = 0 if self.is_held(host) else self.requests_a_minute
-        return Pause(host, seconds, allowance, self._asked_until.get(host, 0.0) > monotonic())
+        client = self._client
+        allowance = 0 if self.is_held(host) else client.allowance
+        return Pause(host, seconds, allowance, client.asked_until.get(host, 0.0) > monotonic())
 
     def _take_turn(self, host: str, is_counted: bool) -> float:
         """Count the request if it may go now. Else give the seconds until it may."""
-        allowed = self.requests_a_minute
-        if _urgency.get() == "optional":
-            allowed -= RESERVED_REQUESTS
+        client = self._client
+        allowed = client.allowance - (RESERVED_REQUESTS if _urgency.get() == "optional" else 0)
         with self._lock:
             now = monotonic()
-            ready = self._paused_until.get(host, now)
-            if is_counted and len(self._sent) >= allowed:
-                ready = max(ready, self._sent[-allowed] + WINDOW_SECONDS)
+            ready = client.paused_until.get(host, now)
+            if is_counted and len(client.sent) >= allowed:
+                ready = max(ready, client.sent[-allowed] + WINDOW_SECONDS)
             if is_counted and ready <= now:
-                self._sent.append(now)
+                client.sent.append(now)
             return ready - now
 
     def _patience(self) -> float:
         if _urgency.get() == "patient":
             return LONGEST_PATIENT_WAIT_SECONDS
-        if _urgency.get() == "optional" and self.requests_a_minute == UNIDENTIFIED_REQUESTS:
+        if _urgency.get() == "optional" and self._client.allowance == UNIDENTIFIED_REQUESTS:
             return 0
         return LONGEST_WAIT_SECONDS
-
-    @contextmanager
-    def _shown_as_waiting(self, host: str, seconds: float) -> Iterator[None]:
-        wait = (monotonic() + seconds, host)
-        with self._lock:
-            self._waits.append(wait)
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._waits.remove(wait)

@@ -14,18 +14,18 @@ import mwclient
 import requests
 import urllib3
 from requests.adapters import HTTPAdapter
-from urllib3.exceptions import InvalidHeader, MaxRetryError, ReadTimeoutError
+from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_incrementing
+from urllib3.exceptions import InvalidHeader, ReadTimeoutError
 
 from wiki_assist.errors import WikiError
 from wiki_assist.wiki.address import WikiAddress, desktop_host, is_wikimedia
-from wiki_assist.wiki.contact import identifies_someone, user_agent
-from wiki_assist.wiki.pacing import IDENTIFIED_REQUESTS, UNIDENTIFIED_REQUESTS, Pacer
+from wiki_assist.wiki.contact import DOWNLOADS, VISITOR, identifies_someone, user_agent
+from wiki_assist.wiki.pacing import Pacer
 from wiki_assist.wiki.replies import Reply, checked_reply
 
-RETRY = urllib3.Retry(
-    total=2, status_forcelist=(429, 500, 502, 503), allowed_methods=None, backoff_factor=0.5
-)
+TRIES = 3
 """Every method may be repeated, since no request changes the wiki."""
+PASSING_STATUSES = (429, 500, 502, 503)
 RATE_LIMIT_SECONDS = 5
 """The pause after a 429 that names none."""
 MAX_REDIRECTS = 5
@@ -40,6 +40,8 @@ DEADLINE_SECONDS = 60
 MAX_REPLY_BYTES = 20 * 2**20
 """Once unpacked. MediaWiki itself cuts a reply at 12 MB."""
 _CHUNK_BYTES = 2**16
+_NAME_A_PAGE = ("page", "oldid", "pst")
+"""With one of these, `action=parse` renders a whole page, saved or not."""
 
 
 class SlowError(WikiError):
@@ -60,21 +62,23 @@ class Transport:
     def __init__(self, address: WikiAddress, contact: str = "") -> None:
         self.hosts = {address.host}
         """Where requests may go. With one of Wikimedia's hosts, they may go to all of them."""
-        self.pacer = Pacer()
+        self.contact = contact
+        """The one for all requests, but for those of a visitor who gave their own."""
+        self.pacer = Pacer(lambda: self.agent)
         self._address = address
         self._service_turn = threading.Lock()
-        self._session = requests.Session()
-        self._session.max_redirects = MAX_REDIRECTS
-        self._adapter = _PoliteAdapter(self.hosts, self.pacer)
-        for scheme in ("http://", "https://"):
-            self._session.mount(scheme, self._adapter)
-        self.identify(contact)
+        # Wikimedia allows three API requests at once. A page can take long to render, so renders
+        # stand in a line of their own, and each line sends one at a time.
+        self._session, self._render_session = self._new_session(), self._new_session()
 
-    def identify(self, contact: str) -> None:
-        """Send this contact from now on."""
-        self._adapter.agent = user_agent(contact, self._address)
-        self.is_identified = identifies_someone(self._adapter.agent)
-        self.pacer.allow(IDENTIFIED_REQUESTS if self.is_identified else UNIDENTIFIED_REQUESTS)
+    @property
+    def agent(self) -> str:
+        visitor = VISITOR.get()
+        return user_agent((visitor and visitor.contact) or self.contact, self._address)
+
+    @property
+    def is_identified(self) -> bool:
+        return identifies_someone(self.agent)
 
     @property
     def is_rationed(self) -> bool:
@@ -83,11 +87,12 @@ class Transport:
 
     def api(self, address: WikiAddress, action: str, **parameters: str | int) -> Reply:
         """Make one API call, and give its checked reply."""
+        is_render = action == "parse" and not parameters.keys().isdisjoint(_NAME_A_PAGE)
         site = mwclient.Site(
             address.host,
             path=address.script_path,
             scheme=address.scheme,
-            pool=self._session,
+            pool=self._render_session if is_render else self._session,
             do_init=False,
             max_retries=0,
         )
@@ -119,8 +124,8 @@ class Transport:
     def post(self, url: str, form: dict[str, str]) -> bytes:
         """Ask a service that the editor can do without: once, briefly, and not after a failure."""
         host = urlsplit(url).netloc
-        self._adapter.check_host(host)
-        options: dict[str, Any] = {"headers": {"User-Agent": self._adapter.agent}, "stream": True}
+        self.check_host(host)
+        options: dict[str, Any] = {"headers": {"User-Agent": self.agent}, "stream": True}
         options |= {"timeout": SERVICE_SECONDS, "allow_redirects": False}
         with self._service_turn:
             if self.pacer.is_held(host):
@@ -136,60 +141,68 @@ class Transport:
                 raise WikiError(f"{host} answered with HTTP {response.status_code}.")
         return response.content
 
+    def check_host(self, host: str) -> None:
+        if host in self.hosts or (is_wikimedia(host) and any(map(is_wikimedia, {*self.hosts}))):
+            return
+        raise WikiError(f"The wiki pointed to {host}, which is not one of its own hosts.")
+
+    def _new_session(self) -> requests.Session:
+        session, adapter = requests.Session(), _PoliteAdapter(self)
+        session.max_redirects = MAX_REDIRECTS
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, adapter)
+        return session
+
 
 class _PoliteAdapter(HTTPAdapter):
     """Every request passes through here, and so does each redirect."""
 
-    def __init__(self, hosts: set[str], pacer: Pacer) -> None:
+    def __init__(self, transport: Transport) -> None:
         super().__init__()
-        self.agent = ""
-        self._hosts = hosts
-        self._pacer = pacer
-        # Wikimedia asks for one API request at a time, and two downloads at most.
+        self._transport = transport
         self._api_turn = threading.Semaphore(1)
-        self._download_turn = threading.Semaphore(2)
+        self._download_turn = threading.Semaphore(DOWNLOADS)
 
     def send(self, request: requests.PreparedRequest, *_: Any, **options: Any) -> requests.Response:
-        url = urlsplit(request.url or "")
-        host = desktop_host(url)
-        self.check_host(host)
-        is_api = url.path.endswith("/api.php")
-        options |= {"stream": True, "timeout": TIMEOUT_SECONDS}
-        attempt = partial(super().send, request, **options)
-        # Given to `requests`, `RETRY` would sleep while it held the turn, and unseen by the pacer.
-        retry = RETRY
-        while True:
-            self._pacer.wait_for_turn(host, is_counted=is_api and is_wikimedia(host))
-            request.headers["User-Agent"] = self.agent  # a contact may have come during the wait
-            try:
-                with self._api_turn if is_api else self._download_turn:
-                    if self._pacer.is_held(host):  # the request before this one was refused
-                        continue
-                    response = _whole_reply(attempt, DEADLINE_SECONDS)
-                    if not retry.is_retry(request.method or "", response.status_code):
-                        return response
-                    self._pacer.hold(host, _asked_pause(response))
-            except (TimeoutError, requests.Timeout, ReadTimeoutError) as error:
-                raise requests.Timeout from error
-            except (requests.ConnectionError, urllib3.exceptions.HTTPError) as error:
-                failure: requests.RequestException = requests.ConnectionError(error)
-            else:
-                failure = requests.HTTPError(response=response)
-            try:
-                retry = retry.increment()
-            except MaxRetryError:
-                raise failure from None
-            self._pacer.hold(host, retry.get_backoff_time(), is_asked=False)
+        self._transport.check_host(host := desktop_host(urlsplit(request.url or "")))
+        retrying = Retrying(
+            retry=retry_if_exception_type((requests.ConnectionError, requests.HTTPError)),
+            stop=stop_after_attempt(TRIES),
+            wait=wait_incrementing(start=0, increment=1),
+            # The pacer does the waiting, so that the screen shows it and other requests keep it.
+            sleep=partial(self._transport.pacer.hold, host, is_asked=False),
+            reraise=True,
+        )
+        return retrying(self._try, request, host, options)
 
-    def check_host(self, host: str) -> None:
-        if host in self._hosts or (is_wikimedia(host) and any(map(is_wikimedia, {*self._hosts}))):
-            return
-        raise WikiError(f"The wiki pointed to {host}, which is not one of its own hosts.")
+    def _try(
+        self, request: requests.PreparedRequest, host: str, options: dict[str, Any]
+    ) -> requests.Response:
+        pacer, is_api = self._transport.pacer, urlsplit(request.url or "").path.endswith("/api.php")
+        send = partial(
+            super().send, request, **options | {"stream": True, "timeout": TIMEOUT_SECONDS}
+        )
+        while True:
+            pacer.wait_for_turn(host, is_counted=is_api and is_wikimedia(host))
+            request.headers["User-Agent"] = self._transport.agent  # it may change during the wait
+            with self._api_turn if is_api else self._download_turn:
+                if pacer.is_held(host):  # the request before this one was refused
+                    continue
+                try:
+                    response = _whole_reply(send, DEADLINE_SECONDS)
+                except (TimeoutError, requests.Timeout, ReadTimeoutError) as error:
+                    raise requests.Timeout from error
+                except urllib3.exceptions.HTTPError as error:
+                    raise requests.ConnectionError(error) from error
+                if response.status_code in PASSING_STATUSES:
+                    pacer.hold(host, _asked_pause(response))
+                    raise requests.HTTPError(response=response)
+                return response
 
 
 def _asked_pause(response: requests.Response) -> float:
     with suppress(KeyError, InvalidHeader, ValueError):
-        return RETRY.parse_retry_after(response.headers["Retry-After"])
+        return urllib3.Retry().parse_retry_after(response.headers["Retry-After"])
     return RATE_LIMIT_SECONDS if response.status_code == 429 else 0
 
 

@@ -13,9 +13,10 @@ from wiki_assist.editing.store import Store
 from wiki_assist.errors import InputError, NotFoundError
 from wiki_assist.ui.actions import images, search
 from wiki_assist.ui.desk import Desk, Search
-from wiki_assist.ui.tab import Offers, Press, Tab
+from wiki_assist.ui.tab import Contact, Offers, Press, Tab
 from wiki_assist.ui.uploads import OwnPicture
 from wiki_assist.wiki.article import Article
+from wiki_assist.wiki.contact import contact_of_user
 from wiki_assist.wiki.site import PastRevision
 
 _KEPT = "Your work on it is kept, and the start page lists it."
@@ -199,10 +200,14 @@ def show_text_page(tab: Tab, press: Press) -> None:
 
 def identify(tab: Tab, press: Press) -> None:
     if not tab.site.wiki.needs_contact:
-        raise InputError("The server already has a contact, which only its settings can change.")
-    tab.assistant.identify(press["user"], remember=tab.is_local)
+        raise InputError("Your requests to the wiki already name a contact.")
+    if tab.visitor:
+        with tab.store.change(Contact) as stored:
+            tab.visitor.contact = stored.contact = contact_of_user(press["user"])
+    else:
+        tab.home.identify(press["user"], remember=True)
     tab.jobs.forget_failures()
-    tab.say("done", f"Requests to the wiki now name {press['user']} as their contact.")
+    tab.say("done", f"Your requests to the wiki now name {press['user']} as their contact.")
 
 
 def note_read(tab: Tab, press: Press) -> None:
