@@ -14,7 +14,8 @@ from wiki_assist.evidence.passages import Passage
 from wiki_assist.evidence.reasons import Reason
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.checker import SHIPPED_CHECKER, Checker
-from wiki_assist.models.manifest import DEFAULT_MODEL, Manifest, find_model
+from wiki_assist.models.manifest import Manifest, find_model
+from wiki_assist.settings import DEFAULT_MODEL
 from wiki_assist.vision.embedder import shared_embedder
 from wiki_assist.vision.kinds import picture_kinds
 

@@ -1,7 +1,7 @@
 """Every model that the trainer can train, and a captioner that runs any of them."""
 
 from wiki_assist.captions.captioner import Captioner
-from wiki_assist.models.architectures import ARCHITECTURES, Architecture
+from wiki_assist.models.backend import ARCHITECTURES, Architecture
 from wiki_assist.models.manifest import Manifest, find_model
 
 TRAINABLE = ARCHITECTURES | {

@@ -29,8 +29,8 @@ from wiki_assist.errors import InputError
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
 from wiki_assist.models.interfaces import Vector
-from wiki_assist.models.manifest import DEFAULT_MODEL
 from wiki_assist.rows import read_records
+from wiki_assist.settings import DEFAULT_MODEL
 from wiki_assist.text.sentences import first_sentence
 
 Proposals = list[list[tuple[str, str]]]

@@ -12,8 +12,7 @@ from training.wit import read_wit_images
 from wiki_assist.errors import ImageError
 from wiki_assist.models.interfaces import Vector
 from wiki_assist.vision.decode import decode_image, read_image_bytes
-from wiki_assist.vision.embedder import Embedder, sha1
-from wiki_assist.vision.embedding_cache import EmbeddingCache
+from wiki_assist.vision.embedder import Embedder, EmbeddingCache, sha1
 
 BATCH_SIZE = 16
 

@@ -21,7 +21,7 @@ from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
 from wiki_assist.models.backend import OPEN_CLIP_PREFIX, Backend
 from wiki_assist.models.manifest import Manifest, find_model
-from wiki_assist.models.pytorch.cpu_kernels import use_onednn
+from wiki_assist.models.pytorch.device import use_onednn
 from wiki_assist.models.pytorch.hub import pretrained
 from wiki_assist.models.pytorch.model import CaptionModel, read_weights
 from wiki_assist.models.pytorch.t5pp import T5PlusPlus

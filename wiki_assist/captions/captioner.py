@@ -21,10 +21,10 @@ from wiki_assist.captions.rules.builder import reader_for
 from wiki_assist.captions.selection import Selection
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import ModelError
-from wiki_assist.models.architectures import ARCHITECTURES, Architecture
-from wiki_assist.models.backend import Backend
+from wiki_assist.models.backend import ARCHITECTURES, Architecture, Backend
 from wiki_assist.models.beam_search import (
     Hypothesis,
+    Phrases,
     beam_search,
     forbid_phrases,
     forbid_repeats,
@@ -32,10 +32,10 @@ from wiki_assist.models.beam_search import (
 )
 from wiki_assist.models.checker import Checker
 from wiki_assist.models.interfaces import Encoder, Engine, Vector
-from wiki_assist.models.manifest import DEFAULT_MODEL, Manifest, find_model
+from wiki_assist.models.manifest import Manifest, find_model
 from wiki_assist.models.onnx.engine import OnnxEngine
-from wiki_assist.models.phrases import Phrases
 from wiki_assist.models.tokenizer import Tokenizer
+from wiki_assist.settings import DEFAULT_MODEL
 from wiki_assist.vision.embedder import Embedder
 from wiki_assist.vision.kinds import picture_kinds
 

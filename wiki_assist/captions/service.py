@@ -10,8 +10,7 @@ from wiki_assist.captions.captioner import Captioner, case_of
 from wiki_assist.captions.checks import CHECKS_OF_TYPED_TEXT, faults_of
 from wiki_assist.captions.checks.fault import Case
 from wiki_assist.captions.checks.meaning import Judgement, judge
-from wiki_assist.captions.prefetch import Item, Preparer, in_order
-from wiki_assist.captions.queue import CaptionQueue, Ticket
+from wiki_assist.captions.queue import CaptionQueue, Item, Preparer, Ticket, in_order
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.selection import traced_caption
 from wiki_assist.captions.steering import Steering
