@@ -5,9 +5,9 @@ from wiki_assist.models.backend import ARCHITECTURES, Architecture
 from wiki_assist.models.manifest import Manifest, find_model
 
 TRAINABLE = ARCHITECTURES | {
-    "gpt2pp": Architecture("training.models.gpt2pp:Gpt2PlusPlus"),
-    "tell": Architecture("training.models.tell:TransformAndTell"),
-    "lstm": Architecture("training.models.lstm:Seq2Seq"),
+    "gpt2pp": Architecture("training.experiments.models.gpt2pp:Gpt2PlusPlus"),
+    "tell": Architecture("training.experiments.models.tell:TransformAndTell"),
+    "lstm": Architecture("training.experiments.models.lstm:Seq2Seq"),
 }
 
 

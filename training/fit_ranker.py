@@ -16,6 +16,8 @@ from training.sources import CaptionedRow, read_captioned
 from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.captioner import Captioner
 from wiki_assist.captions.checks import faults_of
+from wiki_assist.captions.checks.exact import dropped_marks, malformed, no_evidence, other_script
+from wiki_assist.captions.checks.fault import Case
 from wiki_assist.captions.ranking.features import features
 from wiki_assist.captions.ranking.ranker import (
     CLOSE_FROM_CIDER,
@@ -31,6 +33,7 @@ from wiki_assist.evidence.evidence import Evidence
 RIDGE = 0.3
 CONFIDENCE_RIDGE = 0.03
 FOLDS = 10
+_QUICK_CHECKS = (no_evidence, malformed, other_script, dropped_marks)
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ def choices(captioner: Captioner, rows: Sequence[CaptionedRow]) -> list[Choice]:
         case = captioner.case(request_for(row, captioner.embedder))
         found = propose(drafts, case.evidence)
         values = features(case.evidence, found)
-        if sound := [i for i, own in enumerate(found) if not faults_of(own.text, case)]:
+        if sound := [i for i, own in enumerate(found) if _is_well_formed(own.text, case)]:
             unscored.append(([values[i] for i in sound], [found[i] for i in sound], case.evidence))
             references.append(row.caption)
     texts = [[candidate.text for candidate in found] for _, found, _ in unscored]
@@ -60,6 +63,11 @@ def choices(captioner: Captioner, rows: Sequence[CaptionedRow]) -> list[Choice]:
             unscored, cider_of_each(references, texts), strict=True
         )
     ]
+
+
+def _is_well_formed(text: str, case: Case) -> bool:
+    """Leave out the checks that run the checker, which would take most of the time."""
+    return not (case.evidence.unsupported(text) or faults_of(text, case, _QUICK_CHECKS))
 
 
 def fit(rows: Sequence[Choice]) -> Ranker:

@@ -13,8 +13,8 @@ from accelerate.state import AcceleratorState
 
 from training.architectures import ExperimentCaptioner
 from training.drafting import likeliest_drafts
+from training.experiments.report import Result, write_report
 from training.recipe import RowSource, Table, read_recipe
-from training.report import Result, write_report
 from training.sources import CaptionedRow, matching_files, read_captioned
 from training.train import train
 from wiki_assist.command import run_command

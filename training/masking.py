@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from random import Random
 
+from training.experiments.models.decoder_only import MASK
 from training.mnem import MAX_SPANS, Mask, entity_masks
-from training.models.decoder_only import MASK
 from wiki_assist.models.tokenizer import Tokenizer
 
 WORD_PROBABILITY = 0.15

@@ -6,18 +6,22 @@ import json
 import os
 from collections.abc import Iterator
 from dataclasses import asdict, replace
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from training.sources import CaptionedRow
+from training.sources import CaptionedRow, matching_files, read_captioned
 from training.written import read_written
 from wiki_assist.captions.prompt.prompter import NOTHING
 from wiki_assist.command import run_command
 from wiki_assist.evidence.evidence import gather_evidence
+from wiki_assist.text.style import malformations, tidy_caption
 from wiki_assist.text.words import stems_of
 
 MNEM_ROWS = 160
+EDITORS_ROWS = 450
+LONGEST_CAPTION = 14
 REFUSALS_FOR_EACH_REASON = 0.35
 LIKE_LIVE_ROWS = "wit-train"
 """Only these rows have a real title, file name and description together, so they come twice."""
@@ -45,11 +49,23 @@ def shown_rows(data: Path, name: str = "shown", only: str = "") -> Iterator[Capt
             yield row
 
 
-def reason_rows(data: Path) -> list[CaptionedRow]:
+def editors_rows(data: Path) -> Iterator[CaptionedRow]:
+    """Yield editors' own short captions that have no word but their file page's and the title's."""
+    for name in ("wit-train", "described-train"):
+        for row in read_captioned(matching_files(data, f"{name}.jsonl*")[0]):
+            evidence = gather_evidence(replace(row.context, section="", section_title=""))
+            known = set(stems_of(" ".join(passage.text for passage in evidence.passages)))
+            caption = tidy_caption(row.caption)
+            is_clean = len(caption.split()) <= LONGEST_CAPTION and not any(malformations(caption))
+            if is_clean and not evidence.is_foreign and known.issuperset(stems_of(caption)):
+                yield replace(row, caption=caption)
+
+
+def reason_rows(data: Path, name: str = "reasons") -> list[CaptionedRow]:
     """List each written reason, and refusals of the sentences that most look as if they had one."""
     random = Random(0)
     reasons, refusals = [], []
-    for written in read_written("reasons", data):
+    for written in read_written(name, data):
         shown, source = written.text("shown"), written.row
         sentences = [written.resolve(sentence) for sentence in written.line["sentences"]]
         cited = [sentences[number] for number in written.line["cited"]]
@@ -89,6 +105,8 @@ def prepare(data: Path, out: Path) -> dict[str, str]:
         "shown-again.jsonl": list(shown_rows(data, only=LIKE_LIVE_ROWS)),
         "reasons.jsonl": reason_rows(data),
         "telling-apart.jsonl": list(shown_rows(data, "telling-apart")),
+        "editors.jsonl": list(islice(editors_rows(data), EDITORS_ROWS)),
+        "more-reasons.jsonl": reason_rows(data, "more-reasons"),
     }
     hashes = {}
     for name, rows in files.items():

@@ -9,10 +9,10 @@ import pytest
 
 from tests.pictures import encoded, lighthouse
 from training.batches import alter, infilling
+from training.experiments.models.decoder_only import MASK
 from training.features import FeatureCache
 from training.masking import choose_masks, masked_tokens
 from training.mnem import Mask, maskable_spans, with_sentinels
-from training.models.decoder_only import MASK
 from training.recipe import Chances, RowSource, read_recipe
 from training.row_store import prepare_rows
 from training.sources import CaptionedRow, filtered_rows
@@ -133,7 +133,9 @@ def test_wit_is_filtered_deduplicated_and_joined_to_its_pixels(tmp_path, prompte
 
 
 def test_both_recipes_begin_with_mnem_and_the_papers_trains_on_no_dev_row():
-    shipped, paper = (read_recipe(RECIPES / name) for name in ("t5pp.toml", "paper.toml"))
+    shipped, paper = map(
+        read_recipe, (RECIPES / "t5pp.toml", RECIPES / "../experiments/paper.toml")
+    )
     assert [recipe.stages[0].objective for recipe in (shipped, paper)] == ["mnem", "mnem"]
     assert {source.part for stage in paper.stages for source in stage.sources} == {"train"}
     assert paper.adapter is None

@@ -23,7 +23,8 @@ def data(tmp_path):
 
 
 def test_a_grid_reports_what_ran_and_what_did_not(data, tiny_models, tiny_bases, monkeypatch):
-    monkeypatch.setattr("training.report.meteor", lambda systems: [])  # it takes 2 GB to start
+    # METEOR takes 2 GB to start.
+    monkeypatch.setattr("training.experiments.report.meteor", lambda systems: [])
     (data / "a.toml").write_text(
         f"architecture = 'lstm'\nbase = '{tiny_bases['lstm']}'\nencoder = '{tiny_models[1]}'\n"
         "options = { kind = 'plain', width = 16 }\nprecision = 'no'\n"
@@ -45,7 +46,7 @@ def test_a_grid_reports_what_ran_and_what_did_not(data, tiny_models, tiny_bases,
     "name", ["t5-no-image", "t5-description", "t5-section", "t5-both", "news-transfer"]
 )
 def test_a_recipe_that_runs_on_request_trains_and_drafts(data, tiny_models, pytestconfig, name):
-    recipe = read_recipe(pytestconfig.rootpath / f"training/recipes/comparison/{name}.toml")
+    recipe = read_recipe(pytestconfig.rootpath / f"training/experiments/comparison/{name}.toml")
     own = {"sources": [RowSource(path="rows.jsonl")]}
     stages = [stage.model_copy(update=own) for stage in recipe.stages]
     tiny = {"base": tiny_models[0], "encoder": tiny_models[1], "precision": "no", "stages": stages}
@@ -58,5 +59,5 @@ def test_a_recipe_that_runs_on_request_trains_and_drafts(data, tiny_models, pyte
 
 
 def test_every_recipe_in_the_project_reads(pytestconfig):
-    paths = list((pytestconfig.rootpath / "training" / "recipes").rglob("*.toml"))
-    assert len([read_recipe(path) for path in paths]) > 20
+    paths = list((pytestconfig.rootpath / "training").rglob("*.toml"))
+    assert len([read_recipe(path) for path in paths if path.parent.name != "grids"]) > 20

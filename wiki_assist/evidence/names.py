@@ -101,6 +101,9 @@ def likely_subjects(
     counts = Counter(_THING.findall(text))
     things = sorted(counts, key=lambda thing: -counts[thing] * rarity(thing.split()[-1]))
     looks = {name.name: "a person" if name.type == "PER" else name.name for name in names}
+    if not evidence.is_story and (title := subject_of(evidence.text("title"))):
+        is_person = any(own.label == "PERSON" for own in checker.names(title))
+        looks = {title: "a person" if is_person else title} | looks
     looks |= {thing: thing for thing in things[:MAX_OFFERED]}
     if not looks:
         return []

@@ -62,7 +62,7 @@ def sentence_features(
 ) -> list[dict[str, float]]:
     """Describe each sentence by the numbers that tell whether it is about the thing `shown`."""
     title = _weighed(evidence.text("title"))
-    whole, head = _weighed(shown), _weighed(_END_OF_HEAD.split(shown)[0] or shown)
+    whole, head = _weighed(shown), _weighed(head_of(shown))
     own = {word: weight for word, weight in whole.items() if word not in title}
     own_head = {word: weight for word, weight in head.items() if word not in title}
     names = _weighed(" ".join(word[0] for word in content_words(shown)[1:] if word[0].istitle()))
@@ -105,6 +105,11 @@ def sentence_features(
             }
         )
     return rows
+
+
+def head_of(caption: str) -> str:
+    """Give a caption's opening phrase, which names the thing shown."""
+    return str(_END_OF_HEAD.split(caption)[0] or caption)
 
 
 def reason_span(caption: str, shown: str) -> tuple[int, int] | None:

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel
 
-from training.models.decoder_only import DecoderModel, Memory, losses_at, with_masks
+from training.experiments.models.decoder_only import DecoderModel, Memory, losses_at, with_masks
 from wiki_assist.models.manifest import Manifest
 from wiki_assist.models.pytorch.hub import pretrained
 from wiki_assist.models.pytorch.model import IGNORED_LABEL, Batch, ImageProjector

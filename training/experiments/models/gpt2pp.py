@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from transformers import GPT2LMHeadModel
 
-from training.models.decoder_only import DecoderModel, Memory, with_masks
+from training.experiments.models.decoder_only import DecoderModel, Memory, with_masks
 from wiki_assist.models.interfaces import Engine, LogProbabilities, Vector
 from wiki_assist.models.manifest import Manifest
 from wiki_assist.models.pytorch.hub import pretrained

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from training.models.decoder_only import DecoderModel, Memory, losses_at, with_masks
+from training.experiments.models.decoder_only import DecoderModel, Memory, losses_at, with_masks
 from wiki_assist.errors import ModelError
 from wiki_assist.models.manifest import Manifest
 from wiki_assist.models.pytorch.model import IGNORED_LABEL, Batch, ImageProjector

@@ -1,0 +1,1 @@
+"""The two papers' experiments: their models, recipes and grids. `training.grid` runs them."""
