@@ -4,6 +4,7 @@ import argparse
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -27,6 +28,9 @@ from wiki_assist.models.pytorch.checker import CheckerNetwork
 from wiki_assist.models.pytorch.device import choose_device
 from wiki_assist.models.pytorch.model import IGNORED_LABEL, pad, read_weights
 from wiki_assist.rows import read_records
+from wiki_assist.text.lexicon import is_ordinary_word
+from wiki_assist.text.names import find_names
+from wiki_assist.text.words import MONTHS, stems_of
 
 CHECKPOINT_VERSION = 1
 
@@ -44,6 +48,9 @@ class Options:
     """How many pairs of these files join the first round. More would cost more time."""
     repeated_checks: int = 400
     """How many earlier examples join each later round, so that they are not forgotten."""
+    repeated_reasons: int = 1500
+    """The same for the latest reasons, which are the hardest part."""
+    swapped_round: int = 4
     first_names: int = 3600
     later_names: int = 900
     refused_sound_share: float = 0.08
@@ -95,6 +102,28 @@ def public_examples(data: Path) -> Iterator[Example]:
         yield Example(claim["evidence"], claim["claim"], "sound" if claim["supported"] else "false")
 
 
+def swapped_examples(data: Path) -> Iterator[Example]:
+    """Yield written reasons, each with a false twin that gives it to another name."""
+    for written in read_written("more-reasons", data):
+        title, caption = written.row.context.page_title, written.text("caption")
+        sentence, reason = written.resolve(written.line["sentences"][0]), caption.partition(", ")[2]
+        taken = set(stems_of(f"{written.text('shown')} {caption}"))
+        others = [
+            name[0]
+            for name in find_names(sentence)
+            if taken.isdisjoint(stems_of(name[0]))
+            and not (is_ordinary_word(name[0]) or name[0] in MONTHS)
+            and f"and {name[0]}" not in sentence  # it may share the reason
+            and f"{name[0]} and" not in sentence
+        ]
+        if reason and others:
+            example = partial(Example, is_reason=True, round=OPTIONS.swapped_round)
+            yield example(reason_source(written.text("shown"), title, sentence), caption, "sound")
+            other = max(others, key=len)
+            source, spans = reason_source(other, title, sentence), [(0, len(other))]
+            yield example(source, f"{other}, {reason}", "false", spans)
+
+
 def name_examples(data: Path) -> Iterator[Example]:
     for number, written in enumerate(read_written("names", data)):
         title = written.row.context.page_title if number % 5 else ""  # it is not always known
@@ -114,7 +143,8 @@ def rounds_of(checks: list[Example], names: list[Example]) -> Iterator[list[Exam
         if earlier := [example for example in trained if example.round < number]:
             shown = [example for example in earlier if not example.is_reason]
             own += random.sample(shown, min(OPTIONS.repeated_checks, len(shown)))
-            own += [example for example in earlier if example.is_reason]  # the hardest part
+            reasons = [example for example in earlier if example.is_reason]
+            own += reasons[-OPTIONS.repeated_reasons :]
             yield own + random.sample(names[OPTIONS.first_names :], OPTIONS.later_names)
         else:
             yield own + names[: OPTIONS.first_names]
@@ -233,7 +263,8 @@ def train(base: str, data: Path, out: Path, after: Path | None = None) -> None:
     if has_int8():
         use_int8_kernels(network)
     optimizer = torch.optim.AdamW([p for p in network.parameters() if p.requires_grad])
-    checks = [*map(check_example, read_written("checks", data)), *public_examples(data)]
+    labelled = map(check_example, read_written("checks", data))
+    checks = [*swapped_examples(data), *labelled, *public_examples(data)]
     steps: list[tuple[list[Example], float]] = []
     rounds = list(rounds_of(checks, list(name_examples(data))))
     for number, examples in list(enumerate(rounds))[settings.rounds :]:

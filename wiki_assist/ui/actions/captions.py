@@ -8,9 +8,10 @@ from typing import get_args
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.rules.rule import Role, Rule
 from wiki_assist.captions.steering import MAX_NAME_CHARACTERS, Steering
-from wiki_assist.choices import ModelTextPolicy
 from wiki_assist.editing.attribution import Origin
+from wiki_assist.editing.work import Keystrokes, keep_keystrokes
 from wiki_assist.errors import InputError
+from wiki_assist.settings import ModelTextPolicy
 from wiki_assist.ui.actions import edit
 from wiki_assist.ui.tab import PastedText, Press, Tab
 from wiki_assist.ui.uploads import OwnPicture, Uploaded
@@ -64,11 +65,22 @@ def choose_model_text(tab: Tab, press: Press) -> None:
     for policy in get_args(ModelTextPolicy):
         if policy == press.value:
             with tab.change_preferences() as preferences:
-                preferences.model_text = (tab.assistant.settings.model_text, policy)
+                preferences.model_text = (tab.site.settings.model_text, policy)
 
 
 def ask_for_words(tab: Tab, press: Press) -> None:
     tab.desk.asks_words_for, tab.orders["focus"] = tab.desk.key, "words"
+
+
+def choose_subject(tab: Tab, press: Press) -> None:
+    """Take one of the text's names or things as the editor's words on the picture."""
+    if tab.shows_text_page and tab.pasted:
+        tab.fill("text-words", press.value)
+        _caption_with(tab, tab.pasted.article, press.value)
+    else:
+        keep_keystrokes(
+            tab.store, Keystrokes(stamp=tab.desk.image.stamp(None), was="", text=press.value)
+        )
 
 
 def want_english(tab: Tab, press: Press) -> None:
@@ -123,11 +135,15 @@ def choose_text_picture(tab: Tab, press: Press) -> None:
 
 
 def caption_text(tab: Tab, press: Press) -> None:
+    _caption_with(tab, Article.of_text(press["text"], press["title"]), press["about"])
+
+
+def _caption_with(tab: Tab, story: Article, words: str) -> None:
     if not tab.pasted_picture:
         raise InputError("Choose the picture first.")
-    tab.pasted = PastedText(Article.of_text(press["text"], press["title"]), press["about"])
+    tab.pasted = PastedText(story, words)
     with tab.store.change(Uploaded, tab.pasted_picture.digest) as uploaded:
-        uploaded.words = press["about"]
+        uploaded.words = words
     tab.jobs.forget_failures()
 
 
@@ -160,6 +176,7 @@ ACTIONS: dict[str, Callable[[Tab, Press], None]] = {
     "author": state_author,
     "model-text": choose_model_text,
     "ask-words": ask_for_words,
+    "subject": choose_subject,
     "english": want_english,
     "model": choose_model,
     "require": partial(toggle_name, "require"),
