@@ -8,7 +8,8 @@ from wiki_assist.models.backend import Backend
 from wiki_assist.models.checker import shared_checker
 from wiki_assist.models.checker_settings import TAGS
 
-TESTS = ("truth", "names-test", "kinds-test")
+PARTS = {"truth": {"dev"}, "names-test": {"dev"}, "kinds-test": {"dev"}}
+PARTS["news-words"] = {"dev", "train"}
 
 
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("*.jsonl")), ids=lambda path: path.stem)
@@ -16,7 +17,7 @@ def test_test_labels_are_of_dev_rows_and_all_else_of_train_rows(path):
     lines = map(json.loads, path.read_text("utf-8").splitlines())
     keys = [key for line in lines for key in (line["row"], line.get("described_by")) if key]
     parts = {key.partition(":")[0].rpartition("-")[2] for key in keys}
-    assert parts == {"dev" if path.stem in TESTS else "train"}
+    assert parts == PARTS.get(path.stem, {"train"})
 
 
 def test_a_line_joins_its_source_row(shared_data):

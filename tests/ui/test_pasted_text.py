@@ -39,3 +39,17 @@ def test_a_pasted_texts_caption_is_steered_and_copied(page, serve):
     button(drafts, "Copy").first.click()
     assert page.evaluate("navigator.clipboard.readText()") == first.inner_text()
     expect(page.locator("#wa-text-page")).not_to_contain_text("Wikipedia")
+
+
+def test_with_no_words_one_press_on_a_subject_gives_a_caption(page, serve):
+    page.goto(serve(f"127.0.0.1:{free_port()}") + "?mode=text")
+    field(page, "The text").fill(f"{STORY} A storm had damaged the lighthouse, which is old.")
+    upload(page, "IMG_0042.png", encoded(lighthouse()), "Choose its picture")
+    expect(page.locator("#wa-text-picture img")).to_be_visible()
+    button(page, "Caption it").click()
+    subjects = page.get_by_role("group", name="Who or what is in it?")
+    expect(subjects.get_by_role("button").first).to_have_text("lighthouse")
+    expect(page.locator("#wa-text-drafts .wa-draft")).to_have_count(0)
+    button(subjects, "Mary Anning").click()
+    expect(page.locator("#wa-text-drafts .wa-text").first).to_contain_text("Mary Anning")
+    expect(field(page, "Who or what is in the picture")).to_have_value("Mary Anning")

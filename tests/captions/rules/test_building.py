@@ -51,6 +51,13 @@ def test_only_the_file_page_or_the_editor_names_a_person(
     assert rule.verb == ""  # there are no pixels
 
 
+def test_a_role_is_filled_only_by_what_is_said_to_be_pictured(captioner):
+    builder = RuleBuilder(captioner.embedder, captioner.reader.checker)
+    evidence = gather_evidence(Context("Light", "", SECTION, "A tower in Devon, by Jane Roe"))
+    rule = builder.build(evidence, captioner.embed(lighthouse()), Steering())
+    assert [role.filler for role in rule.roles if role.filler] == ["Devon"]
+
+
 def test_a_building_has_no_action_and_the_variants_leave_out_their_part(captioner):
     seen = (
         gather_evidence(Context("Light", "", SECTION)),
