@@ -15,9 +15,11 @@ _NEEDLESS_OPENING = re.compile(
 )
 _ISO_DATE = re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)\b(?:[ T]\d\d:\d\d(?::\d\d)?)?")
 CREDIT = re.compile(
-    r"(?i)\b(?:(?:photo|photograph|image|picture) (?:by|taken by(?! an? )) (?!\[\[|the \[\[)|"
-    r"courtesy(?: of|:)|"
-    r"credits? ?:|photo ?: (?!\[\[)|own work\b|uploaded by|CC[- ]BY)|©|\[\[:?User:"
+    r"(?i)\b(?:(?:photo|photograph|image|picture) (?:by|taken by(?! an? | the )) (?!\[\[|the \[\[)|"
+    r"courtesy(?: of|:)|(?:photo|image|picture) (?:credit|courtesy)|"
+    r"uploaded by|CC[- ]BY|(?:used|reproduced) (?:with|by) permission)|©|"
+    r"(?:^|[(\[>']|[.,;–-] |(?<=\d )(?=photo))(?:credits? ?:|photo ?: (?!\[\[|\d)|own work\b|copyright (?:\(c\)|\d{4}))|"
+    r"\(c\) ?(?:19|20)\d\d|\bUser:\w"
 )
 _PHOTOGRAPHER = re.compile(r"[,(] ?(?:taken|photographed) by (?!an? |the )")
 _CUT_OFF = re.compile(r"(?:\b(?:a|an|the|of|and|or|with|by|at|in|from)|[,;:(–-])$")
