@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from tests.editing.conftest import TEXT, History, type_into, write
+from wiki_assist.editing.changes import NewImage
 from wiki_assist.editing.images import AddedImage
-from wiki_assist.editing.new_images import NewImage
 from wiki_assist.editing.reviewing import SessionReview
 from wiki_assist.errors import InputError
 from wiki_assist.wikitext.page import Page
@@ -112,7 +112,8 @@ def test_our_summary_proves_nothing_and_the_same_fix_settles_only_itself(wiki, s
     assert ((later := wiki.open()).news.message, later.resolution.count) == ("", 2)
     wiki.save(TEXT.replace("The mill.]]", "The mill]]"))
     later = wiki.open()
-    assert later.news.message == "The wiki now has your change “Change the caption of Mill.jpg”."
+    change = "Drop the full stop from the caption of Mill.jpg"
+    assert later.news.message == f"The wiki now has your change “{change}”."
     assert "alt=Foam" in later.hand_off().wikitext
 
 

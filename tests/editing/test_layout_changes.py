@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wiki_assist import InputError, Origin, PendingEdit
-from wiki_assist.editing.new_images import NewImage
+from wiki_assist.editing.changes import NewImage
 from wiki_assist.wikitext.page import Page
 
 WIKITEXT = """\

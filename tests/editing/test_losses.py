@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from wiki_assist import InputError, Origin, PendingEdit
-from wiki_assist.editing.new_images import NewImage
+from wiki_assist.editing.changes import NewImage
 from wiki_assist.wikitext.infobox import InfoboxNames
 from wiki_assist.wikitext.page import Page
 

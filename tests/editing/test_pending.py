@@ -3,7 +3,7 @@ import pytest
 from wiki_assist.editing.attribution import Origin
 from wiki_assist.editing.changes import Change
 from wiki_assist.editing.pending import PendingEdit
-from wiki_assist.editing.summary import edit_summary
+from wiki_assist.editing.resolution import edit_summary
 from wiki_assist.errors import InputError
 from wiki_assist.wikitext.page import Page
 
@@ -78,3 +78,20 @@ def test_the_summary_discloses_and_credits():
     )
     many = [change("caption", Origin(copied_from=f"File:{n:040}.jpg")) for n in range(40)]
     assert len(edit_summary(many)) <= 500
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "deed"),
+    [
+        ("A mill.<ref>A</ref>", "A mill<ref>A</ref>", "Drop the full stop from"),
+        ("It burned", "It burned.", "Add a full stop to"),
+        ("a mill", "A mill", "Capitalise"),
+        ("A mill", "A [[mill]]", "Add a link to"),
+        ("A mill", "A mill<ref>A</ref>", "Add a reference or note to"),
+        ("'''A mill'''", "A mill", "Change the formatting of"),
+        ("A mill", "A weir", "Change"),
+    ],
+)
+def test_a_change_says_what_it_is(old, new, deed):
+    change = Change("A.jpg", "", 0, 1, "caption", old, new)
+    assert change.description == f"{deed} the caption of A.jpg"

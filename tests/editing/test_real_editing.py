@@ -62,7 +62,7 @@ def test_an_edit(assistant, case):
 @cases("titles")
 def test_a_list(assistant, case):
     if "category" in case:
-        assert assistant.wiki.category_articles(case["category"]) == case["titles"]
+        assert assistant.site.wiki.category_articles(case["category"]) == case["titles"]
     else:
         assert parse_titles(case["titles_file"]) == case["titles"]
 

@@ -7,9 +7,8 @@ from wiki_assist import Entity
 from wiki_assist.captions.candidates.stock import FROM_STOCK
 from wiki_assist.captions.caption import Caption
 from wiki_assist.editing.attribution import Origin, Wording
-from wiki_assist.editing.citing import Cited, references_for
+from wiki_assist.editing.changes import NewImage
 from wiki_assist.editing.images import AddedImage, UploadedImage
-from wiki_assist.editing.new_images import NewImage
 from wiki_assist.editing.reviewing import SessionReview
 from wiki_assist.editing.session import EditSession
 from wiki_assist.editing.work import note_shown
@@ -17,6 +16,7 @@ from wiki_assist.editing.worklist import MAX_TITLES, Scan, Worklist, Worklists
 from wiki_assist.errors import InputError
 from wiki_assist.wiki.article import Article
 from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.references import Cited, Footnote, footnotes_of, references_for
 
 DRAFT = Caption("The old mill seen from the bridge in winter", "model", 0.0)
 
@@ -234,4 +234,13 @@ def test_a_new_worklist_leaves_the_others_and_their_ticks(session):
         ("A", True),
         ("B", False),
         ("D", False),
+    ]
+
+
+def test_a_sections_references_are_named_by_their_sources():
+    book = "<ref name=roe>{{cite book|last=Roe|year=1990|title=''Mills''|isbn=1}}</ref>"
+    page = Page(book + "\n== A ==\nIt fell. It rose.<ref name=roe/> It turns.{{sfn|Doe|2001}}")
+    assert footnotes_of(page, page.sections[1]) == [
+        Footnote("<ref name=roe />", "Roe, 1990, Mills", "It rose."),
+        Footnote("{{sfn|Doe|2001}}", "Doe, 2001", "It turns."),
     ]

@@ -1,7 +1,7 @@
 import pytest
 
 from wiki_assist import Assistant, InputError, Origin, PendingEdit
-from wiki_assist.editing.new_images import NewImage
+from wiki_assist.editing.changes import NewImage
 from wiki_assist.text.summary_phrases import ENGLISH, check_phrases, phrases_for
 from wiki_assist.wikitext.dialect import Dialect
 from wiki_assist.wikitext.page import Page

@@ -145,8 +145,8 @@ def test_the_review_as_wikitext_renders_as_a_list_and_shows_no_file(batch, lab):
         "Listed", "[[File:Red disc.png|thumb|&#123;{x}} ~~&#126;|A disc]][[File:Gone.png|thumb]]"
     )
     html = BeautifulSoup(lab.render(batch(["Listed"], output="out.wikitext")[1]), "html.parser")
-    disc, gone = (item.get_text() for item in html.select("ul > li"))
-    assert disc.startswith("File:Red disc.png: Licence: CC0.")
+    gone, disc, *_ = (item.get_text() for item in html.select("ul ul > li"))
+    assert disc.startswith("Mistyped option. File:Red disc.png:")
     assert "“{{x}} ~~~”" in disc
     assert "no such file" in gone
     assert not html.select("img")

@@ -22,5 +22,5 @@ def test_the_same_files_alt_text_comes_from_other_articles(assistant, lab):
     lab.save("Alt there", "[[File:Tower icon.png|thumb|alt=A dark rock|A tower]]")
     lab.save("Alt poor", "[[File:Tower icon.png|thumb|alt=Tower icon.png|A tower]]")
     article = assistant.open("Alt here")
-    found = alt_texts_elsewhere(assistant.wiki, assistant.files, article, article.images)
+    found = alt_texts_elsewhere(assistant.site.wiki, assistant.site.files, article, article.images)
     assert found == {"Tower icon.png": {"A dark rock": "Alt there"}}

@@ -2,8 +2,8 @@ import pytest
 
 from tests.cases import reading_cases
 from wiki_assist import Assistant
-from wiki_assist.review.conflicts import conflict_findings
 from wiki_assist.review.findings import NO_ALT
+from wiki_assist.review.sources import conflict_findings
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.page import Page
 
@@ -18,6 +18,12 @@ def codes(wikitext):
     "caption",
     [
         "Ludlow Castle",
+        "The opening credits: a still from the first film",
+        "A [[superb lyrebird]] near Beautiful Bay",
+        'Critics called it "stunning".',
+        "Sales (red, dashed) and costs (blue, solid)",
+        "A green barn and a red tractor",
+        "The eclipse of 1999-08-11",
         "The mill was rebuilt in 1904.",
         "Boats pass the weir.",
         "The mill grinds corn.",
@@ -51,6 +57,12 @@ def test_a_good_caption_gets_no_finding(caption):
         ("DSC 0042", "file-name"),
         ("The mill (photo by a visitor)", "credit"),
         ("The mill © the archive", "credit"),
+        ("The mill &copy; the archive", "credit"),
+        ("The mill (Photo&nbsp;by Jane Roe)", "credit"),
+        ("WhatsApp Image 2024-11-02 at 9.41.07 PM (1)", "file-name"),
+        ("FB IMG 1587301122334", "file-name"),
+        ("A lovely old mill", "value-word"),
+        ("Mills in red, weirs in blue", "colour-key"),
         ("The mill in 1904.", "full-stop"),
         ("The mills of Ludlow, built in 1904.<ref>A</ref>", "full-stop"),
         ("'''The mill'''", "bold"),

@@ -1,6 +1,6 @@
 import pytest
 
-from wiki_assist import Article, FileInfo
+from wiki_assist import Article, FileInfo, PendingEdit
 from wiki_assist.editing.planning import sections_without_images
 from wiki_assist.review.reviews import review_article
 from wiki_assist.wikitext.page import Page
@@ -47,3 +47,12 @@ def test_no_image_is_asked_for_where_one_runs_alongside():
     tall, wide = (FileInfo("A.jpg", width=400, height=height) for height in (800, 100))
     bare = [[s.title for s, _ in sections_without_images(page, {"A.jpg": f})] for f in (tall, wide)]
     assert bare == [["Below", "End"], ["Beside", "Below", "End"]]
+
+
+@pytest.mark.parametrize(("prose", "is_mechanical"), [(PROSE * 2, True), (PROSE[:200], False)])
+def test_a_sandwich_is_mended_by_one_side(prose, is_mechanical):
+    page = Page(thumb("A", "left|") + thumb("B") + f"{prose}\n== Next ==\n{PROSE}")
+    (finding,) = [f for f in review_article(Article("Mill", page))[0].findings if f.fix]
+    mended = PendingEdit().fix(page, page.images[0], finding).resolve(page).wikitext
+    assert mended == page.wikitext.replace("left|", "")
+    assert (finding.fix.is_mechanical, layout(mended)) == (is_mechanical, [])

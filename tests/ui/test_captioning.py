@@ -132,7 +132,7 @@ def test_a_conflict_stops_the_hand_off_until_it_is_settled(page, app, lab, title
     page.keyboard.press("Control+Enter")
     expect(page.locator("#wa-edit")).to_contain_text(re.compile("“Theirs”.*Yours was.*Mine", re.S))
     button(page.locator("#wa-edit"), "Keep mine").click()
-    expect(page.locator("#wa-edit del")).to_have_text("Theirs")
+    expect(page.locator("#wa-edit tr del")).to_have_text("Theirs")
     page.keyboard.press("Escape")
     assert "|left|Mine]]" in hand_off(page).locator("#wpTextbox1").input_value()
 

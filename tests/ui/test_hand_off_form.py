@@ -41,7 +41,7 @@ def test_the_editor_stays_logged_in_and_watching_and_publishes_at_once(
     # Chromium makes a cookie Lax by itself, but only once it is two minutes old.
     page.context.add_cookies([cookie | {"sameSite": "Lax"} for cookie in page.context.cookies()])
 
-    form = diff_form(assistant.wiki, assistant.open(title), "New.", "Reword", app_host)
+    form = diff_form(assistant.site.wiki, assistant.open(title), "New.", "Reword", app_host)
     post(page, f"http://{app_host}/", form)
     expect(page.locator(".diff-addedline")).to_contain_text("New")
     assert bool(form.notice) == app_host.startswith("localhost")

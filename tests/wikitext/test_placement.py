@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wiki_assist.editing.attribution import Origin
-from wiki_assist.editing.new_images import NewImage
+from wiki_assist.editing.changes import NewImage
 from wiki_assist.editing.pending import PendingEdit
 from wiki_assist.editing.planning import plan_insertion, plan_replacement, sections_without_images
 from wiki_assist.errors import InputError

@@ -1,4 +1,4 @@
-"""The changes that an editor can make to an image which the article already has."""
+"""The changes that an editor can make: to a text, to the layout, or by adding an image."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -7,15 +7,30 @@ from pydantic import NonNegativeInt
 
 from wiki_assist.editing.attribution import Origin
 from wiki_assist.errors import InputError
-from wiki_assist.wikitext.edits import Edit, FieldEdit, Move, OptionEdit, Removal, written_value
+from wiki_assist.wikitext.edits import (
+    Edit,
+    FieldEdit,
+    FileSwap,
+    Move,
+    OptionEdit,
+    Removal,
+    field_of,
+    written_value,
+)
+from wiki_assist.wikitext.infobox import InfoboxNames, lead_infobox
 from wiki_assist.wikitext.losses import (
+    belonging_losses,
     comment_beside,
+    dropped_markup,
     field_losses,
     removal_losses,
 )
 from wiki_assist.wikitext.options import OptionGroup, written_options
 from wiki_assist.wikitext.page import Page
-from wiki_assist.wikitext.slots import FieldName, ImageSlot
+from wiki_assist.wikitext.placement import fill_infobox, insert_thumb
+from wiki_assist.wikitext.plain_text import plain_text
+from wiki_assist.wikitext.replacement import belongings
+from wiki_assist.wikitext.slots import MAX_FIELD_CHARACTERS, FieldName, ImageSlot
 
 LayoutName = Literal[OptionGroup, "move", "remove"]
 
@@ -72,8 +87,8 @@ class Change(ImageChange):
 
     @property
     def description(self) -> str:
-        verb = "Change" if self.old and self.new else "Add" if self.new else "Remove"
-        return f"{verb} the {'caption' if self.name == 'caption' else 'alt text'} of {self.file}"
+        noun = "caption" if self.name == "caption" else "alt text"
+        return f"{_deed(self.old, self.new)} the {noun} of {self.file}"
 
     def edits(self, page: Page) -> list[Edit]:
         """Give what to do to this revision: nothing if it is done. A conflict is an InputError."""
@@ -170,6 +185,125 @@ class LayoutChange(ImageChange):
         return losses
 
 
+def _deed(old: str, new: str) -> str:
+    """Say what kind of change makes `new` of `old`, in words that "the caption" can follow."""
+    if not (old and new):
+        return "Add" if new else "Remove"
+    before, after = plain_text(old), plain_text(new)
+    added = dropped_markup(new, old)
+    if before == after and added:
+        return "Add a link to" if added[0].startswith("[[") else "Add a reference or note to"
+    small = {
+        f"{before}.": "Add a full stop to",
+        before[:1].upper() + before[1:]: "Capitalise",
+        before.removesuffix("."): "Drop the full stop from",
+    }
+    return "Change the formatting of" if before == after else small.get(after, "Change")
+
+
 def _changed_to(now: str) -> InputError:
     """Name nobody: the edit may be the editor's own."""
     return InputError(f"An edit has changed it to “{now}”." if now else "An edit has removed it.")
+
+
+@dataclass(frozen=True)
+class Replaced:
+    """The old image as it stood. If any of this has changed, that is a conflict."""
+
+    file: str
+    caption: str
+    alt: str
+    occurrence: NonNegativeInt = 0
+    """Among that file's uses in the section."""
+
+
+@dataclass(frozen=True)
+class NewImage:
+    file: str
+    section: str
+    """The section's anchor."""
+    caption: str = ""
+    alt: str = ""
+    origin: Origin = Origin()
+    infobox: InfoboxNames | None = None
+    replaces: Replaced | None = None
+    alt_origin: Origin = Origin()
+
+    @classmethod
+    def instead_of(cls, page: Page, image: ImageSlot, file: str) -> "NewImage":
+        """Plan a replacement. The old caption and alt text go with the old picture."""
+        twins = [i for i in page.images if (i.file, i.section) == (image.file, image.section)]
+        texts = (page.source(field) for field in (image.caption_field, image.alt_field))
+        old = Replaced(image.file, next(texts), next(texts), twins.index(image))
+        return cls(file, page.sections[image.section].anchor, replaces=old)
+
+    @property
+    def id(self) -> str:
+        return f"image|{self.file}"
+
+    @property
+    def description(self) -> str:
+        if self.replaces:
+            return f"Replace {self.replaces.file} with {self.file}"
+        place = "the infobox" if self.infobox else f"“{self.section or 'Lead'}”"
+        return f"Add {self.file} to {place}"
+
+    def old_image(self, page: Page) -> ImageSlot | None:
+        """Find the image that this one replaces."""
+        if not (old := self.replaces):
+            return None
+        here = [
+            i for i in page.uses_of(old.file) if page.sections[i.section].anchor == self.section
+        ]
+        return here[old.occurrence] if old.occurrence < len(here) else None
+
+    def takes_the_place_of(self, other: "NewImage") -> bool:
+        same_spot = (self.replaces, self.section) == (other.replaces, other.section)
+        return self.file == other.file or bool(self.replaces and same_spot)
+
+    def edits(self, page: Page) -> list[Edit]:
+        """Give the edits that make a replacement. A conflict is an InputError."""
+        self._check(page)
+        was, old = self.replaces, self.old_image(page)
+        if not (was and old):
+            raise InputError(f"{was.file if was else 'The image'} was removed or moved.")
+        if (page.source(old.caption_field), page.source(old.alt_field)) != (was.caption, was.alt):
+            raise InputError(f"The caption or alt text of {was.file} has changed.")
+        edits: list[Edit] = [FileSwap(old, self.file)]
+        # A caption that several images share is still about the others.
+        if self.caption or (old.caption_field and not old.caption_field.shared):
+            edits.append(FieldEdit(old, "caption", self.caption))
+        if self.alt or old.alt_field:
+            edits.append(FieldEdit(old, "alt", self.alt))
+        return edits
+
+    def apply(self, page: Page) -> Page:
+        """Give the page with this image added to it. A conflict is an InputError."""
+        self._check(page)
+        if self.infobox:
+            return fill_infobox(page, self.infobox, self.file, self.caption, self.alt)
+        return insert_thumb(page, page.section_at(self.section), self.file, self.caption, self.alt)
+
+    def losses(self, page: Page) -> list[str]:
+        """Say which words, links and references this image overwrites."""
+        if self.replaces:
+            edits = (edit for edit in self.edits(page) if isinstance(edit, FieldEdit))
+            written = [(field_of(edit), edit.wikitext) for edit in edits]
+        elif self.infobox and (call := lead_infobox(page)):
+            texts = {self.infobox.caption: self.caption, self.infobox.alt: self.alt}
+            written = [
+                (call.parameters[n].field(), t) for n, t in texts.items() if n in call.parameters
+            ]
+        else:
+            written = []
+        losses = [loss for field, text in written for loss in field_losses(page, field, text)]
+        old = self.old_image(page)
+        return losses + (belonging_losses(page, belongings(page, old)) if old else [])
+
+    def _check(self, page: Page) -> None:
+        if page.dialect.title(self.file) != self.file:
+            raise InputError(f"“{self.file}” is not a file's name.")
+        if max(len(self.caption), len(self.alt)) > MAX_FIELD_CHARACTERS:
+            raise InputError(
+                f"A caption or alt text has {MAX_FIELD_CHARACTERS:,} characters at most."
+            )

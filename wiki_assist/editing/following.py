@@ -6,13 +6,12 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from typing import Literal, TypeVar
 
-from wiki_assist.editing.changes import Change, LayoutChange
-from wiki_assist.editing.new_images import NewImage
+from wiki_assist.editing.changes import Change, LayoutChange, NewImage
 from wiki_assist.editing.pending import PendingEdit
 from wiki_assist.editing.resolution import AnyChange, compare
 from wiki_assist.editing.work import UNKNOWN_BASE, ArticleWork, Sent
 from wiki_assist.wiki.article import Article
-from wiki_assist.wiki.history import PastRevision
+from wiki_assist.wiki.site import PastRevision
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.slots import FIELD_NAMES
 

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from wiki_assist.captions.caption import Caption
 from wiki_assist.editing.attribution import LONG_WORDING, Origin, Wording, judge_origin
-from wiki_assist.editing.changes import Change
-from wiki_assist.editing.new_images import NewImage
+from wiki_assist.editing.changes import Change, NewImage
 from wiki_assist.editing.pending import PendingEdit
 from wiki_assist.editing.resolution import AnyChange, Conflict
 from wiki_assist.editing.work import Shown, Stamp

@@ -8,15 +8,13 @@ from dataclasses import asdict, dataclass, replace
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from wiki_assist.editing.attribution import Origin
-from wiki_assist.editing.changes import Change, LayoutChange, LayoutName
-from wiki_assist.editing.new_images import NewImage
+from wiki_assist.editing.changes import Change, LayoutChange, LayoutName, NewImage
 from wiki_assist.editing.resolution import AnyChange, Resolution, resolve_changes
 from wiki_assist.errors import InputError
-from wiki_assist.formats import check_version
+from wiki_assist.formats import check_version, first_problem
 from wiki_assist.review.findings import Finding, Fix
-from wiki_assist.validation import first_problem
 from wiki_assist.wikitext.edits import FieldEdit, field_of, written_value
-from wiki_assist.wikitext.file_links import ADDS_THUMB
+from wiki_assist.wikitext.images import ADDS_THUMB
 from wiki_assist.wikitext.options import GROUPS, can_align, can_resize, upright_option
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.sections import Section

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from wiki_assist.editing.new_images import NewImage
+from wiki_assist.editing.changes import NewImage
 from wiki_assist.errors import InputError
+from wiki_assist.review.findings import Finding, for_wiki
 from wiki_assist.review.layout import illustrated_sections
+from wiki_assist.review.licences import page_findings
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.site import Wiki
@@ -26,6 +28,8 @@ class Plan:
     note: str
     comment: str = ""
     """What earlier editors wrote in that field. It stays in the page."""
+    findings: tuple[Finding, ...] = ()
+    """What speaks against the file, as when it is non-free, AI-generated or up for deletion."""
 
 
 def plan_for(article: Article, file: FileInfo, place: Section | ImageSlot, wiki: Wiki) -> Plan:
@@ -39,6 +43,8 @@ def plan_for(article: Article, file: FileInfo, place: Section | ImageSlot, wiki:
         plan = plan_replacement(article.page, place, file.name)
     else:
         plan = plan_insertion(article, place, file.name, wiki.templates)
+    findings = for_wiki(list(page_findings(file)), article.page.dialect)
+    plan = replace(plan, findings=tuple(findings))
     if file.name in article.listed_files and not article.page.uses_of(file.name):
         return replace(plan, note=f"{plan.note} A template already shows this file.")
     return plan

@@ -1,38 +1,40 @@
 """The findings as an editor works through them, with the pending edit in place."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from wiki_assist.editing.changes import NewImage
 from wiki_assist.editing.images import AddedImage, Image, PageImage
-from wiki_assist.editing.new_images import NewImage
 from wiki_assist.editing.planning import sections_without_images
 from wiki_assist.editing.resolution import Resolution
 from wiki_assist.editing.session import EditSession
 from wiki_assist.errors import InputError
 from wiki_assist.review.findings import NO_ALT, Finding
-from wiki_assist.review.reviews import ImageReview, review_article
+from wiki_assist.review.reviews import ImageReview, Texts, review_article, texts_of
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.slots import ImageSlot
 
 FILTERS = ("all", "to do", "alt")
-_ABOUT_THE_FILE_PAGE = ("no-licence", "no-source", "non-free")
 
 
 def is_to_do(finding: Finding) -> bool:
     """Leave out missing alt text, which has its own filter, and what no edit here can mend."""
-    return finding.code not in (NO_ALT, *_ABOUT_THE_FILE_PAGE)
+    return finding.code != NO_ALT and finding.topic != "file page"
 
 
 def review_edit(
-    article: Article, resolution: Resolution, files: Mapping[str, FileInfo] | None = None
+    article: Article,
+    resolution: Resolution,
+    files: Mapping[str, FileInfo] | None = None,
+    compared: Mapping[Texts, Sequence[Finding]] | None = None,
 ) -> dict[ImageSlot | NewImage, ImageReview]:
     """Review the article's own images and the edit's new ones, with the edit in place.
 
     A key is what `PendingEdit.fix` takes. An image that the edit removes or replaces has only
     `fixed` findings. `files` has the pages of the new images; without one, no licence is checked.
     """
-    before = review_article(article)
+    before = review_article(article, compared)
     if not resolution.count:
         return {review.image: review for review in before}
     page = resolution.edited.page
@@ -40,7 +42,7 @@ def review_edit(
     unknown = {new.file for new in resolution.placed} - set(known or ())
     if known is not None:
         known |= {name: FileInfo(name) for name in unknown}
-    after = review_article(replace(article, page=page, files=known))
+    after = review_article(replace(article, page=page, files=known), compared)
 
     reviews: dict[ImageSlot | NewImage, ImageReview] = {}
     for old in before:
@@ -50,11 +52,15 @@ def review_edit(
         )
         left = {finding.id for finding in review.findings}
         fixed = tuple(finding for finding in old.findings if finding.id not in left)
+        if now and not review.is_compared:  # the models have yet to read the new text
+            unread = (compared or {}).get(texts_of(article.page, old.image), ())
+            fixed = tuple(finding for finding in fixed if finding not in unread)
         reviews[old.image] = replace(review, image=old.image, fixed=fixed)
     for new in resolution.placed:
         for image in page.uses_of(new.file):
             review = after[image.index]
-            findings = (f for f in review.findings if f.topic != "file" or new.file not in unknown)
+            unread = ("file", "file page") if new.file in unknown else ()
+            findings = (finding for finding in review.findings if finding.topic not in unread)
             reviews[new] = replace(review, findings=tuple(findings))
     return reviews
 
@@ -93,6 +99,8 @@ class SessionReview:
     def __init__(self, session: EditSession, files: Mapping[str, FileInfo]) -> None:
         self._session = session
         self._files = files
+        self.compared: dict[Texts, Sequence[Finding]] = {}
+        """The models' findings, which come in one image at a time."""
         self._reviewed: tuple[object, int] | None = None
         self._reviews: Mapping[ImageSlot | NewImage, ImageReview] = {}
         self._bare: tuple[object, list[int]] | None = None
@@ -113,9 +121,11 @@ class SessionReview:
     def statuses(self) -> list[ImageStatus]:
         """Describe each image, in the article's order."""
         session, known = self._session, self._reviewed
-        if not known or known[0] is not session.resolution or known[1] != len(self._files):
-            self._reviews = review_edit(session.article, session.resolution, self._files)
-            self._reviewed = (session.resolution, len(self._files))
+        learnt = len(self._files) + sum(map(bool, self.compared.values()))
+        if not known or known[0] is not session.resolution or known[1] != learnt:
+            article, resolution = session.article, session.resolution
+            self._reviews = review_edit(article, resolution, self._files, self.compared)
+            self._reviewed = (resolution, learnt)
         dismissed, has_conflicts = set(session.work.dismissed), bool(session.conflicts)
         statuses = []
         for image in session.images:
@@ -140,11 +150,23 @@ class SessionReview:
         """Review the article as the wiki has it, less the findings that the editor dismissed."""
         session = self._session
         dismissed, reviews = set(session.work.dismissed), []
-        for review in review_article(session.article):
+        for review in review_article(session.article, self.compared):
             key = PageImage(session, review.image).key
             kept = tuple(f for f in review.findings if f"{f.id}|{key}" not in dismissed)
             reviews.append(replace(review, findings=kept))
         return reviews
+
+    def next_to_compare(self, key: str) -> tuple[Texts, Article, ImageSlot] | None:
+        """Find texts that the models have not read, as the edit leaves them. `key` goes first."""
+        session, article = self._session, self._session.article
+        files = None if article.files is None else {**article.files, **self._files}
+        edited = replace(article, page=session.resolution.edited.page, files=files)
+        images = sorted(session.images, key=lambda image: image.key != key)
+        due = [(edited, slot) for image in images if (slot := image.edited)]
+        for there, slot in (*due, *((article, slot) for slot in article.images)):
+            if (texts := texts_of(there.page, slot)) not in self.compared:
+                return texts, there, slot
+        return None
 
     def neighbour(self, key: str, filter_name: str, step: int = 1) -> Image | None:
         """Find the nearest image after `key` that passes the filter; with -1, before it."""

@@ -4,18 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from wiki_assist.choices import ModelTextPolicy
-from wiki_assist.editing.changes import Change
+from wiki_assist.editing.changes import Change, NewImage
 from wiki_assist.editing.following import News, follow
 from wiki_assist.editing.images import AddedImage, Image, PageImage
-from wiki_assist.editing.new_images import NewImage
 from wiki_assist.editing.pending import PendingEdit
 from wiki_assist.editing.resolution import AnyChange, Conflict, Resolution, compare
 from wiki_assist.editing.store import Store
 from wiki_assist.editing.work import UNKNOWN_BASE, ArticleWork, Past, Sent, Step
 from wiki_assist.errors import InputError
+from wiki_assist.settings import ModelTextPolicy
 from wiki_assist.wiki.article import Article
-from wiki_assist.wiki.history import PastRevision
+from wiki_assist.wiki.site import PastRevision
 from wiki_assist.wikitext.sections import Section
 
 MAX_STEPS = 100

@@ -10,12 +10,12 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from wiki_assist.captions.steering import Steering
-from wiki_assist.choices import ModelTextPolicy
 from wiki_assist.editing.attribution import Origin, Wording
 from wiki_assist.editing.changes import Change
 from wiki_assist.editing.pending import PendingEdit
 from wiki_assist.editing.resolution import AnyChange
 from wiki_assist.editing.store import Record, Store
+from wiki_assist.settings import ModelTextPolicy
 
 MAX_SHOWN = 300
 UNKNOWN_BASE = "\0"

@@ -116,7 +116,7 @@ class BatchRun:
         """Whether an article failed for a reason that may pass, such as a wiki that is down."""
         self._assistant = assistant
         self._with_captions = with_captions
-        wiki, model = assistant.wiki.address.host, assistant.settings.model
+        wiki, model = assistant.site.wiki.address.host, assistant.settings.model
         settings = {"wiki": wiki, "model": model if with_captions else None}
         self._journal = Journal(progress, settings) if progress else None
 
@@ -130,7 +130,7 @@ class BatchRun:
         for number, title in enumerate(titles, 1):
             log.info("[%d/%d] %s", number, len(titles), title)
             try:
-                with self._assistant.wiki.patient():
+                with self._assistant.site.wiki.patient():
                     record = self._still_current(title) or self._review(title)
             except (InputError, WikiError) as error:
                 log.warning("%s: %s", title, error)
@@ -146,7 +146,7 @@ class BatchRun:
     def _still_current(self, title: str) -> Record | None:
         if not (record := self._journal and self._journal.get(title)):
             return None
-        wiki = self._assistant.wiki
+        wiki = self._assistant.site.wiki
         is_here = wiki.host_of(title) == wiki.address.host
         revision = wiki.revision(title).id if is_here else self._assistant.open(title).revision
         return record if record["revision"] == revision else None
@@ -182,7 +182,7 @@ def set_records(
     for number, title in enumerate(titles, 1):
         log.info("[%d/%d] %s", number, len(titles), title)
         try:
-            with assistant.wiki.patient():
+            with assistant.site.wiki.patient():
                 record = set_record(assistant, assistant.open(title), with_captions)
         except (InputError, WikiError) as error:
             log.warning("%s: %s", title, error)

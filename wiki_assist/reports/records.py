@@ -9,11 +9,13 @@ from wiki_assist.captions.caption import Answer, Caption
 from wiki_assist.editing.planning import sections_without_images
 from wiki_assist.errors import AssistError
 from wiki_assist.review.findings import NO_ALT, Finding
+from wiki_assist.review.licences import media_rows
 from wiki_assist.review.reviews import ImageReview, review_notice
-from wiki_assist.search.finder import Suggestion
 from wiki_assist.search.ranking import Match
+from wiki_assist.search.suggestions import Suggestion
 from wiki_assist.settings import Settings
 from wiki_assist.wiki.article import Article
+from wiki_assist.wiki.file_info import FileInfo
 
 Record = dict[str, Any]
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -95,29 +97,46 @@ def article_record(
                 "captions": [],
                 "thumbnail": file and file.thumb_url,
                 "description": file and file.description,
-                "licence": file and file.licence,
-                "author": file and file.author,
-                "source": file and file.source,
-                "non_free": file and file.non_free,
-                "deletion": file and file.deletion_reason,
+                **_licence_record(file),
                 "anchor": article.sections[image.section].anchor,
                 **captions_record(drafts.get(image.index, Answer())),
             }
         )
-    codes = [finding.code for review in reviews for finding in review.findings]
+    media = media_rows(article)
+    found = [*(review.findings for review in reviews), *(row.findings for row in media)]
+    codes = [finding.code for findings in found for finding in findings]
     return {
         "title": article.title,
         "revision": article.revision,
         "url": article.url or None,
         "images": images,
+        "media": [
+            {
+                "file": row.file.name,
+                **_licence_record(row.file),
+                "findings": [finding_record(finding) for finding in row.findings],
+            }
+            for row in media
+        ],
         "skipped": [{"file": item.file, "reason": item.reason} for item in article.skipped],
         "sections_without_images": [
             {"section": section.title or None, "anchor": section.anchor, "words": words}
             for section, words in sections_without_images(article.page, article.files)
         ],
         "no_image": not article.has_picture,
-        "notice": review_notice(article) or None,
+        "notice": review_notice(article, reviews) or None,
         "counts": {"findings": len(codes) - codes.count(NO_ALT), "no_alt": codes.count(NO_ALT)},
+    }
+
+
+def _licence_record(file: FileInfo | None) -> Record:
+    return {
+        "licence": file and file.licence,
+        "tags": list(file.tags) if file else [],
+        "author": file and file.author,
+        "source": file and file.source,
+        "non_free": file and file.is_non_free,
+        "deletion": file and file.deletion,
     }
 
 

@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader
 from wiki_assist.evidence.entities import Entity, pieces
 from wiki_assist.review.findings import NO_ALT
 from wiki_assist.settings import MODEL_TEXT_GUIDELINE, MODEL_TEXT_NOTICE
+from wiki_assist.wikitext.diff import diff
 
 _ENTITY_TYPES = {
     "PERSON": "person",
@@ -26,6 +27,7 @@ templates = Environment(
 )
 templates.filters |= {
     "pieces": _pieces,
+    "diff": diff,
     "entity_type": lambda label: _ENTITY_TYPES.get(label, "name"),
 }
 templates.globals = {

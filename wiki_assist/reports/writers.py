@@ -3,13 +3,13 @@
 import csv
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TextIO
 
 from wiki_assist.reports.records import Record
-from wiki_assist.review.findings import NO_ALT
+from wiki_assist.review.findings import KINDS, NO_ALT
 from wiki_assist.wikitext.escaping import literal
 
 CSV_COLUMNS = (
@@ -17,6 +17,7 @@ CSV_COLUMNS = (
     *("draft", "draft_author", "draft_untraced", "skipped", "error", "no_image", "app_url"),
     "notice",
 )
+MOST_NAMED_WITHOUT_ALT = 5
 _TABLE_CAPTION_WIDTH = 1000  # a longer caption would push the rest of the table off the screen
 
 
@@ -44,7 +45,7 @@ class Totals:
         if "error" in record:
             self.failed += 1
             return
-        codes = [finding["code"] for image in record["images"] for finding in image["findings"]]
+        codes = [finding["code"] for file in _files(record) for finding in file["findings"]]
         self.images += len(record["images"])
         self.no_alt += codes.count(NO_ALT)
         self.findings.update(code for code in codes if code != NO_ALT)
@@ -73,7 +74,11 @@ def write_csv(records: Iterable[Record], out: TextIO) -> None:
     writer.writeheader()
     for record in records:
         rows = [_csv_image(image) for image in record.get("images", [])]
-        rows += [{"file": s["file"], "skipped": s["reason"]} for s in record.get("skipped", [])]
+        advice = _media_advice(record)
+        rows += [
+            {"file": s["file"], "skipped": s["reason"], "findings": advice.get(s["file"])}
+            for s in record.get("skipped", [])
+        ]
         shared = record | {
             "skipped": "",
             "no_image": "yes" if record.get("no_image", record.get("images") == []) else "",
@@ -135,6 +140,8 @@ def write_table(records: Iterable[Record], out: TextIO) -> None:
             console.print(text("The article has no image."))
         if notice := record.get("notice"):
             console.print(text(notice))
+        for file, advice in _media_advice(record).items():
+            console.print(text(f"{file}: {advice}"))
         for item in record["skipped"]:
             console.print(text(f"Skipped {item['file']}: {item['reason']}"))
         for item in record.get("sections_without_images", []):
@@ -169,6 +176,15 @@ def _advice(image: Record) -> list[str]:
     return [finding["message"] for finding in image["findings"] if finding["code"] != NO_ALT]
 
 
+def _media_advice(record: Record) -> dict[str, str]:
+    return {m["file"]: " | ".join(_advice(m)) for m in record.get("media", []) if m["findings"]}
+
+
+def _files(record: Record) -> list[Record]:
+    """Give the images, sounds and videos. An earlier release's progress file has only images."""
+    return [*record["images"], *record.get("media", [])]
+
+
 def _untraced(caption: Record) -> list[str]:
     entities = caption["entities"]
     return [caption["text"][e["start"] : e["end"]] for e in entities if e["support"] == "none"]
@@ -184,28 +200,52 @@ WRITERS: dict[str, Callable[[Iterable[Record], TextIO], None]] = {
 
 
 def review_wikitext(record: Record) -> str:
-    """Write one bullet for each file. Nothing that the article or a file page says is markup."""
+    """Write the list to post, by problem. Nothing that an article or a file page says is markup."""
     title = literal(record["title"])
     if "error" in record:
         return f"; Image review of {title}\n* Not reviewed: {literal(record['error'])}\n"
-    revision = record["revision"]
+    revision, files = record["revision"], _files(record)
     permalink = f" ([[Special:PermanentLink/{revision}|revision {revision}]])" if revision else ""
-    remarks: dict[str, list[str]] = {}
-    for image in record["images"]:
-        own = remarks.setdefault(image["file"], [_licence(image)] if image["licence"] else [])
-        own += [
-            "No alt text." if finding["code"] == NO_ALT else literal(finding["message"])
-            for finding in image["findings"]
-        ]
     lines = [f"; Image review of {title}{permalink}"]
-    for file, own in remarks.items():
-        lines.append(f"* [[:File:{file}]]: {' '.join(dict.fromkeys(own)) or 'No findings.'}")
-    if not remarks:
+    found: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for file in files:
+        for finding in file["findings"]:
+            link = f"[[:File:{literal(file['file'])}]]"
+            found[finding["code"]].append((link, finding["message"]))
+    blocking: list[str] = []
+    others: list[str] = []
+    for code in filter(found.get, KINDS):
+        part = blocking if KINDS[code].weight == "blocks" else others
+        part += _bullets(code, found[code], len(record["images"]))
+    if blocking:
+        lines += ["* '''In the way of a pass:'''", *blocking]
+    elif record["images"]:
+        lines.append("* '''Nothing was found in the way of a pass.'''")
+    else:
         lines.append("* The article has no image.")
-    elif all(image["licence"] is None for image in record["images"]):
+    if others:
+        lines += ["* '''Suggestions:'''", *others]
+    licences = Counter({file["file"]: file["licence"] for file in files}.values())
+    if listed := [f"{literal(name)} ({n})" for name, n in licences.most_common() if name]:
+        lines.append(f"* Licences: {', '.join(listed)}.")
+    elif list(licences) == [None]:
         lines.append("* Licences were not checked.")
+    if notice := record.get("notice"):
+        lines.append(f"* {literal(notice)}")
     return "\n".join(lines) + "\n"
 
 
-def _licence(image: Record) -> str:
-    return f"Licence: {literal(image['licence'])}."
+def _bullets(code: str, found: list[tuple[str, str]], images: int) -> list[str]:
+    """Write one problem, with each piece of advice once and the files that it is for."""
+    kind = KINDS[code]
+    if code == NO_ALT and len(found) > MOST_NAMED_WITHOUT_ALT:
+        return [f"** {kind.heading}: {len(found)} of {images} images."]
+    if kind.weight == "routine":
+        return [f"** {kind.heading}: {', '.join(dict(found))}."]
+    links: dict[str, list[str]] = defaultdict(list)
+    for link, message in dict.fromkeys(found):
+        links[message].append(link)
+    items = [f"{', '.join(own)}: {literal(message)}" for message, own in links.items()]
+    if len(items) == 1:
+        return [f"** {kind.heading}. {items[0]}"]
+    return [f"** {kind.heading}:", *(f"*** {item}" for item in items)]

@@ -4,61 +4,12 @@ import re
 from collections.abc import Iterator
 
 from wiki_assist.review.caption_style import is_file_name, is_placeholder
-from wiki_assist.review.findings import NO_ALT, Finding
+from wiki_assist.review.findings import NO_ALT, RULES, Finding
 from wiki_assist.text.words import word_set, words_of
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.slots import ImageSlot
 
 ALT_CHARACTERS = 125
-
-# Of two kinds that one text names, the earlier in this list counts: "Map of the castle" is a map.
-_PROMPTS = (
-    (
-        "map maps locator karte carte mapa",
-        "A map: name the area, and say what is marked and where it lies. Leave out the colours.",
-    ),
-    (
-        "chart graph histogram plot timeline",
-        "A chart: say what is measured, and give the trend or the comparison that matters.",
-    ),
-    (
-        "diagram schematic scheme plan formula structure",
-        "A diagram: name its main parts, and say how they are arranged or connected.",
-    ),
-    (
-        "logo flag arms emblem seal crest insignia wappen",
-        "An emblem: give its shapes and colours, and any words in it.",
-    ),
-    (
-        "cover poster manuscript page letter newspaper screenshot inscription stamp signature",
-        "A document: say what kind it is, quote its main words, and mention any picture on it.",
-    ),
-    (
-        "painting drawing engraving fresco mural mosaic statue sculpture bust relief woodcut "
-        "lithograph illustration cartoon",
-        "A work of art: give its medium, then who or what it shows and what they are doing.",
-    ),
-    (
-        "portrait headshot portraits",
-        "A portrait: give the pose, expression and dress. The caption already gives the name.",
-    ),
-    (
-        "church castle cathedral temple mosque palace building house tower bridge station hall "
-        "lighthouse museum abbey mill",
-        "A building: give its shape, size and material, and what stands around it.",
-    ),
-    (
-        "view panorama landscape skyline valley lake river mountain coast beach island aerial",
-        "A view: say what fills the foreground, then what lies behind it.",
-    ),
-    (
-        "bird birds flower flowers leaves tree male female juvenile larva specimen species",
-        "A plant or an animal: give its colours, its shape and markings, and its surroundings.",
-    ),
-)
-_ANY_PICTURE = (
-    "Say what someone would see: the main subject first, then what it is doing, and where."
-)
 
 
 def alt_findings(image: ImageSlot) -> Iterator[Finding]:
@@ -87,7 +38,7 @@ def alt_prompt(file_name: str, caption: str | None = None, file: FileInfo | None
         # "Darwin at his house" shows no house: what follows a preposition is only the setting.
         subject = re.split(r" (?:at|in|on|near|from|with|by|during) ", text[:200])[0]
         words = set(words_of(subject))
-        for kinds, prompt in _PROMPTS:
+        for kinds, prompt in RULES["alt"]["prompts"].items():
             if words & word_set(kinds):
-                return prompt
-    return _ANY_PICTURE
+                return str(prompt)
+    return str(RULES["alt"]["any"])

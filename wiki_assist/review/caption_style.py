@@ -3,16 +3,19 @@
 Each change gives the new wikitext, or None where the result would not read as intended.
 """
 
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import regex
 
-from wiki_assist.review.findings import Finding, Fix
+from wiki_assist.review.findings import RULES, Finding, Fix
 from wiki_assist.text.fragments import has_sentence, is_fragment
 from wiki_assist.text.language import ENGLISH, is_english_word, language_of
 from wiki_assist.text.style import CREDIT, without_final_stop
+from wiki_assist.text.words import word_set
 from wiki_assist.wikitext.dialect import Dialect
 from wiki_assist.wikitext.markup import COMMENT, OPAQUE, Markup, Span
 from wiki_assist.wikitext.page import Page
@@ -24,10 +27,16 @@ SUCCINCT_WORDS = 25
 TOO_MANY_WORDS = 30
 TOO_MANY_WORDS_IN_A_KEY = 70
 
+_VALUE_WORDS, _OF_LEGEND, _COLOURS = (
+    word_set(RULES["words"][name]) for name in ("value", "of_legend", "colours")
+)
+# A camera, a phone or a messenger names a file by a word or two, and then a stamp or a counter.
 _FILE_NAME = re.compile(
     rf"(?i)[\w)]\.(?:{PICTURE_EXTENSIONS})$|"
     r"^(?:(?:IMG[AP]?|_?DSC[FN]?|PXL|DCP|CIMG|PICT|DJI|GOPR|MVC|SAM|SDC|HPIM|_MG)[ _-]?\d{3}|"
-    r"P[\dA-C]\d{6}|\d{8}[ _-]\d{6}|\d{3}_\d{4})[\w-]*$"
+    r"P[\dA-C]\d{6}|\d{3}_\d{4})[\w-]*$|"
+    r"^(?:[^\W\d_]{1,15}[ _-]){0,3}(?:\d{4}-?\d\d-?\d\d(?:[ _-]| \w{1,3} )\d\d?[ .:_-]?\d\d"
+    r"[ .:_-]?\d\d|\d{9}|[\da-f]{8}-[\da-f]{4}-)[\w .()-]{0,40}$"
 )
 _PLACEHOLDER = re.compile(
     r"(?i)(?:(?:add|insert|enter|write|your) (?:an? |the |your )?)?(?:image |photo )?"
@@ -63,6 +72,19 @@ _KEY_MARKS = (
     re.compile(r"\b[12][.):]|\[[12]\]|\([abAB]\)"),
     re.compile(r"(?i)\b(?:red|blue|green|yellow|orange|purple|pink|gr[ae]y)\b"),
 )
+_COLOUR = rf"(?:(?:light|dark|pale|bright)[ -])?\b({'|'.join(sorted(_COLOURS))})\b"
+_MARKED = r"(?:areas?|lines?|dots?|bars?|regions?|countries|states|circles?|curves?|shading|zones?)"
+_COLOUR_AS_KEY = re.compile(
+    rf"(?i)(?:\(|\b(?:in|shaded|colou?red|marked) |[=:] ){_COLOUR}(?=[,.;)]|$| and | or | are )|"
+    rf"{_COLOUR}(?: ?[:=]| [–-] | {_MARKED}\b| (?:for|indicat|represent|denot|show|mark))"
+)
+_OTHER_MARKS = re.compile(
+    r"(?i)\b(?:dash|dott|solid|hatch|strip|label|number|letter|square|triangle|cross|star|arrow|"
+    r"left|right|top|bottom|upper|lower|inner|outer|thick|thin|pattern|symbol|wear|dress|kit\b)"
+)
+_SWATCH = re.compile(r"(?i)\{\{ *(?:legend(?:2|[ -]inline)?|colou?r ?box) *\|")
+_NOT_OWN_WORDS = re.compile(r"\"[^\"]*\"|“[^“”]*”|''[^']+''|\[\[[^\[\]]*\]\]")
+_ATTRIBUTED = re.compile(r"\b(?:considered|described|regarded|called|voted|named|praised)\b[^.]*")
 _WRAPPING_TEMPLATE = re.compile(
     r"(?i)\{\{\s*(?:center|centre|small|smaller|big|larger|nowrap|longitem)\s*\|(?:1=)?"
 )
@@ -130,9 +152,31 @@ def is_placeholder(text: str) -> bool:
 
 
 def _credit(caption: _Caption) -> Iterator[Finding]:
-    if CREDIT.search(caption.unreferenced):
+    if CREDIT.search(html.unescape(caption.unreferenced).replace("\xa0", " ")):
         advice = "Credits belong on the file page, unless the creator matters to the subject."
         yield Finding.of("credit", advice)
+
+
+def _value_word(caption: _Caption) -> Iterator[Finding]:
+    """A word in a quotation, a title, a link or a name is not the editor's own judgement."""
+    own = _ATTRIBUTED.sub(" ", _NOT_OWN_WORDS.sub(" Name ", caption.unreferenced))
+    words = re.findall(r"[\w'-]+|[^\w\s]", own)
+    for place, (word, after) in enumerate(pairwise([*words, "."])):
+        is_in_a_name = word.istitle() and (place > 0 or after.istitle())
+        is_literal = after == "of" or (word.lower() == "legendary" and after in _OF_LEGEND)
+        is_the_topic = caption.page.text.count(f"{word.lower()} {after}") > 1
+        if word.lower() in _VALUE_WORDS and not (is_in_a_name or is_literal or is_the_topic):
+            advice = f"“{word}” is a judgement. Consider leaving it out, or saying whose it is."
+            yield Finding.of("value-word", advice)
+            return
+
+
+def _colour_key(caption: _Caption) -> Iterator[Finding]:
+    colours = {(a or b).lower() for a, b in _COLOUR_AS_KEY.findall(caption.text)}
+    is_a_key = len(colours) > 1 or len(_SWATCH.findall(caption.wikitext)) > 1
+    if is_a_key and not _OTHER_MARKS.search(caption.text):
+        advice = "The key rests on colour alone, which some readers cannot tell apart."
+        yield Finding.of("colour-key", f"{advice} Consider labels, patterns or positions too.")
 
 
 def _final_stop(caption: _Caption) -> Iterator[Finding]:
@@ -217,7 +261,7 @@ def _is_key(caption: _Caption) -> bool:
     return has_marks or caption.text.count(":") > 2 or bool(_KEY_WORDS.search(caption.text))
 
 
-_CHECKS = (_credit, _final_stop, _bold, _image_of, _lower_case, _length)
+_CHECKS = (_credit, _value_word, _colour_key, _final_stop, _bold, _image_of, _lower_case, _length)
 
 
 def _worded_part(wikitext: str, dialect: Dialect) -> Span:

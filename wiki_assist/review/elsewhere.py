@@ -1,11 +1,18 @@
-"""The captions and alt texts that people wrote for the same files in other articles."""
+"""What people wrote about the same files: in other articles, and on the files' own pages."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 
+from wiki_assist.captions.candidates.candidate import FROM_DESCRIPTION
+from wiki_assist.captions.caption import Caption
 from wiki_assist.errors import InputError, WikiError
 from wiki_assist.review.caption_style import is_file_name, is_placeholder
+from wiki_assist.text.language import language_of
+from wiki_assist.text.sentences import first_sentence
 from wiki_assist.wiki.article import Article
+from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
 from wiki_assist.wiki.site import Wiki
 from wiki_assist.wikitext.dialect import Dialect
@@ -16,25 +23,15 @@ ARTICLES_PER_FILE = 2
 MAX_ARTICLES = 30
 
 log = logging.getLogger(__name__)
+FROM_STRUCTURED_CAPTION = "the file's structured caption"
+MAX_CHARACTERS = 250
+"""The most that Commons allows in a structured caption."""
 
 
-def captions_elsewhere(
-    wiki: Wiki, files: Files, article: Article, images: Sequence[ImageSlot]
-) -> dict[str, dict[str, str]]:
-    """Fetch each file's other captions, with their articles. A wiki that fails gives none."""
-    return _fetch(wiki, files, article, images, "caption")
-
-
-def alt_texts_elsewhere(
-    wiki: Wiki, files: Files, article: Article, images: Sequence[ImageSlot]
-) -> dict[str, dict[str, str]]:
-    """Fetch each file's other alt texts, with their articles. A wiki that fails gives none."""
-    return _fetch(wiki, files, article, images, "alt")
-
-
-def _fetch(
+def texts_elsewhere(
     wiki: Wiki, files: Files, article: Article, images: Sequence[ImageSlot], name: FieldName
 ) -> dict[str, dict[str, str]]:
+    """Fetch each file's other texts, with their articles. A wiki that fails gives none."""
     names = list(dict.fromkeys(image.file for image in images if article.file_of(image)))
     try:
         titles = articles_to_read(files.usage(names), article.title)
@@ -76,3 +73,39 @@ def _own_text(image: ImageSlot, name: FieldName) -> str:
     if not (text and field) or field.shared:
         return ""
     return "" if is_file_name(text, image.file) or is_placeholder(text) else text
+
+
+def peoples_words(
+    wiki: Wiki, files: Files, article: Article, image: ImageSlot | FileInfo
+) -> list[Caption]:
+    """List the structured caption, the description's start and other articles' captions."""
+    file = article.file_of(image) if isinstance(image, ImageSlot) else image
+    if not file:
+        return []
+    name, present = (image.file, image.caption) if isinstance(image, ImageSlot) else (file.name, "")
+    offers = list(_on_the_file_page(file, article.language))
+    with suppress(WikiError), wiki.optional():
+        wikitexts = wiki.wikitexts(articles_to_read(files.usage([name]), article.title))
+        elsewhere = captions_in(wikitexts, [name], article.page.dialect)[name]
+        offers += [Caption(text, "article", 0.0, credit=title) for text, title in elsewhere.items()]
+    distinct: dict[str, Caption] = {}
+    for offer in offers:
+        if offer.text and offer.text != present and len(offer.text) <= MAX_CHARACTERS:
+            distinct.setdefault(offer.text.rstrip(".").casefold(), offer)
+    return list(distinct.values())
+
+
+def _on_the_file_page(file: FileInfo, language: str) -> Iterator[Caption]:
+    caption = file.structured_caption_in(language)
+    yield Caption(caption, "description", 0.0, credit=FROM_STRUCTURED_CAPTION)
+    description = file.description_in(language)
+    is_unmarked = file.description and not file.description_language
+    if is_unmarked and language_of(file.description) == language.partition("-")[0]:
+        description = file.description
+    # The sentence splitter knows only English abbreviations, so a short text stays whole.
+    text = description if len(description) <= MAX_CHARACTERS else first_sentence(description)
+    yield Caption(" ".join(text.split()), "description", 0.0, credit=FROM_DESCRIPTION)
+
+
+captions_elsewhere = partial(texts_elsewhere, name="caption")
+alt_texts_elsewhere = partial(texts_elsewhere, name="alt")

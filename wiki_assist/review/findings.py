@@ -1,6 +1,9 @@
 """A piece of advice about an image, and the change that follows it."""
 
+import tomllib
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
 
 from wiki_assist.wikitext.dialect import Dialect
 from wiki_assist.wikitext.options import OptionGroup
@@ -8,64 +11,25 @@ from wiki_assist.wikitext.slots import FieldName
 
 NO_ALT = "no-alt"
 MISSING_FILE = "missing-file"
-
-_WIKIPEDIA = "https://en.wikipedia.org/wiki/"
-_CAPTIONS = f"{_WIKIPEDIA}Wikipedia:Manual_of_Style/Captions"
-_PUNCTUATION = f"{_CAPTIONS}#Formatting_and_punctuation"
-_IMAGES = f"{_WIKIPEDIA}Wikipedia:Manual_of_Style/Images"
-_ALT = f"{_WIKIPEDIA}Wikipedia:Manual_of_Style/Accessibility/Alternative_text_for_images"
-_SYNTAX = "https://www.mediawiki.org/wiki/Help:Images"
-_LICENSING = "https://commons.wikimedia.org/wiki/Commons:Licensing"
-_BAD_IMAGES = "https://www.mediawiki.org/wiki/Manual:Bad_image_list"
-_NON_FREE = "https://foundation.wikimedia.org/wiki/Resolution:Licensing_policy"
-_POLICY = f"{_WIKIPEDIA}Wikipedia:Image_use_policy"
+RULES = tomllib.loads(Path(__file__).with_name("rules.toml").read_text("utf-8"))
+_LONGEST_QUOTATION = 100
 
 
 @dataclass(frozen=True)
 class Kind:
     """What the findings of one code have in common."""
 
-    topic: str
+    heading: str
+    topic: Literal["caption", "alt", "layout", "file", "file page", "offer"]
+    """No edit of the article can mend a finding about the "file page"."""
     guideline: str
     neutral_guideline: str = ""
     """For a wiki in another language. Without one, the rule is English Wikipedia's alone."""
+    weight: Literal["blocks", "advice", "routine"] = "advice"
+    """Whether it stands in the way of a pass, or else whether its heading says enough."""
 
 
-KINDS = {
-    "no-caption": Kind("caption", _CAPTIONS, _SYNTAX),
-    "file-name": Kind("caption", _CAPTIONS, _SYNTAX),
-    "placeholder": Kind("caption", _CAPTIONS, _SYNTAX),
-    "hidden-caption": Kind("caption", f"{_WIKIPEDIA}Help:Pictures", _SYNTAX),
-    "stray-option": Kind("caption", f"{_WIKIPEDIA}Help:Pictures", _SYNTAX),
-    "credit": Kind("caption", f"{_CAPTIONS}#Credits"),
-    "full-stop": Kind("caption", _PUNCTUATION),
-    "missing-stop": Kind("caption", _PUNCTUATION),
-    "lower-case": Kind("caption", _PUNCTUATION),
-    "bold": Kind("caption", _PUNCTUATION),
-    "too-long": Kind("caption", f"{_CAPTIONS}#Succinctness"),
-    "image-of": Kind("caption", f"{_CAPTIONS}#Succinctness"),
-    "year-conflict": Kind("caption", f"{_WIKIPEDIA}Wikipedia:Verifiability"),
-    "name-conflict": Kind("caption", f"{_WIKIPEDIA}Wikipedia:Verifiability"),
-    "name-spelling": Kind("caption", f"{_WIKIPEDIA}Wikipedia:Manual_of_Style/Spelling"),
-    "links": Kind("offer", f"{_WIKIPEDIA}Wikipedia:Manual_of_Style/Linking"),
-    "italics": Kind("offer", f"{_WIKIPEDIA}Wikipedia:Manual_of_Style/Titles_of_works"),
-    NO_ALT: Kind("alt", _ALT, _SYNTAX),
-    "alt-repeats-caption": Kind("alt", _ALT, _SYNTAX),
-    "alt-file-name": Kind("alt", _ALT, _SYNTAX),
-    "alt-placeholder": Kind("alt", _ALT, _SYNTAX),
-    "alt-too-long": Kind("alt", _ALT),
-    "fixed-size": Kind("layout", f"{_IMAGES}#Size"),
-    "sandwich": Kind("layout", f"{_IMAGES}#Horizontal_placement"),
-    "stack": Kind("layout", f"{_IMAGES}#Vertical_placement"),
-    "duplicate": Kind("layout", _IMAGES, _SYNTAX),
-    MISSING_FILE: Kind("file", f"{_WIKIPEDIA}Category:Articles_with_missing_files", _SYNTAX),
-    "bad-image": Kind("file", f"{_WIKIPEDIA}MediaWiki:Bad_image_list", _BAD_IMAGES),
-    "unchecked": Kind("file", _POLICY, _LICENSING),
-    "no-licence": Kind("file", _POLICY, _LICENSING),
-    "no-source": Kind("file", _POLICY, _LICENSING),
-    "deletion": Kind("file", _POLICY, _LICENSING),
-    "non-free": Kind("file", f"{_WIKIPEDIA}Wikipedia:Non-free_content_criteria", _NON_FREE),
-}
+KINDS = {code: Kind(**fields) for code, fields in RULES["kinds"].items()}
 
 
 @dataclass(frozen=True)
@@ -99,7 +63,7 @@ class Finding:
 
     @classmethod
     def of(cls, code: str, message: str, fix: Fix | None = None, name: str = "") -> "Finding":
-        return cls(code, message, KINDS[code].guideline, fix, name)
+        return cls(code, message, _link(KINDS[code].guideline), fix, name)
 
     @property
     def id(self) -> str:
@@ -108,7 +72,6 @@ class Finding:
 
     @property
     def topic(self) -> str:
-        """One of "caption", "alt", "layout", "file" and "offer"."""
         return KINDS[self.code].topic if self.code in KINDS else "caption"
 
 
@@ -117,7 +80,18 @@ def for_wiki(findings: list[Finding], dialect: Dialect) -> list[Finding]:
     if dialect.is_english:
         return findings
     return [
-        replace(finding, guideline=guideline)
+        replace(finding, guideline=_link(guideline))
         for finding in findings
         if (guideline := KINDS[finding.code].neutral_guideline)
     ]
+
+
+def quoted(text: str) -> str:
+    """Quote evidence in a message, on one line and cut short."""
+    line = " ".join(text.split())
+    return f"“{line}”" if len(line) <= _LONGEST_QUOTATION else f"“{line[:_LONGEST_QUOTATION]}…”"
+
+
+def _link(name: str) -> str:
+    page: str = RULES["links"][name]
+    return page if "://" in page else f"https://en.wikipedia.org/wiki/{page}"

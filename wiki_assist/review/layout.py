@@ -14,7 +14,7 @@ from wiki_assist.review.findings import Finding, Fix
 from wiki_assist.review.link_options import shown_width
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.markup import COMMENT, OPAQUE, Node, Span
-from wiki_assist.wikitext.options import THUMBNAIL_WIDTH, side_of, upright_of
+from wiki_assist.wikitext.options import THUMBNAIL_WIDTH, can_align, side_of, upright_of
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.removal import can_remove
 from wiki_assist.wikitext.slots import ImageSlot
@@ -174,7 +174,7 @@ class _Layouter:
 
 def layout_findings(page: Page, files: Files) -> list[Placed]:
     flow = _flow(page, files)
-    return [*_sandwiches(flow), *_stacks(page, flow), *_duplicates(page, files)]
+    return [*_sandwiches(page, flow), *_stacks(page, flow), *_duplicates(page, files)]
 
 
 def illustrated_sections(page: Page, files: Files) -> set[int]:
@@ -202,7 +202,7 @@ def _flow(page: Page, files: Files) -> Flow:
     return lay_out(page, size_of)
 
 
-def _sandwiches(flow: Flow) -> Iterator[Placed]:
+def _sandwiches(page: Page, flow: Flow) -> Iterator[Placed]:
     """Report each image on the left that faces another, as it is the one to move."""
     latest: dict[str, Float] = {}
     reported = set()
@@ -216,7 +216,18 @@ def _sandwiches(flow: Flow) -> Iterator[Placed]:
             reported.add(left)
             other = right.image.file if right.image else "the infobox"
             advice = f"Text is likely squeezed between this and {other}. Consider moving one."
-            yield left.image, Finding.of("sandwich", advice)
+            fix = _to_the_right(page, flow, left, right)
+            yield left.image, Finding.of("sandwich", advice, fix)
+
+
+def _to_the_right(page: Page, flow: Flow, left: Float, right: Float) -> Fix | None:
+    """Put both on one side. Where they would then run past the section, an editor must judge."""
+    if not (left.image and can_align(left.image)):
+        return None
+    bottom = right.bottom + left.bottom - left.top
+    fits = bottom - flow.section_tops[left.image.section + 1] < SANDWICHED_LINES * LINE_HEIGHT
+    side = page.dialect.keyword("right") if left.image.kind == "inline" else ""
+    return Fix("Move it to the right", options=(("side", side),), is_mechanical=fits)
 
 
 def _stacks(page: Page, flow: Flow) -> Iterator[Placed]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rapidfuzz.distance import OSA
 
-from wiki_assist.review.findings import Finding, Fix
+from wiki_assist.review.findings import Finding, Fix, quoted
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.options import (
     GROUPS,
@@ -88,7 +88,7 @@ def _hidden_caption(page: Page, image: ImageSlot) -> Iterator[Finding]:
     if was_a_caption and not _is_mistyped(page, text.text):
         words = plain_text(_source(page, text)[:MAX_FIELD_CHARACTERS], page.dialect)
         fix = Fix("Show the caption", options=(("frame", page.dialect.keyword("thumbnail")),))
-        advice = f"Without a frame, readers do not see “{_shortened(words)}”."
+        advice = f"Without a frame, readers do not see {quoted(words)}."
         yield Finding.of("hidden-caption", advice, fix)
 
 
@@ -98,11 +98,11 @@ def _stray_option(page: Page, image: ImageSlot) -> Iterator[Finding]:
     if (caption := _caption_option(image)) and has_option_for_caption(page, image):
         worded = [stray for stray in strays if not _is_mistyped(page, stray.text)]
         texts["caption"] = _source(page, worded[-1]) if worded else ""
-        advice = f"“{_shortened(caption.text)}” is no option, so the wiki takes it for the caption."
+        advice = f"{quoted(caption.text)} is no option, so the wiki takes it for the caption."
         strays = [caption, *(stray for stray in strays if stray not in worded[-1:])]
     elif strays:
         words = plain_text(_source(page, strays[0])[:MAX_FIELD_CHARACTERS], page.dialect)
-        advice = f"The wiki ignores “{_shortened(words)}”, which is neither option nor caption."
+        advice = f"The wiki ignores {quoted(words)}, which is neither option nor caption."
     else:
         return
     options: dict[OptionGroup, str] = {"stray": ""}
@@ -155,7 +155,3 @@ def _caption_option(image: ImageSlot) -> Option | None:
 def _source(page: Page, option: Option) -> str:
     span = page.markup.trimmed(option)
     return page.wikitext[span.start : span.end]
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= 60 else f"{text[:60]}…"

@@ -1,17 +1,17 @@
 """Reviews each image of an article."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from wiki_assist.review.alt_text import alt_findings
 from wiki_assist.review.caption_style import caption_findings
-from wiki_assist.review.conflicts import conflict_findings
 from wiki_assist.review.findings import MISSING_FILE, Finding, for_wiki
 from wiki_assist.review.layout import layout_findings
 from wiki_assist.review.licences import file_findings
 from wiki_assist.review.link_options import has_option_for_caption, option_findings
 from wiki_assist.review.names import ArticleNames
+from wiki_assist.review.sources import conflict_findings
 from wiki_assist.wiki.article import Article
 from wiki_assist.wikitext.edits import FieldEdit, written_value
 from wiki_assist.wikitext.page import Page
@@ -21,6 +21,12 @@ _NOT_IN_ENGLISH = (
     "This wiki is not in English, so English Wikipedia's style rules are not checked. "
     "Missing captions and alt text, broken options and licences still are."
 )
+NOT_COMPARED = (
+    "Captions and alt text were not compared with their sources and pictures, "
+    "which needs the models."
+)
+Texts = tuple[str, str, str]
+"""An image's file, caption and alt text: all that the models' findings depend on."""
 
 
 @dataclass(frozen=True)
@@ -31,10 +37,21 @@ class ImageReview:
     """Links and italics that the caption could take from the article. They are no faults."""
     fixed: tuple[Finding, ...] = ()
     """The findings that a pending edit has mended."""
+    is_compared: bool = False
+    """Whether the models have compared its texts with their sources and its picture."""
 
 
-def review_article(article: Article) -> list[ImageReview]:
-    """List each image with its findings. A shared caption's go to the first of its images."""
+def texts_of(page: Page, image: ImageSlot) -> Texts:
+    return image.file, page.source(image.caption_field), image.alt or ""
+
+
+def review_article(
+    article: Article, compared: Mapping[Texts, Sequence[Finding]] | None = None
+) -> list[ImageReview]:
+    """List each image with its findings. A shared caption's go to the first of its images.
+
+    `compared` has the `source_findings` of the images that the models have read.
+    """
     page = article.page
     names = ArticleNames(page, article.title)
     layout = defaultdict(list)
@@ -43,7 +60,8 @@ def review_article(article: Article) -> list[ImageReview]:
     reviews = []
     read_captions = set()
     for image in page.images:
-        findings = list(file_findings(article, image))
+        by_models = (compared or {}).get(texts_of(page, image))
+        findings = [*file_findings(article, image), *(by_models or ())]
         offers: list[Finding] = []
         if not any(finding.code == MISSING_FILE for finding in findings):
             if image.caption_field not in read_captions:
@@ -52,15 +70,16 @@ def review_article(article: Article) -> list[ImageReview]:
             read_captions.add(image.caption_field)
             findings += option_findings(page, image, article.file_of(image))
             findings += [*layout[image.index], *alt_findings(image)]
-        reviews.append(
-            ImageReview(image, _final(findings, page, image), _final(offers, page, image))
-        )
+        kept, offered = _final(findings, page, image), _final(offers, page, image)
+        reviews.append(ImageReview(image, kept, offered, is_compared=by_models is not None))
     return reviews
 
 
-def review_notice(article: Article) -> str:
-    """Say which rules are left out on this wiki; nothing, if none is."""
-    return "" if article.page.dialect.is_english else _NOT_IN_ENGLISH
+def review_notice(article: Article, reviews: Sequence[ImageReview] = ()) -> str:
+    """Say which rules are left out on this wiki, or of these reviews; nothing, if none is."""
+    if not article.page.dialect.is_english:
+        return _NOT_IN_ENGLISH
+    return "" if all(review.is_compared for review in reviews) else NOT_COMPARED
 
 
 def _about_caption(article: Article, image: ImageSlot, names: ArticleNames) -> Iterator[Finding]:

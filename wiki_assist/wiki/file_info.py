@@ -12,6 +12,7 @@ from wiki_assist.text.html import html_to_text
 from wiki_assist.wiki.address import is_wikimedia
 from wiki_assist.wiki.entities import Item
 from wiki_assist.wiki.replies import PageReply, showable
+from wiki_assist.wikitext.markup import Markup
 
 _TEXT_FIELDS = {
     "author": "Artist",
@@ -42,6 +43,21 @@ _SINCE = re.compile(
     r"(?i)(?<!not )\b(?:after|since|post|nach|après)\b|\bnot (?:before|earlier)|or later"
 )
 _ROUGH_YEARS = 10
+_TAG = re.compile(
+    r"(?i)(?:\{\{|\|(?:\w{1,9}=)?) *((?:PD|CC0?|GFDL|L?GPL|OGL|Licensed|(?:No)?FoP|Copyrighted|"
+    r"Non-free|Flickr-no|Bundesarchiv|AI)[-_][\w .,+-]{1,60}|CC0|GFDL|Self|FAL|Attribution|FoP|"
+    r"Non-free [\w ]{1,60}|Permission ?(?:Ticket|OTRS)|Delete|Copyvio|No \w+ since)\s*(?=[|}])"
+)
+_NON_FREE = re.compile(r"(?i)non-?free|fair[ -]use")
+_DELETION = re.compile(
+    r"(?i)deletion request|(?:for|speedy|proposed) deletion|copyright violation|for discussion|"
+    r"media (?:without a (?:source|license)|missing permission)|^(?:delete|copyvio|no \w+ since)$"
+)
+_GENERATED = re.compile(
+    r"(?i)\bAI[- ](?:generated|art\b|upscal\w*)|(?:generated|created|made) (?:by|with|using) "
+    r"(?:AI\b|artificial intelligence|ChatGPT|GPT|Gemini|Grok|Flux|Adobe Firefly)|PD[- ]algorithm|"
+    r"\bMidjourney|\bDALL[-· ]?E\b|\bStable Diffusion"
+)
 _MAX_CHARACTERS = 50_000
 _MAX_LANGUAGES = 12
 THUMBNAIL_WIDTH = 330
@@ -95,6 +111,28 @@ class FileInfo:
     """On the wiki's bad image list, so that it shows as a bare link."""
     is_partial: bool = False
     """The wiki was too slow to read the page, so its empty texts say nothing."""
+    tags: tuple[str, ...] = ()
+    """The licence templates that its page calls. Only an article's own files have them."""
+
+    @property
+    def marks(self) -> list[str]:
+        """Its tags and categories. Commons files each licence template under a category too."""
+        return [*self.tags, *filter(None, self.categories.split("|"))]
+
+    @property
+    def is_non_free(self) -> bool:
+        return self.non_free or any(map(_NON_FREE.search, [self.licence, *self.marks]))
+
+    @property
+    def deletion(self) -> str:
+        """The reason that it is up for deletion, or the mark that says so; else empty."""
+        return self.deletion_reason or next(filter(_DELETION.search, self.marks), "")
+
+    @property
+    def generated_by(self) -> str:
+        """The words of its page that show it to be made by an AI; else empty."""
+        page = "|".join([*self.marks, self.licence, self.author, self.description, self.name])
+        return found[0] if (found := _GENERATED.search(page)) else ""
 
     @property
     def large_url(self) -> str:
@@ -191,6 +229,12 @@ def with_rendered_page(file: FileInfo, markup: str) -> FileInfo:
     found["date"] = _date_taken(found.get("date", file.date))
     marks = (mark.get_text().strip() for mark in soup.select(".licensetpl_nonfree"))
     return replace(file, non_free=file.non_free or "true" in marks, **found)
+
+
+def licence_tags(wikitext: str) -> tuple[str, ...]:
+    """List a file page's licence templates, also those that another takes as an argument."""
+    found = _TAG.findall(Markup(wikitext[:_MAX_CHARACTERS]).masked)
+    return tuple(dict.fromkeys(tag.replace("_", " ").strip() for tag in found))
 
 
 def _translations(metadata: dict[str, Any], key: str, language: str) -> tuple[LanguageText, ...]:

@@ -1,21 +1,23 @@
 """Fetches the pages of up to fifty files, so that one odd or slow file spoils no other."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from wiki_assist.errors import WikiError
+from wiki_assist.errors import InputError, WikiError
 from wiki_assist.wiki.file_info import (
     METADATA_KEYS,
     THUMBNAIL_WIDTH,
     FileInfo,
     from_reply,
+    licence_tags,
     never_the_original,
     with_rendered_page,
 )
-from wiki_assist.wiki.rendering import render_each
 from wiki_assist.wiki.replies import PageReply
-from wiki_assist.wiki.site import Wiki
+from wiki_assist.wiki.site import WIKITEXT, Wiki
+from wiki_assist.wiki.templates import render_each
 from wiki_assist.wiki.titles import TITLES_PER_CALL, file_titles, in_groups
 from wiki_assist.wiki.transport import RefusedError, SlowError
 
@@ -42,6 +44,22 @@ def fetch_file_pages(wiki: Wiki, names: Sequence[str]) -> dict[str, FileInfo]:
             raise
         files = _piecemeal(wiki, names, TITLES_PER_CALL)
     return _with_rendered_pages(wiki, files)
+
+
+def fetch_tags(
+    wiki: Wiki, files: Mapping[str, FileInfo], names: Sequence[str]
+) -> dict[str, tuple[str, ...]]:
+    """Read the licence templates of some of `files`. What cannot be had now is left out."""
+    tags = {}
+    for is_shared, address in ((True, wiki.shared_repository), (False, wiki.address)):
+        titles = [files[name].name for name in names if files[name].shared == is_shared]
+        if address and titles:
+            # An InputError is a page that nests its templates too deeply.
+            with suppress(WikiError, InputError), wiki.optional():
+                asked = {"titles": file_titles(titles), "prop": "revisions", **WIKITEXT}
+                for page in next(wiki.query_at(address, **asked)).pages:
+                    tags[page.name] = licence_tags(page.wikitext)
+    return {name: tags[files[name].name] for name in names if files[name].name in tags}
 
 
 def bad_files(wiki: Wiki, names: Sequence[str], title: str) -> set[str]:

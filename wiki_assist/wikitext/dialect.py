@@ -2,39 +2,17 @@
 
 import html
 import re
+import tomllib
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-_ENGLISH_OPTIONS = {
-    "thumbnail": ("thumb", "thumbnail"),
-    "manualthumb": ("thumbnail=$1", "thumb=$1"),
-    "framed": ("frame", "framed", "enframed"),
-    "frameless": ("frameless",),
-    "border": ("border",),
-    "left": ("left",),
-    "right": ("right",),
-    "center": ("center", "centre"),
-    "none": ("none",),
-    "width": ("$1px",),
-    "upright": ("upright", "upright=$1", "upright $1"),
-    "alt": ("alt=$1",),
-    "link": ("link=$1",),
-    "class": ("class=$1",),
-    "lang": ("lang=$1",),
-    "page": ("page=$1", "page $1"),
-    "baseline": ("baseline",),
-    "sub": ("sub",),
-    "super": ("super", "sup"),
-    "top": ("top",),
-    "text_top": ("text-top",),
-    "middle": ("middle",),
-    "bottom": ("bottom",),
-    "text_bottom": ("text-bottom",),
-}
+NAMES = tomllib.loads(Path(__file__).with_name("names.toml").read_text("utf-8"))
+_ENGLISH_OPTIONS = {name: tuple(aliases) for name, aliases in NAMES["options"].items()}
 # With any other value, the text is a caption: "upright piano in the hall".
 _VALID_VALUES = {
     "upright": re.compile(r"\s*(?:[+-]?(?:\d+\.?\d*|\.\d+))?\s*"),

@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass, replace
 
+from wiki_assist.wikitext.dialect import NAMES
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.template_fields import Name, TemplateData, documented_names
 from wiki_assist.wikitext.template_images import INFOBOX
 from wiki_assist.wikitext.template_parameters import Parameter, TemplateCall
 
 _PICTURE_WORDS = frozenset("image img photo picture skyline cover screenshot".split())
+_BUILT_IN = {box: names.split() for names, boxes in NAMES["infoboxes"].items() for box in boxes}
 
 
 @dataclass(frozen=True)
@@ -19,27 +21,6 @@ class InfoboxNames:
     image: str
     caption: str = ""
     alt: str = ""
-
-
-_PLAIN, _PREFIXED = ("image", "caption", "alt"), ("image", "image_caption", "image_alt")
-_BUILT_IN = {
-    **{
-        f"infobox {kind}": _PLAIN
-        for kind in (
-            "person|officeholder|writer|scientist|artist|musical artist|football biography|"
-            "sportsperson|military person|philosopher|book|film|video game|event|organization|"
-            "military conflict|food|lighthouse|bridge|station|school|museum|body of water|nrhp"
-        ).split("|")
-    },
-    **dict.fromkeys(
-        ["taxobox", "speciesbox", "automatic taxobox", "subspeciesbox", "virusbox"], _PREFIXED
-    ),
-    **dict.fromkeys(["infobox company", "infobox river"], _PREFIXED),
-    "infobox settlement": ("image_skyline", "image_caption", "image_alt"),
-    "infobox mountain": ("photo", "photo_caption", "photo_alt"),
-    "infobox album": ("cover", "caption", "alt"),
-    "infobox uk place": ("static_image_name", "static_image_caption", "static_image_alt"),
-}
 
 
 def lead_infobox(page: Page) -> TemplateCall | None:

@@ -49,6 +49,13 @@ def linked_titles(page: Page, section: Section) -> list[str]:
     return list(dict.fromkeys(filter(None, titles)))
 
 
+def titles_to_link(page: Page, section: Section, typed: str) -> list[str]:
+    """List the page's links that have a word beginning as `typed` does, the section's first."""
+    titles = dict.fromkeys([*linked_titles(page, section), *link_targets(page).values()])
+    found = [title for title in titles if f" {typed.casefold()}" in f" {title.casefold()}"]
+    return sorted(found, key=lambda title: not title.casefold().startswith(typed.casefold()))
+
+
 def linked(text: str, names: Iterable[tuple[int, int]], targets: dict[str, str]) -> str:
     """`text` as wikitext, with each of the spans `names` linked once, if it has a target."""
     pieces, position, used = [], 0, set()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import regex
 
-from wiki_assist.wikitext.file_links import ADDS_THUMB
+from wiki_assist.wikitext.images import ADDS_THUMB
 from wiki_assist.wikitext.infobox import comments_in
 from wiki_assist.wikitext.markup import COMMENT, Markup, Span
 from wiki_assist.wikitext.page import Page

@@ -10,7 +10,7 @@ import mwparserfromhell
 from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
-from wiki_assist.wikitext.dialect import ENGLISH, Dialect
+from wiki_assist.wikitext.dialect import ENGLISH, NAMES, Dialect
 from wiki_assist.wikitext.markup import Markup
 from wiki_assist.wikitext.template_parameters import TemplateCall
 
@@ -28,29 +28,8 @@ _SEPARATOR = "\x7f"  # keeps what stood on either side of a removed tag from joi
 _MAX_OPEN_MARKS = 30
 Arguments = dict[str, str]
 
-_SYMBOLS = {
-    **{"!": "|", "=": "=", "'": "'", "'s": "'s", "' \"": "'\"", '-"': '"', "`": "'", "·": " · "},
-    **dict.fromkeys(["nbsp", "spaces", "space", "thinsp", "break", "br", "-", "clear"], " "),
-    **dict.fromkeys(["snd", "spnd", "spaced ndash", "spaced en dash", "dash"], " – "),
-    **dict.fromkeys(["ndash", "endash", "en dash", "--"], "–"),
-    **dict.fromkeys(["mdash", "emdash", "em dash"], "—"),
-}
-_FIRST_ARGUMENT = frozenset(
-    "nowrap|nobr|small|smaller|big|larger|center|centre|em|strong|var|mvar|math|abbr|tooltip|sic|"
-    "nobold|noitalic|smallcaps|sc|vanchor|ill|interlanguage link|ill2|nihongo|quote|blockquote|"
-    "quotation|cquote|flag|flagu|flagcountry|nts|nowraplinks|not a typo|proper name|ipa|sup|sub|"
-    "code|longitem|cn span|citation needed span|tlit|linktext|keypress|pi".split("|")
-)
-_LAST_ARGUMENT = frozenset(
-    "lang|langx|transl|transliteration|color|colour|font color|fontcolor|resize|sort|script|"
-    "legend|legend2|legend-line|legend inline|legend striped|align".split("|")
-)
-_LISTS = frozenset(["hlist", "ubl", "ublist", "unbulleted list", "plainlist", "flatlist"])
-_SHIPS = frozenset(["uss", "hms", "hmas", "hmcs", "sms", "ss", "rms", "mv", "usns"])
-_DATES = frozenset(
-    "birth date|birth date and age|death date|death date and age|start date|start date and age|"
-    "end date|dts|date".split("|")
-)
+_SYMBOLS: dict[str, str] = {n: text for text, names in NAMES["symbols"].items() for n in names}
+_SHOWS = {name: kind for kind, names in NAMES["shows"].items() for name in names}
 # Notes, maintenance tags, icons, swatches and layout: they add no word to a caption.
 _WORDLESS = re.compile(
     r"(?:sfn|snf|harv|efn|refn|ref |note |cite |cref|#tag:ref|colou?r ?(?:box|sample|swatch)|"
@@ -62,8 +41,7 @@ _WORDLESS = re.compile(
 _SETTING = re.compile(
     r"(?i)#[\da-f]{3,8}|[\d.]+ ?(?:px|em|%)|left|right|center|yes|no|on|off|.*\.(?:svg|png|jpe?g)"
 )
-_RANGE_WORDS = {"to": " to ", "and": " and ", "or": " or ", "by": " by ", "x": " × ", "-": "–"}
-_RANGE_WORDS |= {"–": "–", "×": " × ", "to(-)": " to ", "and(-)": " and ", "+/-": " ± "}
+_RANGE_WORDS: dict[str, str] = NAMES["ranges"]
 
 
 @lru_cache(maxsize=8192)  # an edited page has the same captions, but for a few
@@ -225,15 +203,16 @@ def template_words(name: str, read_arguments: Callable[[], Arguments], guess: bo
 
 
 def _renderer(name: str) -> Callable[[list[str]], str] | None:
-    if name in _FIRST_ARGUMENT or name.startswith("lang-"):
+    shows = _SHOWS.get(name)
+    if shows == "first_argument" or name.startswith("lang-"):
         return lambda values: values[0]
-    if name in _LAST_ARGUMENT:
+    if shows == "last_argument":
         return lambda values: f" {values[-1]} " if name.startswith("legend") else values[-1]
-    if name in _LISTS:
+    if shows == "list":
         return ", ".join
-    if name in _SHIPS:
+    if shows == "ship":
         return lambda values: f"{name.upper()} {values[0]}"
-    return _date if name in _DATES else _OTHERS.get(name)
+    return _date if shows == "date" else _OTHERS.get(name)
 
 
 def _own_words(values: list[str]) -> str:

@@ -1,12 +1,16 @@
-"""Keeps named references whole when an edit drops the place that defined or used them."""
+"""A page's references: finding those to cite again, and keeping named ones whole in an edit."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from wiki_assist.errors import InputError
+from wiki_assist.text.sentences import split_sentences
 from wiki_assist.wikitext.markup import Markup, Span
 from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.plain_text import plain_text, prose
+from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.splices import Splice, Spliced
 from wiki_assist.wikitext.template_parameters import TemplateCall
 
@@ -14,6 +18,11 @@ _ATTRIBUTE = re.compile(r"""(?i)\b(name|group)\s*=\s*(?:"([^"]*)|'([^']*)|(\S+))
 _TAGS_WITH_REFERENCES = ("gallery", "poem", "imagemap", "references")
 _LISTS = ("reflist", "notelist", "references")
 _DEFINING_TEMPLATES = ("refn", "efn")
+_NAMING_PARAMETERS = "last last1 author author1 1 2 year date title page p pages pp".split()
+_FOOTNOTE_TEMPLATES = ("sfn", "sfnp", "sfnm", "r")
+# Each reference stands in the prose as one character of a private-use plane.
+_FIRST_MARK = 0xF0000
+_MARK = "[\U000f0000-\U000ffffd]"
 
 
 @dataclass(frozen=True)
@@ -106,3 +115,91 @@ def _unused(references: list[Reference]) -> set[tuple[str, str]]:
     # By name alone: a list can give its definitions their group.
     used = {reference.name for reference in references if not reference.listed}
     return {r.key for r in references if r.listed and r.name not in used}
+
+
+@dataclass(frozen=True)
+class Cited:
+    wikitext: str
+    """What cites the same sources again. It is empty if the paragraph cites none after it."""
+    is_later: bool = False
+    """Whether the sentence has none of its own, so that these are the paragraph's next."""
+
+
+@dataclass(frozen=True)
+class Footnote:
+    wikitext: str
+    """What cites it again."""
+    source: str
+    """Its author, date and title, or its own words."""
+    sentence: str
+    """The first that the section cites it for."""
+
+
+@lru_cache(maxsize=16)
+def footnotes_of(page: Page, section: Section) -> list[Footnote]:
+    """List each reference of a section's prose once."""
+    marked, references = _marked_prose(page, section)
+    named = named_references(page.markup)
+    bodies = {r.name: page.wikitext[r.start : r.end] for r in named if r.defines}
+    footnotes: dict[str, Footnote] = {}
+    for mark in re.finditer(_MARK, marked):
+        if (again := references.get(mark[0])) and again not in footnotes:
+            before = re.sub(_MARK, "", marked[max(0, mark.start() - 600) : mark.start()])
+            names = (use.name for use in named_references(Markup(again)))
+            source = _source_of(bodies.get(next(names, ""), again), page)
+            footnotes[again] = Footnote(again, source, "".join(split_sentences(before)[-1:]))
+    return list(footnotes.values())
+
+
+def _source_of(reference: str, page: Page) -> str:
+    markup = Markup(re.sub(r"(?i)</?ref\b[^<>]*>", "", reference))
+    if template := next((node for node in markup.nodes if node.kind == "template"), None):
+        given = TemplateCall(markup, template).parameters
+        words = ", ".join(given[n].text for n in _NAMING_PARAMETERS if n in given and given[n].text)
+        return plain_text(words, page.dialect) or reference
+    return plain_text(markup.text, page.dialect) or reference
+
+
+def references_for(page: Page, sentence: str) -> Cited | None:
+    """Find a sentence of the page's prose, and give its references. None if it is not there."""
+    letters = "".join(sentence.split())
+    for section in page.sections if letters else ():
+        if letters not in "".join(page.own_prose(section).split()):
+            continue
+        marked, references = _marked_prose(page, section)
+        pattern = rf"(?:\s|{_MARK})*".join(map(re.escape, letters)) + rf"(?: ?{_MARK})*"
+        if not (found := re.search(pattern, marked)):
+            continue
+        own = re.findall(_MARK, found[0])
+        later = re.search(rf"(?:{_MARK} ?)+", marked[found.end() :].partition("\n")[0])
+        marks = own or re.findall(_MARK, later[0] if later else "")
+        cited = dict.fromkeys(references.get(mark, "") for mark in marks)
+        return Cited("".join(cited), is_later=bool(marks and not own))
+    return None
+
+
+def _marked_prose(page: Page, section: Section) -> tuple[str, dict[str, str]]:
+    pieces: list[str] = []
+    references, position = {}, section.body_start
+    for span, again in sorted(_footnotes(page), key=lambda footnote: footnote[0].start):
+        if position <= span.start and span.end <= section.end:
+            references[mark := chr(_FIRST_MARK + len(pieces))] = again
+            pieces.append(page.wikitext[position : span.start] + mark)
+            position = span.end
+    text = "".join(pieces) + page.wikitext[position : section.end]
+    return prose(text, page.dialect), references
+
+
+def _footnotes(page: Page) -> list[tuple[Span, str]]:
+    """List each reference with the wikitext that repeats it. One in a group is only a note."""
+    text, markup, found = page.wikitext, page.markup, []
+    for tag in markup.tags:
+        opening = text[tag.start : tag.body.start].rstrip("/> ")
+        if tag.name == "ref" and not re.search(r"(?i)\bgroup\s*=", opening):
+            is_named = re.search(r"(?i)\bname\s*=", opening)
+            again = f"{opening} />" if is_named else text[tag.start : tag.end]
+            found.append((Span(tag.start, tag.end), again))
+    for node in markup.nodes:
+        if node.kind == "template" and markup.bare(node.parts()[0]).lower() in _FOOTNOTE_TEMPLATES:
+            found.append((Span(node.start, node.end), text[node.start : node.end]))
+    return found

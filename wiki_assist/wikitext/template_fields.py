@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from wiki_assist.wikitext.dialect import Dialect
+from wiki_assist.wikitext.dialect import NAMES, Dialect
 from wiki_assist.wikitext.slots import FieldName
 from wiki_assist.wikitext.template_parameters import Parameter, TemplateCall
 
@@ -24,19 +24,7 @@ _GENERIC = frozenset(
     "image img file name filename photo picture pic skyline cover screenshot text main".split()
 )
 _SYNONYMS = {"coa": "coat", "arms": "coat", "of": "coat", "sig": "signature"}
-_LOCAL_WORDS = {
-    "image": "bild bildname imagen immagine imagem afbeelding foto zdjęcie grafika изображение "
-    "изображения зображення фото 画像 תמונה",
-    "caption": "unterschrift untertitel légende legende pie leyenda didascalia legenda "
-    "onderschrift bijschrift подпись підпис 見出し キャプション כיתוב",
-    "description": "beschreibung descripción descrizione opis описание опис 説明",
-    "alt": "alternativtext alternative",
-    "map": "karte lageplan carte mapa mappa карта карте карты 位置図 地図",
-    "flag": "flagge drapeau bandera bandiera флаг прапор 国旗 市旗",
-    "coat": "wappen blason escudo stemma герб герба",
-    "logo": "логотип ロゴ",
-    "": "de du del к の",
-}
+_LOCAL_WORDS: dict[str, str] = NAMES["local_words"]
 _IN_ENGLISH = {word: english for english, words in _LOCAL_WORDS.items() for word in words.split()}
 _COMPOUND = re.compile(
     r"(image(?=[a-z])(?!ns?\b|n[\d_]|m\b)|[a-z](?=caption|beschreibung|unterschrift)|"
@@ -46,13 +34,7 @@ MONTAGES = frozenset(["photomontage", "photo montage"])
 MULTIPLE_IMAGES = frozenset(
     ["multiple image", "multiple images", "multi image", "multipleimage", "mim", "image array"]
 )
-# The usual caption parameter, by the image's parameter or by the wiki's language and that.
-_LOCAL_CAPTIONS = {
-    "Bild": "Bildbeschreibung",
-    "imagen": "pie de imagen",
-    "画像": "画像の説明",
-    "fr:image": "légende",
-}
+_LOCAL_CAPTIONS: dict[str, str] = NAMES["local_captions"]
 # Templates that do not call the first image's fields `caption` and `alt`.
 _IMAGE_PREFIXED = re.compile(
     r"(automatic )?taxobox|\w*speciesbox|virusbox|infobox (company|settlement|city|aircraft.*)"
@@ -172,10 +154,8 @@ class Pairing:
                 key for key, name in self._documented.items() if (name.role, name.place) == wanted
             )
             return next(((key, "") for key in names if key not in self._call.parameters), None)
-        language = self._dialect.language
-        if local := _LOCAL_CAPTIONS.get(image.name) or _LOCAL_CAPTIONS.get(
-            f"{language}:{image.name}"
-        ):
+        in_language = f"{self._dialect.language}:{image.name}"
+        if local := _LOCAL_CAPTIONS.get(image.name) or _LOCAL_CAPTIONS.get(in_language):
             return (local, _UNSURE) if role == "caption" else None
         in_english = self._dialect.is_english and not is_local(image.name)
         if in_english or self._call.name in MULTIPLE_IMAGES | MONTAGES:

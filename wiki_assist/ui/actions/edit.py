@@ -1,4 +1,4 @@
-"""Accepting and undoing changes, and handing the edit to the wiki's diff or its edit box."""
+"""Writing, accepting and undoing changes, and handing the edit to the wiki."""
 
 from contextlib import suppress
 from dataclasses import asdict
@@ -10,8 +10,11 @@ from wiki_assist.errors import AssistError, InputError
 from wiki_assist.ui.actions import images, opening
 from wiki_assist.ui.tab import Press, Tab
 from wiki_assist.wiki.handoff import diff_form
+from wiki_assist.wikitext.links import titles_to_link
+from wiki_assist.wikitext.references import footnotes_of
 from wiki_assist.wikitext.slots import FIELD_NAMES
 
+OFFERED_LINKS = 5
 CHECKED_ON_RETURN = 3
 """How many of the worklist's handed-off articles are fetched when the editor comes back."""
 
@@ -34,6 +37,40 @@ def accept(tab: Tab, press: Press) -> None:
         tab.say("done", f"{done} Your edit is ready. {then}")
     else:
         tab.say("info", "That was the last image here, and nothing has changed.")
+
+
+def cite_again(tab: Tab, press: Press) -> None:
+    """Put one of the section's references at the end of the caption."""
+    image = tab.desk.image
+    footnotes = footnotes_of(image.page, image.page.sections[image.section])
+    again = footnotes[press.number(len(footnotes))].wikitext
+    if not (text := image.text("caption").rstrip()):
+        raise InputError("Write the caption first. The reference goes at its end.")
+    if again not in text:
+        image.type("caption", text + again, why="")
+    tab.orders["focus"] = "caption"
+
+
+def complete_link(tab: Tab, press: Press) -> None:
+    """Offer titles for what follows "[[": the article's own links at once, and then the wiki's."""
+    desk, typed, wiki = tab.desk, " ".join(press.value.split()), tab.site.wiki
+    section = desk.article.sections[desk.section]
+    own = titles_to_link(desk.article.page, section, typed)[:OFFERED_LINKS]
+
+    def offer(on_the_wiki: dict[str, bool]) -> None:
+        titles = list(dict.fromkeys([*own, *on_the_wiki]))[: OFFERED_LINKS + 2]
+        ambiguous = [title for title, is_ambiguous in on_the_wiki.items() if is_ambiguous]
+        offered = {"titles": titles, "own": own, "ambiguous": ambiguous}
+        tab.orders["links"] = {"typed": press.value, **offered}
+
+    def ask() -> dict[str, bool]:
+        with suppress(AssistError):
+            return wiki.titles_to_link(typed)
+        return {}
+
+    offer({})
+    if 1 < len(typed) < 100 and not (tab.task and tab.task.label):
+        tab.begin("", ask, offer)
 
 
 def discard(tab: Tab, press: Press) -> None:
@@ -89,7 +126,9 @@ def hand_off(tab: Tab, press: Press) -> None:
             tab.message = tab.message or ("info", "There is nothing to review: your edit is empty.")
             return
         summary = assistant.summary(resolution)
-        form = diff_form(assistant.wiki, desk.article, resolution.wikitext, summary, press["host"])
+        form = diff_form(
+            assistant.site.wiki, desk.article, resolution.wikitext, summary, press["host"]
+        )
         desk.session.note_sent()
         tab.worklists.mark(desk.article.title, "handed off")
         tab.orders["hand_off"] = asdict(form)
@@ -112,7 +151,7 @@ def come_back(tab: Tab, press: Press) -> None:
     def fetch_all() -> list[opening.Fetched]:
         fetched = []
         for title in titles:
-            with suppress(AssistError), assistant.wiki.optional():
+            with suppress(AssistError), assistant.site.wiki.optional():
                 wanted = desk.article if title == own else title
                 fetched.append(opening.fetch(assistant, tab.store, wanted))
         return fetched
@@ -188,6 +227,8 @@ def _show_step(tab: Tab, verb: str, step: Step) -> None:
 
 ACTIONS = {
     "accept": accept,
+    "cite-again": cite_again,
+    "type-link": complete_link,
     "discard": discard,
     "undo": undo,
     "redo": redo,

@@ -17,6 +17,7 @@ const form = {
       field.disabled = !state.fields[name].stamp;
       if (field.value !== text) this.fill(field, text, !isAnother);
     }
+    links.show(state?.links, isAnother);
     return isAnother;
   },
 
@@ -36,6 +37,7 @@ const form = {
     const key = this.keyOf(field.name);
     const { stamp, text: was } = this.state.fields[field.name];
     outbox.put(key, { stamp, was, ...outbox.entries.get(key), text: field.value.toWellFormed() });
+    if (field.name === "caption") links.follow();
     clearTimeout(this.pause);
     this.pause = setTimeout(() => connection.refresh(), field.name === "words" ? 700 : 120);
   },

@@ -10,6 +10,7 @@ from wiki_assist.ui.uploads import UPLOAD_WIZARD, name_on_the_wiki, upload_advic
 from wiki_assist.ui.views.rendering import Screen, render
 from wiki_assist.wikitext.escaping import file_link
 from wiki_assist.wikitext.options import can_align, can_resize, options_in, side_of, upright_of
+from wiki_assist.wikitext.references import footnotes_of
 from wiki_assist.wikitext.removal import can_move, can_remove
 from wiki_assist.wikitext.slots import FIELD_NAMES, FieldName
 
@@ -23,7 +24,11 @@ def draw(screen: Screen, tab: Tab, statuses: list[ImageStatus]) -> None:
     file = desk.file_of(image)
     status = next((status for status in statuses if status.image.key == desk.key), None)
     screen.modes["panel"] = "removed" if image.is_removed else "form"
-    screen.form = {"key": tab.picture_key, "fields": _fields(image)}
+    screen.form = {
+        "key": tab.picture_key,
+        "fields": _fields(image),
+        "links": tab.orders.get("links"),
+    }
     section = desk.article.sections[image.section]
     screen.draw("subject", "panel.subject", file, section, offers.passages)
     screen.draw("zoom", "dialogs.zoom", file)
@@ -32,7 +37,10 @@ def draw(screen: Screen, tab: Tab, statuses: list[ImageStatus]) -> None:
     screen.regions["findings"] = _placement(desk, image) + render("panel.findings", status, alike)
     if image.is_removed:
         return
-    screen.draw("checks", "panel.checks", offers.checked, image.losses, _notes(desk, "caption"))
+    can_cite = "caption" in image.fields and not desk.shows_upload
+    footnotes = footnotes_of(image.page, section) if can_cite else []
+    notes = _notes(desk, "caption")
+    screen.draw("checks", "panel.checks", offers.checked, image.losses, notes, footnotes)
     is_captioned = tab.filter != "alt" and "caption" in image.fields
     asks_words = is_captioned and tab.uses_model and desk.asks_words_for == desk.key
     screen.modes["words"] = "wanted" if asks_words else ""

@@ -1,0 +1,262 @@
+"""Compares a caption with its file page, its article and its picture.
+
+Editors know more than a file page says, so silence is no conflict. Rules find the few words that
+could be at fault, and a finding needs the model to agree.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+import regex
+from anyascii import anyascii
+from rapidfuzz import fuzz
+
+from wiki_assist.captions.checks.meaning import reason_source, shown_source
+from wiki_assist.captions.service import CaptionService
+from wiki_assist.evidence.checked_words import COMMON_OPENERS
+from wiki_assist.evidence.description import clean_description
+from wiki_assist.evidence.evidence import Evidence, gather_evidence
+from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.evidence.picture import Picture
+from wiki_assist.models.checker import Checker
+from wiki_assist.review.findings import RULES, Finding, quoted
+from wiki_assist.text.fragments import has_sentence, is_fragment
+from wiki_assist.text.lexicon import is_ordinary_word
+from wiki_assist.text.names import find_names
+from wiki_assist.text.sentences import split_sentences
+from wiki_assist.text.words import WORD, YEAR, content_words, stem, stems_of
+from wiki_assist.wiki.article import Article
+from wiki_assist.wiki.file_info import FileInfo, exact_year, year_span
+from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.slots import ImageSlot
+
+MAX_CHARACTERS = 600
+"""The models read no more of a caption or a description."""
+NEW_WORDS = 3
+"""A claim is new with so many words that no source has, or with half of its own."""
+MOST_SOUNDNESS = 0.3
+"""The checker doubts a text whose chance of being sound is lower."""
+# Further apart, one year is likely the subject's and the other the photograph's.
+MAX_YEARS_APART = 30
+_DATED = re.compile(r"(?:\bin|\bon|,|\()\s*(?:\d\d? )?(?:[A-Z][a-z]+ )?(?:\d\d?, )?(\d{4})\)?\.?$")
+_NOT_THE_PICTURES_DATE = re.compile(
+    r"\b(?:(?!pictured|photographed)[a-z]{2,}ed|built|made|won|born|circa)\b|\bc\."
+)
+_TITLES = frozenset(
+    """president king queen prince princess emperor empress pope saint sir dame lord lady general
+    admiral captain colonel major lieutenant senator governor minister bishop archbishop cardinal
+    professor doctor judge justice mayor duke count earl baron father mount lake fort north south
+    east west great royal national secretary chancellor marshal commander chief premier""".split()
+)
+_OPPOSITES = {
+    word: (group, same)
+    for group in RULES["words"]["opposites"]
+    for same in group.split()
+    for word in same.split("/")
+}
+_IS_CITED = re.compile(r"(?i)<ref\b|\{\{ *(?:sfn|harv|efn|refn?\b|r *\||cn\b|citation needed)")
+_ADDED_CLAUSE = re.compile(
+    r"(?<=, )(?:who|whose|which|where|(?:one of )?the(?= \w+est | most )) .*"
+)
+# What lies in the past, a rank, a share or a price cannot be seen in a picture.
+_UNSEEN = re.compile(
+    r"\b(?:was|were|had|won|lost|became|cost|took|led|most|[a-z]{3,}(?:ed|est))\b|[%$£€]|per ?cent"
+)
+_AMOUNT = re.compile(r"(?<![\d.,])(\d[\d.,]{0,9}) ?(?:%|per ?cent)|[$£€](\d(?:[\d.,]{0,9}\d)?)")
+_ABOUT_THE_PICTURE = re.compile(
+    r"(?i)\b(?:photo\w*|pictur\w+|image|map|show\w*|seen|visible|here|this|these|note|left|right|"
+    r"top|bottom|cent(?:re|er)|\w+ground|marked|highlighted|indicat\w+|depict\w+|painted|drawn|reads|wears)\b"
+)
+
+
+def source_findings(
+    article: Article, image: ImageSlot, picture: Picture, models: CaptionService
+) -> list[Finding]:
+    """Have the models read an image's texts. They know English alone."""
+    if not article.page.dialect.is_english or picture.is_missing:
+        return []
+    is_shared = image.caption_field and image.caption_field.shared
+    caption = "" if is_shared else (image.caption or "")[:MAX_CHARACTERS]
+    findings = list(_misfits(caption, (image.alt or "")[:MAX_CHARACTERS], picture, models))
+    if caption and not picture.file.is_partial:
+        evidence = gather_evidence(picture.context(article), picture.passages(article))
+        if not any(conflict_findings(image, picture.file)):
+            findings += _contradiction(caption, evidence, models.checker)
+        if not _IS_CITED.search(article.page.source(image.caption_field)):
+            findings += _unsourced(caption, article.page, evidence, models.checker)
+    return findings
+
+
+def _misfits(caption: str, alt: str, picture: Picture, models: CaptionService) -> Iterator[Finding]:
+    return
+    yield
+
+
+def _contradiction(caption: str, evidence: Evidence, checker: Checker) -> Iterator[Finding]:
+    """Find a word for which the file page has another of its kind, in the same place."""
+    told = "" if evidence.is_foreign else evidence.description[:MAX_CHARACTERS]
+    source = shown_source(evidence, caption)
+    for ours, theirs in rival_words(caption, told, evidence):
+        if checker.judge(source, caption).soundness < MOST_SOUNDNESS:
+            advice = f"The caption says “{ours[0]}”, the file page “{theirs[0]}”: {quoted(told)}."
+            yield Finding.of("contradicted", f"{advice} Check which.")
+            return
+
+
+def rival_words(
+    caption: str, told: str, evidence: Evidence
+) -> Iterator[tuple[regex.Match[str], regex.Match[str]]]:
+    on_the_page = _file_page(evidence)
+    page, own = ({_meaning(word) for word in WORD.findall(text)} for text in (on_the_page, caption))
+    theirs = [slot for slot in _slots(told) if _meaning(slot[0][0]) not in own]
+    for word, kind, beside in _slots(caption):
+        if _meaning(word[0]) in page:
+            continue
+        for rival, rival_kind, rival_beside in theirs:
+            is_respelt = kind == "name" and fuzz.ratio(stem(word[0]), stem(rival[0])) > 60
+            if kind == rival_kind and beside & rival_beside and not is_respelt:
+                yield word, rival
+
+
+def _slots(text: str) -> Iterator[tuple[regex.Match[str], str, set[tuple[int, str]]]]:
+    """Yield each year, number, name and word with opposites, with its kind and its neighbours."""
+    words = list(WORD.finditer(text))
+    stems = ["", *(stem(word[0]) for word in words), ""]
+    for place, word in enumerate(words):
+        beside = {(-1, stems[place]), (1, stems[place + 2])}
+        if opposites := _OPPOSITES.get(word[0].lower()):
+            yield word, opposites[0], beside
+        elif word[0][0].isdigit():
+            yield word, "year" if YEAR.fullmatch(word[0]) else "number", beside
+        elif word[0].istitle() and len(word[0]) > 2 and not is_ordinary_word(word[0]):
+            yield word, "name", beside
+
+
+def _meaning(word: str) -> str:
+    if opposites := _OPPOSITES.get(word.lower()):
+        return str(opposites[1])
+    return re.sub(r"(?<=\d)\D+$", "", stem(word))
+
+
+def _unsourced(caption: str, page: Page, evidence: Evidence, checker: Checker) -> Iterator[Finding]:
+    """Find a claim with words that no source has, which the nearest sentences do not support."""
+    for claim, missing in _new_claims(caption, page, evidence):
+        wanted = set(stems_of(claim))
+        sentences = split_sentences(evidence.text("article", "description"))
+        sentences.sort(key=lambda sentence: -len(wanted.intersection(stems_of(sentence))))
+        shown = evidence.description[:200] or evidence.text("file name")
+        source = reason_source(shown, evidence.text("title"), " ".join(sentences[:2])[:800])
+        if checker.judge(source, claim).soundness < MOST_SOUNDNESS:
+            words = ", ".join(f"“{word}”" for word in missing[:3])
+            advice = f"{quoted(claim)} is not cited, and neither the article nor the file page has"
+            yield Finding.of("unsourced", f"{advice} {words}. Consider citing it.")
+            return
+
+
+def _new_claims(caption: str, page: Page, evidence: Evidence) -> Iterator[tuple[str, list[str]]]:
+    """Yield each statement that a reader cannot check by looking, if enough of it is new."""
+    for part in (part for whole in split_sentences(caption) for part in re.split("[;:] ", whole)):
+        clause = _ADDED_CLAUSE.search(part)
+        claim = part if has_sentence(part) else clause[0] if clause else ""
+        if not _UNSEEN.search(claim) or _ABOUT_THE_PICTURE.search(claim):
+            continue
+        known = _stems_beside_captions(page) | set(stems_of(_file_page(evidence)))
+        words = list(dict.fromkeys(word[0] for word in content_words(claim)))
+        missing = [word for word in words if stem(word) not in known]
+        # A long article has most numbers somewhere, but not as this share or this price.
+        written = f"{page.text} {_file_page(evidence)}"
+        amounts = [m[0] for m in _AMOUNT.finditer(claim) if not _has_amount(written, m[1] or m[2])]
+        if amounts or len(missing) >= min(NEW_WORDS, max(2, len(words) / 2)):
+            yield claim.rstrip("."), list(dict.fromkeys([*amounts, *missing]))
+
+
+@lru_cache(maxsize=4)
+def _stems_beside_captions(page: Page) -> set[str]:
+    """Gather the words of the whole wikitext, since a table or an infobox may hold the fact."""
+    fields = {image.caption_field for image in page.images if image.caption_field}
+    in_captions = Counter(word for field in fields for word in stems_of(page.source(field)))
+    return set(Counter(stems_of(page.wikitext)) - in_captions)
+
+
+def _has_amount(text: str, number: str) -> bool:
+    return any(number in (found[1], found[2]) for found in _AMOUNT.finditer(text))
+
+
+def _file_page(evidence: Evidence) -> str:
+    return "\n".join(passage.text for passage in evidence.passages if passage.is_about_the_picture)
+
+
+def conflict_findings(image: ImageSlot, file: FileInfo) -> Iterator[Finding]:
+    """Compare an image's own caption with its file page, with no model."""
+    if not image.caption or (image.caption_field and image.caption_field.shared):
+        return
+    for code, find in (("year-conflict", conflicting_year), ("name-conflict", conflicting_name)):
+        if pair := find(image.caption, file):
+            yield Finding.of(
+                code, f"The caption says {pair[0]}, the file page {pair[1]}. Check which."
+            )
+
+
+def conflicting_year(caption: str, file: FileInfo) -> tuple[str, str] | None:
+    """Give the year that the caption dates the picture to, and the file page's."""
+    dated = _DATED.search(caption)
+    if not dated or len(YEAR.findall(caption)) != 1 or _NOT_THE_PICTURES_DATE.search(caption):
+        return None
+    if not is_fragment(caption) or dated[1] in f"{file.name} {file.description} {file.facts}":
+        return None
+    date = file.date if year_span(file.date) else exact_year(_subject_text(file))
+    if not (span := year_span(date)):
+        return None
+    apart = max(span[0] - int(dated[1]), int(dated[1]) - span[1])
+    return (dated[1], exact_year(date) or date) if 0 < apart <= MAX_YEARS_APART else None
+
+
+def conflicting_name(caption: str, file: FileInfo) -> tuple[str, str] | None:
+    """Give the name that the caption opens with, and the one that the file page has instead."""
+    opening = _opening_name(re.sub(r"^The ", "", caption))
+    description = clean_description(file.description)
+    if not opening or description.foreign or not description.text:
+        return None
+    page = _plain(f"{file.name} {file.description} {file.facts}")
+    ours = [word for word in opening[0].split() if _is_distinctive(word)]
+    for first, second in pairwise(ours):
+        for name in find_names(description.text):
+            for other, same in pairwise(name[0].split()):
+                # Sharing a start allows for Jim and James, and for another transliteration.
+                rival = _is_distinctive(other) and _plain(other)[0] != _plain(first)[0]
+                unmentioned = _plain(first) not in page and _plain(other) not in _plain(caption)
+                if same == second and rival and unmentioned:
+                    return f"{first} {second}", f"{other} {same}"
+    theirs = _opening_name(description.text)
+    if (
+        theirs
+        and _is_only_a_name(caption, opening[0])
+        and _is_only_a_name(description.text, theirs[0])
+    ):
+        strangers = all(_plain(word)[:4] not in page for word in ours)
+        if len(ours) > 1 and strangers and all(map(_is_distinctive, theirs[0].split())):
+            return opening[0], theirs[0]
+    return None
+
+
+def _opening_name(text: str) -> regex.Match[str] | None:
+    return next((name for name in find_names(text) if not name.start() and " " in name[0]), None)
+
+
+def _is_only_a_name(text: str, name: str) -> bool:
+    return bool(re.match(rf"{re.escape(name)}(?:\.?$|,| \(| in | at )", text))
+
+
+def _is_distinctive(word: str) -> bool:
+    return word.istitle() and len(word) > 2 and word.lower() not in _TITLES | COMMON_OPENERS
+
+
+def _subject_text(file: FileInfo) -> str:
+    return f"{clean_description(file.description).text} {file_name_words(file.name)}"
+
+
+def _plain(text: str) -> str:
+    return anyascii(text).lower()
