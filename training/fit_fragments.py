@@ -1,8 +1,8 @@
 """Learns to tell a sentence from a fragment, from editors' full stops and from articles' prose.
 
-Prose gives sure sentences, as do captions with an "is" or with a participle made finite. A caption's stop is
-only a hint, since many editors give fragments one too: after three passes, the network's own
-opinion and that hint together label each caption.
+Prose gives sure sentences, as do captions with an "is" or with a participle made finite. A
+caption's stop is only a hint, since many editors give fragments one too: after three passes, the
+network's own opinion and that hint together label each caption.
 """
 
 import argparse

@@ -18,8 +18,8 @@ CREDIT = re.compile(
     r"(?i)\b(?:(?:photo|photograph|image|picture) (?:by|taken by(?! an? | the )) (?!\[\[|the \[\[)|"
     r"courtesy(?: of|:)|(?:photo|image|picture) (?:credit|courtesy)|"
     r"uploaded by|CC[- ]BY|(?:used|reproduced) (?:with|by) permission)|©|"
-    r"(?:^|[(\[>']|[.,;–-] |(?<=\d )(?=photo))(?:credits? ?:|photo ?: (?!\[\[|\d)|own work\b|copyright (?:\(c\)|\d{4}))|"
-    r"\(c\) ?(?:19|20)\d\d|\bUser:\w"
+    r"(?:^|[(\[>']|[.,;–-] |(?<=\d )(?=photo))(?:credits? ?:|photo ?: (?!\[\[|\d)|"
+    r"own work\b|copyright (?:\(c\)|\d{4}))|\(c\) ?(?:19|20)\d\d|\bUser:\w"
 )
 _PHOTOGRAPHER = re.compile(r"[,(] ?(?:taken|photographed) by (?!an? |the )")
 _CUT_OFF = re.compile(r"(?:\b(?:a|an|the|of|and|or|with|by|at|in|from)|[,;:(–-])$")
