@@ -50,8 +50,6 @@ from wiki_assist.wikitext.slots import ImageSlot
 AnySection = Section | int | str | None
 """A section, its number or its heading. None is the image's own, else where the article opened."""
 ROWS_AT_ONCE = 32
-IMAGES_AT_ONCE = 16
-"""How far an article's images are fetched ahead of the model."""
 PREPARED_IMAGES = 12
 MAX_SUBJECTS = 8
 
@@ -257,9 +255,8 @@ class Assistant:
         self, article: Article, images: Sequence[AnyImage], section: AnySection = None
     ) -> Generator[Answer | AssistError, None, None]:
         """Yield each image's captions or its error, in order, as they finish."""
-        return self.captions.each(
-            images, lambda image: self.request(article, image, section), IMAGES_AT_ONCE
-        )
+        ahead = 2 * self.captions.backend.batch_size  # on a GPU, a whole article
+        return self.captions.each(images, lambda i: self.request(article, i, section), ahead)
 
     def draft(
         self, article: Article, images: Sequence[ImageSlot]

@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -6,7 +7,7 @@ import torch
 
 from wiki_assist.errors import ModelError
 from wiki_assist.evidence.evidence import gather_evidence
-from wiki_assist.models.beam_search import beam_search, forbid_repeats
+from wiki_assist.models.beam_search import Phrases, beam_search, forbid_repeats
 from wiki_assist.models.manifest import SHIPPED_MODELS, Adapter, Manifest, find_model
 from wiki_assist.models.pytorch.device import use_onednn
 from wiki_assist.models.pytorch.engine import TorchEngine
@@ -58,7 +59,7 @@ def test_padding_and_an_absent_image_change_nothing(tiny, prompter):
         engine.encode([long, short], [np.ones(16, np.float32), None]), [0, 1], [0, 0]
     )
     text_only = tiny.t5(input_ids=torch.tensor([short]), decoder_input_ids=torch.tensor([[0]]))
-    assert together[1] == pytest.approx(
+    assert together[1].numpy() == pytest.approx(
         text_only.logits[0, 0].log_softmax(-1).detach().numpy(), abs=1e-4
     )
 
@@ -81,6 +82,22 @@ def test_a_hopeless_beam_does_not_run_on():
     engine = Certain()
     (found,) = beam_search(engine, [[5]], [None], 2, 40)
     assert ([hypothesis.tokens for hypothesis in found], engine.steps) == ([(0,)], 1)
+
+
+def test_only_a_shortlist_of_scores_leaves_the_device(tiny):
+    copied = []
+
+    class Watched(torch.overrides.TorchFunctionMode):
+        def __torch_function__(self, function, types, args=(), kwargs=None):
+            if function.__name__ in ("cpu", "numpy", "tolist", "__array__"):
+                copied.append(args[0].numel())
+            return function(*args, **kwargs or {})
+
+    engine, name = TorchEngine(tiny, CPU), Phrases((((900, 901),),))
+    with Watched():
+        (found,) = beam_search(engine, [[5, 1]], [None], 2, 6, [forbid_repeats(2)], [name])
+    assert any((900, 901) in pairwise(hypothesis.tokens) for hypothesis in found)
+    assert 0 < max(copied) < 50
 
 
 def test_repeats_can_be_forbidden(tiny):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from wiki_assist.models.pytorch.model import CaptionModel
 
-CPU_BATCH, GPU_BATCH = 8, 32
+CPU_BATCH, GPU_BATCH = 8, 64
 OPEN_CLIP_PREFIX = "open_clip:"
 _GPU_DRIVER_PROGRAMS = ("nvidia-smi", "rocm-smi")
 

@@ -1,18 +1,18 @@
 """Beam search over any engine, with phrases that it must write or may not."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, zip_longest
 
 import numpy as np
 
-from wiki_assist.models.interfaces import Engine, LogProbabilities, Vector
+from wiki_assist.models.interfaces import Engine, Scores, Vector
 
 HOPELESS_GAP = 4.0
 """In log-probability. Without it a few unlikely beams run on to the length limit."""
-Constraint = Callable[[int, tuple[int, ...], LogProbabilities], None]
-"""Given a prompt's number and the tokens so far, changes the next token's scores in place."""
 Tokens = tuple[int, ...]
+Constraint = Callable[[int, Tokens], Iterable[int]]
+"""Given a prompt's number and the tokens so far, lists the tokens that may not come next."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,8 @@ class _Beam:
     row: int
     parent: int
     hypothesis: Hypothesis
+    is_favoured: bool = False
+    """Whether its last token is its parent's likeliest, or goes on with a required phrase."""
 
 
 def beam_search(
@@ -93,23 +95,23 @@ def beam_search(
     A hypothesis cannot end before it holds its prompt's `required` phrases. Without such
     phrases, one whose log-probability falls below `floor` is given up.
     """
-    state = engine.encode(prompts, images)
+    state, required = engine.encode(prompts, images), required or [None] * len(prompts)
     results: list[list[Hypothesis]] = [[] for _ in prompts]
     alive = [_Beam(row, row, Hypothesis((), 0.0)) for row in range(len(prompts))]
     for _ in range(max_tokens):
         last = [(engine.start_token, *beam.hypothesis.tokens)[-1] for beam in alive]
         scores = engine.step(state, [beam.parent for beam in alive], last)
-        for beam, next_scores in zip(alive, scores, strict=True):
-            for constrain in constraints:
-                constrain(beam.row, beam.hypothesis.tokens, next_scores)
+        # Twice the beams, since up to half of them may end.
+        grown = _continuations(alive, scores, 2 * beams, constraints, required, engine.end_token)
         survivors = []
-        for row, group in groupby(range(len(alive)), key=lambda index: alive[index].row):
-            going, members = [], list(group)
-            if required and (phrases := required[row]):
-                extended = _extend_towards(phrases, alive, members, scores, beams, engine)
+        for row, group in groupby(grown, key=lambda beam: beam.row):
+            going, extended = [], sorted(group, key=lambda beam: -beam.hypothesis.log_probability)
+            if phrases := required[row]:
+                extended = _allocated(phrases, extended, 2 * beams)
             else:
-                extended = _extend(alive, members, scores, beams, engine)
-                extended = [beam for beam in extended if beam.hypothesis.log_probability >= floor]
+                extended = [
+                    b for b in extended[: 2 * beams] if b.hypothesis.log_probability >= floor
+                ]
             for rank, beam in enumerate(extended):
                 if not beam.hypothesis.finished:
                     going.append(beam)
@@ -133,91 +135,75 @@ def _hopeful(going: list[_Beam], finished: list[Hypothesis]) -> list[_Beam]:
     return [beam for beam in going if beam.hypothesis.log_probability >= best - HOPELESS_GAP]
 
 
-def _extend(
-    alive: list[_Beam], members: list[int], scores: LogProbabilities, beams: int, engine: Engine
-) -> list[_Beam]:
-    """Find one row's best continuations: twice the beams, since up to half of them may end."""
-    count = min(2 * beams, scores.shape[1])
-    totals = [
-        scores[index] + np.float32(alive[index].hypothesis.log_probability) for index in members
-    ]
-    # One beam's best set the bar for all, which spares sorting the whole vocabulary of each.
-    bar = max(np.partition(totals[0], -count)[-count], np.finfo(np.float32).min)
-    passing = [
-        (-float(own[token]), index, token)
-        for index, own in zip(members, totals, strict=True)
-        for token in _best(own, float(bar), count)
-    ]
-    return [_grown(alive, i, token, -cost, engine) for cost, i, token in sorted(passing)[:count]]
-
-
-def _best(totals: LogProbabilities, bar: float, count: int) -> list[int]:
-    tokens = np.flatnonzero(totals >= bar)
-    return list(tokens[np.argsort(-totals[tokens], kind="stable")[:count]].tolist())
-
-
-def _grown(alive: list[_Beam], index: int, token: int, total: float, engine: Engine) -> _Beam:
-    tokens = (*alive[index].hypothesis.tokens, token)
-    return _Beam(alive[index].row, index, Hypothesis(tokens, total, token == engine.end_token))
-
-
-def _extend_towards(
-    phrases: Phrases,
+def _continuations(
     alive: list[_Beam],
-    members: list[int],
-    scores: LogProbabilities,
-    beams: int,
-    engine: Engine,
-) -> list[_Beam]:
-    """Extend beams so that only those equally far with the phrases compete with each other.
+    scores: Scores,
+    count: int,
+    constraints: Sequence[Constraint],
+    required: Sequence[Phrases | None],
+    end_token: int,
+) -> Iterator[_Beam]:
+    """Yield each beam with its `count` likeliest tokens, and with those that its phrases want."""
+    barred, wanted = [], []
+    for beam in alive:
+        phrases, tokens = required[beam.row], beam.hypothesis.tokens
+        wanted.append(phrases.next_tokens(tokens) if phrases else [])
+        barred.append({token for bars in constraints for token in bars(beam.row, tokens)})
+        barred[-1].update([end_token] if wanted[-1] else [])
+    shortlists = _shortlists(scores, count + max(map(len, barred)), wanted)
+    for index, (beam, shortlist) in enumerate(zip(alive, shortlists, strict=True)):
+        allowed = [
+            t for t, score in shortlist.items() if t not in barred[index] and score > -np.inf
+        ]
+        for place, token in enumerate(sorted(allowed, key=lambda t: (-shortlist[t], t))):
+            if place < count or token in wanted[index]:
+                total = beam.hypothesis.log_probability + shortlist[token]
+                longer = Hypothesis((*beam.hypothesis.tokens, token), total, token == end_token)
+                yield _Beam(beam.row, index, longer, not place or token in wanted[index])
+
+
+def _shortlists(scores: Scores, count: int, wanted: list[list[int]]) -> list[dict[int, float]]:
+    """Give each row's best tokens and its wanted ones. From a GPU, no other score is copied."""
+    count = min(count, scores.shape[1])
+    if isinstance(scores, np.ndarray):
+        best = np.argpartition(scores, -count)[:, -count:].tolist()
+    else:
+        best = scores.topk(count).indices.tolist()
+    tokens = [own + more for own, more in zip(best, wanted, strict=True)]
+    rows = [row for row, own in enumerate(tokens) for _ in own]
+    values = iter(scores[rows, list(chain(*tokens))].tolist())
+    return [{token: next(values) for token in own} for own in tokens]
+
+
+def _allocated(phrases: Phrases, likeliest_first: list[_Beam], count: int) -> list[_Beam]:
+    """Order beams so that only those equally far with the phrases compete with each other.
 
     This is dynamic beam allocation (Post and Vilar 2018): some beams write a name now, while
     others wait for a place where it reads better.
     """
-    forced = []
-    for index in members:
-        own = alive[index].hypothesis
-        wanted = phrases.next_tokens(own.tokens)
-        if wanted:
-            scores[index, engine.end_token] = -np.inf
-        for token in [*wanted, int(scores[index].argmax())]:
-            if np.isfinite(total := own.log_probability + float(scores[index, token])):
-                forced.append(_grown(alive, index, token, total, engine))
-    found = {
-        b.hypothesis.tokens: b for b in [*forced, *_extend(alive, members, scores, beams, engine)]
-    }
     banks: dict[int, list[_Beam]] = {}
-    for beam in sorted(found.values(), key=lambda beam: -beam.hypothesis.log_probability):
-        banks.setdefault(phrases.progress(beam.hypothesis.tokens), []).append(beam)
+    for place, beam in enumerate(likeliest_first):
+        if place < count or beam.is_favoured:
+            banks.setdefault(phrases.progress(beam.hypothesis.tokens), []).append(beam)
     # Those that have them all and those that have not begun get their turn first.
     order = sorted(banks, key=lambda done: (done != max(banks), done != min(banks), -done))
     return list(filter(None, chain(*zip_longest(*(banks[done] for done in order)))))
 
 
 def forbid_tokens(forbidden: Sequence[int]) -> Constraint:
-    def constrain(row: int, tokens: tuple[int, ...], scores: LogProbabilities) -> None:
-        scores[list(forbidden)] = -np.inf
-
-    return constrain
+    return lambda row, tokens: forbidden
 
 
 def forbid_repeats(length: int) -> Constraint:
     """Keep any run of `length` tokens from coming twice."""
 
-    def constrain(row: int, tokens: tuple[int, ...], scores: LogProbabilities) -> None:
-        tail = tokens[len(tokens) - length + 1 :]
-        for start in range(len(tokens) - length + 1):
-            if tokens[start : start + length - 1] == tail:
-                scores[tokens[start + length - 1]] = -np.inf
+    def repeating(row: int, tokens: Tokens) -> list[int]:
+        runs = (tokens[start : start + length] for start in range(len(tokens) - length + 1))
+        return [run[-1] for run in runs if _ends_with(tokens, run[:-1])]
 
-    return constrain
+    return repeating
 
 
 def forbid_phrases(forbidden: Sequence[Phrases | None]) -> Constraint:
     """Keep each prompt's hypotheses from finishing one of its phrases."""
-
-    def constrain(row: int, tokens: tuple[int, ...], scores: LogProbabilities) -> None:
-        if phrases := forbidden[row]:
-            scores[phrases.finishing_tokens(tokens)] = -np.inf
-
-    return constrain
+    return lambda row, tokens: own.finishing_tokens(tokens) if (own := forbidden[row]) else []

@@ -1,7 +1,7 @@
 """What each kind of network offers, whichever library runs it."""
 
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +9,14 @@ from PIL import Image
 
 from wiki_assist.models.tokenizer import Tokenizer
 
+if TYPE_CHECKING:
+    import torch
+
 Vector = NDArray[np.float32]
 """One embedding, or a matrix with one in each row."""
 LogProbabilities = NDArray[np.float32]
+Scores: TypeAlias = "LogProbabilities | torch.Tensor"
+"""A row for each sequence. A tensor stays on its device."""
 
 
 class Engine(Protocol):
@@ -23,7 +28,7 @@ class Engine(Protocol):
     def encode(self, prompts: Sequence[list[int]], images: Sequence[Vector | None]) -> Any:
         """Read the prompts, and return a state with one empty sequence for each."""
 
-    def step(self, state: Any, parents: list[int], tokens: list[int]) -> LogProbabilities:
+    def step(self, state: Any, parents: list[int], tokens: list[int]) -> Scores:
         """Make sequence `i` the old `parents[i]` plus `tokens[i]`, and score what follows."""
 
 

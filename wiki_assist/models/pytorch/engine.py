@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from wiki_assist.models.interfaces import LogProbabilities, Vector
+from wiki_assist.models.interfaces import Vector
 from wiki_assist.models.pytorch.device import inference_type, use_onednn
 from wiki_assist.models.pytorch.model import Batch, CaptionModel
 
@@ -41,7 +41,7 @@ class TorchEngine:
         return _TorchState(hidden, mask, list(range(len(prompts))))
 
     @torch.inference_mode()
-    def step(self, state: _TorchState, parents: list[int], tokens: list[int]) -> LogProbabilities:
+    def step(self, state: _TorchState, parents: list[int], tokens: list[int]) -> torch.Tensor:
         order = torch.tensor(parents, device=self._device)
         rows = [state.rows[parent] for parent in parents]
         if state.cache is not None:
@@ -59,5 +59,5 @@ class TorchEngine:
             use_cache=True,
         )
         state.cache = output.cache
-        scores: LogProbabilities = output.logits[:, -1].float().log_softmax(-1).cpu().numpy()
+        scores: torch.Tensor = output.logits[:, -1].float().log_softmax(-1)
         return scores
