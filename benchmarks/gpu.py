@@ -180,9 +180,8 @@ def main() -> int:
     print("| Job | Seconds | Difference from the CPU | Limit |\n|---|---:|---|---:|")
     results = measure(device, TINY if arguments.tiny else Sizes())
     for one in results:
-        print(
-            f"| {one.job} | {one.seconds:.2f} | {one.difference:.1e} in {one.measure} | {one.limit} |"
-        )
+        difference = f"{one.difference:.1e} in {one.measure}"
+        print(f"| {one.job} | {one.seconds:.2f} | {difference} | {one.limit} |")
     return int(not all(one.difference <= one.limit for one in results))
 
 

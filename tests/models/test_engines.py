@@ -12,6 +12,7 @@ from tests.pictures import lighthouse
 from wiki_assist import Captioner, CaptionRequest
 from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.models.backend import Backend
+from wiki_assist.models.checker import Checker
 from wiki_assist.models.export.convert import _export
 from wiki_assist.models.manifest import Manifest, shipped_models
 from wiki_assist.models.onnx.engine import OnnxEngine
@@ -90,8 +91,17 @@ def test_the_shipped_models_record_the_commits_of_their_bases():
 
 
 def test_a_table_of_tokens_takes_a_quarter_of_the_room_and_keeps_its_values(tmp_path):
-    table, tokens = torch.nn.Embedding(20_000, 64), torch.tensor([[0, 7, 19_999]])
+    table, tokens = torch.nn.Embedding(20_001, 64), torch.tensor([[0, 7, 19_999]])
     _export(table, [(tokens, (1,))], tmp_path / "table.onnx")
-    assert (tmp_path / "table.onnx").stat().st_size < 0.3 * table.weight.nbytes
+    assert sum(path.stat().st_size for path in tmp_path.iterdir()) < 0.3 * table.weight.nbytes
     (found,) = Graph(tmp_path / "table.onnx")(tokens.numpy())
     assert found == pytest.approx(table(tokens).detach().numpy(), abs=0.02)
+
+
+@pytest.mark.parametrize("repeats", [1, 30])
+def test_the_converted_checker_scores_short_and_long_texts_as_pytorch_does(repeats):
+    source = "Smeaton's Tower stands on Plymouth Hoe. " * repeats
+    ours, theirs = (Checker(Backend("cpu", engine)).load() for engine in ("onnx", "torch"))
+    tokens = ours.tokenizer.core.encode(source, "John Smeaton's tower in Dover").ids
+    for found, expected in zip(ours.logits(tokens), theirs.logits(tokens), strict=True):
+        assert np.corrcoef(found.ravel(), expected.ravel())[0, 1] > 0.98

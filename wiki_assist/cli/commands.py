@@ -10,6 +10,7 @@ from typer import Argument, Context, Option
 
 import wiki_assist
 from wiki_assist.errors import InputError
+from wiki_assist.server import import_gradio
 
 if TYPE_CHECKING:
     from wiki_assist import Assistant, Upload
@@ -72,6 +73,7 @@ def serve(
         raise typer.Exit
     if not context.invoked_subcommand:
         assistant = _assistant(context)
+        import_gradio()
         from wiki_assist.server import serving
 
         serving.serve(assistant)

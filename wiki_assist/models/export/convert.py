@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 import warnings
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -16,7 +17,13 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoImageProcessor, AutoModel, AutoTokenizer, TokenizersBackend
 
 from wiki_assist.errors import ModelError
-from wiki_assist.models.export.graphs import PromptGraph, RulePromptGraph, RuleStepGraph, StepGraph
+from wiki_assist.models.export.graphs import (
+    NearPositions,
+    PromptGraph,
+    RulePromptGraph,
+    RuleStepGraph,
+    StepGraph,
+)
 from wiki_assist.models.export.quantize import quantize
 from wiki_assist.models.onnx.runtime import PREPARATION_FILE, OnnxEncoder, Preparation
 from wiki_assist.models.pytorch.checker import CheckerNetwork
@@ -122,6 +129,11 @@ def convert_encoder(name: str, out: Path, revision: str) -> None:
 def convert_checker(source: str, out: Path, revision: str) -> None:
     network = CheckerNetwork.load(Path(source))
     network.tokenizer.write(out)
+    if network.pair.config.model_type == "deberta-v2" and network.pair.config.share_att_key:
+        encoder = network.pair.deberta.encoder
+        for attention in (layer.attention.self for layer in encoder.layer):
+            near = NearPositions(attention, encoder.get_rel_embedding())
+            attention.disentangled_attention_bias = near.forward
     sample = torch.tensor([network.tokenizer.core.encode("A heron on the Teme", "A heron").ids])
     _export(network, [(sample, (1,))], out / "checker.onnx")
 
@@ -151,7 +163,10 @@ def _export(
     buffer.close()
     if int8:
         quantize(graph)
-    onnx.save(graph, path)
+    # Weights in a file of their own are mapped, not parsed, so the graph loads sooner.
+    onnx.save(graph, path, save_as_external_data=True, location=f"{path.stem}.weights")
+    if (weights := path.with_suffix(".weights")).exists():
+        shutil.copymode(path, weights)  # onnx lets only its owner read it
 
 
 CONVERTERS = {

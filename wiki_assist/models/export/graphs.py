@@ -1,4 +1,4 @@
-"""T5 and the rule-driven BART laid out for export: a pass over one prompt, and one step for many.
+"""The networks laid out for export. A captioner is a pass over one prompt, and a step for many.
 
 Unlike in `transformers`, the beams of a prompt share one copy of its keys and values.
 """
@@ -155,3 +155,24 @@ class RuleStepGraph(nn.Module):
             hidden = layer.final_layer_norm(hidden + fed)
         logits = self.bart.lm_head(hidden) + self.bart.final_logits_bias
         return logits.log_softmax(-1), *grown
+
+
+class NearPositions(nn.Module):
+    """DeBERTa's position scores for one text. The original scores all 512 distances for any."""
+
+    def __init__(self, attention: Any, embeddings: Tensor) -> None:
+        super().__init__()
+        self.middle: int = attention.pos_ebd_size
+        self.keys, self.queries = (
+            attention.transpose_for_scores(part(embeddings[None]), attention.num_attention_heads)
+            for part in (attention.key_proj, attention.query_proj)
+        )
+
+    def forward(self, q: Tensor, k: Tensor, distances: Tensor, _: Tensor, terms: int) -> Tensor:
+        reach = distances.max()
+        near = slice(self.middle - reach, self.middle + reach + 1)
+        heads, width = self.keys.shape[0], self.keys.shape[2]
+        distances = distances.expand(heads, -1, -1)
+        by_query = (q @ self.keys[:, near].transpose(1, 2)).gather(2, reach + distances)
+        by_key = (k @ self.queries[:, near].transpose(1, 2)).gather(2, reach - distances)
+        return (by_query + by_key.transpose(1, 2)) / (width * terms) ** 0.5

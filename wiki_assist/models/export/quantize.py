@@ -33,16 +33,13 @@ _CONSTANTS = {
 
 def quantize(model: onnx.ModelProto) -> None:
     graph = model.graph
-    weights = {
-        tensor.name: tensor
-        for tensor in graph.initializer
-        if len(tensor.dims) == 2 and tensor.dims[0] % MIXED_CHANNELS == 0
-    }
+    matrices = {tensor.name: tensor for tensor in graph.initializer if len(tensor.dims) == 2}
+    weights = {name: m for name, m in matrices.items() if m.dims[0] % MIXED_CHANNELS == 0}
     nodes: list[onnx.NodeProto] = []
     added: dict[str, NDArray[Any]] = dict(_CONSTANTS)
     prepared: set[str] = set()
     for node in graph.node:
-        table = weights.get(node.input[0]) if node.op_type == "Gather" else None
+        table = matrices.get(node.input[0]) if node.op_type == "Gather" else None
         if table and table.dims[0] > VOCABULARY_ROWS:
             nodes += _int8_lookup(node, numpy_helper.to_array(table), added)
             continue
