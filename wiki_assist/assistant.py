@@ -26,9 +26,10 @@ from wiki_assist.evidence.entities import Entity
 from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.evidence.names import likely_subjects
 from wiki_assist.evidence.picture import AnyImage, Picture, Upload
-from wiki_assist.review.elsewhere import captions_elsewhere
-from wiki_assist.review.peoples_words import peoples_words
-from wiki_assist.review.reviews import ImageReview, review_article
+from wiki_assist.review.elsewhere import captions_elsewhere, peoples_words
+from wiki_assist.review.findings import Finding
+from wiki_assist.review.reviews import ImageReview, review_article, texts_of
+from wiki_assist.review.sources import source_findings
 from wiki_assist.rows import Row, caption_of
 from wiki_assist.search.service import ImageSearch, Proposal, sections_wanting_images
 from wiki_assist.search.suggestions import Suggestions
@@ -310,9 +311,15 @@ class Assistant:
         """Find the entities of any caption for this image."""
         return self.check(text, article, image, section, words).entities
 
-    def review(self, article: Article) -> list[ImageReview]:
-        """List each image of the article with its findings."""
-        return review_article(article)
+    def review(self, article: Article, with_models: bool = False) -> list[ImageReview]:
+        """List each image with its findings. The models compare texts with sources and pixels."""
+        images = article.images if with_models else []
+        compared = {texts_of(article.page, i): self.source_findings(article, i) for i in images}
+        return review_article(article, compared)
+
+    def source_findings(self, article: Article, image: ImageSlot) -> list[Finding]:
+        """Have the models compare an image's texts with its sources and its picture."""
+        return source_findings(article, image, self.picture(article, image), self.captions)
 
     def suggest(
         self,

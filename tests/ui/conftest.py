@@ -76,5 +76,6 @@ def no_drafts(monkeypatch):
     drafts = Drafts(answer, ("Plymouth",), (Passage("machine translation", "A tower"),))
     monkeypatch.setattr(Subject, "draft", lambda *_: drafts)
     monkeypatch.setattr(Subject, "check", check)
+    monkeypatch.setattr(Assistant, "source_findings", lambda *_: [])
     monkeypatch.setattr(Assistant, "prepare", lambda *_: None)
     monkeypatch.setattr(Assistant, "suggest", lambda *_, **__: Suggestions())

@@ -106,7 +106,7 @@ def review_record(assistant: Assistant, article: Article, with_captions: bool) -
     for image, result in assistant.draft(article, article.images if with_captions else []):
         drafts[image.index] = result
         log.info("%s: drafted %d of %d", article.title, len(drafts), len(article.images))
-    return article_record(article, assistant.review(article), drafts)
+    return article_record(article, assistant.review(article, with_captions), drafts)
 
 
 class BatchRun:

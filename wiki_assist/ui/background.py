@@ -8,7 +8,6 @@ from wiki_assist.captions.caption import Answer, Caption
 from wiki_assist.captions.rules.rule import Role, Rule
 from wiki_assist.captions.steering import Steering
 from wiki_assist.editing.attribution import Origin, Wording
-from wiki_assist.editing.citing import references_for
 from wiki_assist.editing.images import Image, PageImage
 from wiki_assist.editing.pending import PendingEdit
 from wiki_assist.editing.work import Steered, note_shown
@@ -16,6 +15,7 @@ from wiki_assist.evidence.names import ranked_by_text
 from wiki_assist.evidence.passages import Passage
 from wiki_assist.evidence.picture import AnyImage
 from wiki_assist.review.elsewhere import alt_texts_elsewhere, captions_elsewhere
+from wiki_assist.review.findings import Finding
 from wiki_assist.ui.actions import opening, search, worklist
 from wiki_assist.ui.desk import Source
 from wiki_assist.ui.jobs import Job
@@ -25,6 +25,8 @@ from wiki_assist.ui.views.article import article_html
 from wiki_assist.ui.views.rendering import reason_sentence
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wikitext.references import references_for
+from wiki_assist.wikitext.slots import ImageSlot
 
 MAX_SUGGESTIONS = 3
 MAX_NAMES = 14
@@ -105,6 +107,7 @@ def start_jobs(tab: Tab, dialog: str) -> None:
         _renew_offers(tab)
         if (image := desk.selected) and not image.is_removed:
             _assist(tab, image)
+        _compare_sources(tab)
 
 
 def _suggest_titles(tab: Tab) -> None:
@@ -140,6 +143,25 @@ def _render(tab: Tab) -> None:
     key = ("render", tab.host, article.title, article.page.wikitext, layout)
     desk.rendering = tab.jobs.get("render", key, fetch)
     desk.html = desk.rendering.value or desk.html
+
+
+def _compare_sources(tab: Tab) -> None:
+    """Have the models read one image after another, while the editor waits for nothing else."""
+    review = tab.desk.review
+
+    def work(article: Article, image: ImageSlot, _: object) -> list[Finding]:
+        return tab.assistant.source_findings(article, image)
+
+    while tab.loading.state == "ready" and not tab.jobs.is_waiting:
+        if not (due := review.next_to_compare(tab.desk.key)):
+            return
+        texts, article, image = due
+        job = tab.jobs.get(
+            "sources", ("sources", article.url, texts), partial(work, article, image)
+        )
+        if job.value is None:
+            return
+        review.compared[texts] = job.value
 
 
 def _fetch_added_files(tab: Tab) -> None:

@@ -11,7 +11,6 @@ from wiki_assist.assistant import Assistant
 from wiki_assist.captions.caption import Caption
 from wiki_assist.captions.rules.rule import Rule
 from wiki_assist.captions.steering import Steering
-from wiki_assist.editing.citing import Cited
 from wiki_assist.editing.store import Record, Store
 from wiki_assist.editing.work import Preferences, Steered
 from wiki_assist.editing.worklist import Worklists
@@ -24,6 +23,7 @@ from wiki_assist.ui.jobs import Job, Jobs, ModelLoading
 from wiki_assist.ui.uploads import OwnPicture
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.contact import Visitor
+from wiki_assist.wikitext.references import Cited
 
 Value = TypeVar("Value")
 Tone = Literal["info", "done", "warning", "error"]

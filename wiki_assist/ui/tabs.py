@@ -24,7 +24,7 @@ IDLE_LIMITS = ((0, 600), (16, 90), (150, 0))
 PATIENCE_SECONDS = 0.25
 """Slow work that ends sooner is never shown as a wait."""
 POLL_SECONDS = 1.0
-_UNASKED = ("refresh", "return", "type-title")
+_UNASKED = ("refresh", "return", "type-title", "type-link")
 """The browser sends these by itself, so they leave the last message standing."""
 
 log = logging.getLogger(__name__)

@@ -1,1 +1,0 @@
-from wiki_assist.review.elsewhere import peoples_words as peoples_words
