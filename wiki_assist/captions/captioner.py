@@ -94,6 +94,9 @@ class Captioner:
             Selection(drafts, self.case(request), request.steering, self.ranker)
             for request, drafts in zip(requests, self.draft(requests), strict=True)
         ]
+        for request, selection in zip(requests, selections, strict=True):
+            if request.on_first:
+                request.on_first(selection.first())
         asked = [
             (request, selection, likelihood, sentence)
             for request, selection in zip(requests, selections, strict=True)

@@ -105,6 +105,11 @@ class Selection:
         self.shown = shown.text if shown else ""
         """The best sound caption of what is shown, which a reason goes on from."""
 
+    def first(self) -> Answer:
+        """Give the caption that the answer will open with, where that does not wait on a reason."""
+        is_story = self._case.evidence.is_story
+        return Answer(self._captions([self._best] if self._best and not is_story else []))
+
     def sentences(self) -> list[tuple[float, Passage]]:
         """List the sentences to draft a reason from, each with its chance of giving one."""
         evidence, steering = self._case.evidence, self._steering
