@@ -64,3 +64,10 @@ if ( $lab['extmetadata'] ) {
 if ( $lab['wikibase'] ) {
 	require __DIR__ . '/wikibase.php';
 }
+
+// A stand-in for the Disambiguator extension.
+$wgHooks['ContentAlterParserOutput'][] = static function ( $content, $title, $output ) {
+	if ( str_contains( $content->serialize(), '__DISAMBIG__' ) ) {
+		$output->setPageProperty( 'disambiguation', '' );
+	}
+};

@@ -5,16 +5,6 @@ import re
 from wiki_assist.wiki.file_info import FileInfo
 
 SMALLEST_SIDE = 100
-_NON_FREE = re.compile(r"(?i)non-?free|fair[ -]use")
-_DELETION = re.compile(
-    r"(?i)deletion request|(?:for|speedy|proposed) deletion|copyright violation|for discussion|"
-    r"media (?:without a (?:source|license)|missing permission)"
-)
-_GENERATED = re.compile(
-    r"(?i)\bAI[- ](?:generated|art\b|upscal)|(?:generated|created|made) (?:by|with|using) "
-    r"(?:AI\b|artificial intelligence|ChatGPT|GPT|Gemini|Grok|Flux|Adobe Firefly)|PD[- ]algorithm|"
-    r"\bMidjourney|\bDALL[-· ]?E\b|\bStable Diffusion"
-)
 _ICON_NAME = re.compile(
     r"(?i)\b(?:icon|pictogram|stub|userbox|emoji)\b.*\.(?:svg|png|gif)$|"
     r"^(?:nuvola|crystal clear|ambox|oojs|gnome-|question book|symbol .* (?:vote|class))|"
@@ -28,20 +18,19 @@ _ICON_CATEGORY = re.compile(
 
 def objection(file: FileInfo) -> str:
     """Say why the file is not to be offered, or nothing if it may be."""
-    page = f"{file.name}|{file.description}|{file.author}|{file.licence}|{file.categories}"
     if not (file.is_picture and file.thumb_url) or file.name.lower().endswith((".pdf", ".djvu")):
         return "not a picture"
     if file.is_bad:
         return "on the bad image list"
     if file.is_partial:
         return "page not read"
-    if file.non_free or _NON_FREE.search(f"{file.licence}|{file.categories}"):
+    if file.is_non_free:
         return "non-free"
     if not (file.shared or file.licence):  # Commons takes free files alone; a wiki's own may not be
         return "licence unknown"
-    if file.deletion_reason or _DELETION.search(file.categories):
+    if file.deletion:
         return "nominated for deletion"
-    if _GENERATED.search(page):
+    if file.generated_by:
         return "AI-generated"
     tiny = 0 < max(file.width, file.height) < SMALLEST_SIDE
     return (

@@ -69,7 +69,7 @@ class Article:
     def skipped(self) -> list[Skipped]:
         """What the wikitext shows but has no caption to review, and the rest of the wiki's list."""
         seen = {item.file for item in self.images} | {item.file for item in self.page.skipped}
-        seen |= {file.name for file in (self.files or {}).values()}
+        seen |= {file.name for file in (self.files or {}).values() if file.is_picture}
         return self.page.skipped + [
             Skipped(name, "audio or video" if is_sound_or_video(name) else "supplied by a template")
             for name in self.listed_files

@@ -2,14 +2,14 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
 from wiki_assist.wiki.address import is_wikimedia
 from wiki_assist.wiki.cache import AnswerCache
 from wiki_assist.wiki.file_info import FileInfo
-from wiki_assist.wiki.file_pages import fetch_file_pages
+from wiki_assist.wiki.file_pages import fetch_file_pages, fetch_tags
 from wiki_assist.wiki.site import Wiki
 from wiki_assist.wiki.structured import StructuredData
 from wiki_assist.wiki.titles import file_titles
@@ -33,6 +33,7 @@ class Files:
         self.translator = Translator(wiki)
         self._wiki = wiki
         self._pages: AnswerCache[FileInfo] = AnswerCache(5000)
+        self._tags: AnswerCache[tuple[str, ...]] = AnswerCache(5000)
         self._uses = {scope: AnswerCache[list[FileUse]](1000) for scope in _PREFIXES}
         self._thumbnails: AnswerCache[bytes] = AnswerCache(64 * 2**20, len)
 
@@ -43,6 +44,11 @@ class Files:
     def pages(self, names: Iterable[str]) -> dict[str, FileInfo]:
         """Fetch the pages of those files that exist, without their structured data."""
         return self._pages.get_many(names, partial(fetch_file_pages, self._wiki))
+
+    def tagged(self, files: dict[str, FileInfo]) -> dict[str, FileInfo]:
+        """Add the licence templates that the files' pages call, if requests can be spared."""
+        tags = self._tags.get_many(files, partial(fetch_tags, self._wiki, files))
+        return {name: replace(file, tags=tags.get(name, ())) for name, file in files.items()}
 
     def thumbnail(self, file: FileInfo) -> bytes:
         """Download a file's thumbnail."""

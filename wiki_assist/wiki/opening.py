@@ -1,6 +1,6 @@
 """Opens an article or a file from what an editor typed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wiki_assist.errors import ImageError, NotFoundError
@@ -14,7 +14,7 @@ from wiki_assist.wikitext.infobox import has_picture, lead_infobox
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.placement import is_notice, opening_calls
 from wiki_assist.wikitext.sections import Section
-from wiki_assist.wikitext.slots import ImageSlot
+from wiki_assist.wikitext.slots import ImageSlot, is_sound_or_video
 from wiki_assist.wikitext.template_images import INFOBOX
 from wiki_assist.wikitext.template_parameters import TemplateCall
 
@@ -22,7 +22,9 @@ from wiki_assist.wikitext.template_parameters import TemplateCall
 def open_article(wiki: Wiki, files: Files, title_or_url: str) -> Article:
     """Fetch a page as it is now, with its file pages and what the editor should be told."""
     revision = wiki.revision(title_or_url)
-    article = read_article(wiki, files, revision.wikitext, revision.title, revision.item_id)
+    article = read_article(
+        wiki, files, revision.wikitext, revision.title, revision.item_id, revision.files
+    )
     link = revision.link
     image = _linked_image(article, link.file)
     section = _linked_section(article, link)
@@ -38,15 +40,24 @@ def open_article(wiki: Wiki, files: Files, title_or_url: str) -> Article:
     )
 
 
-def read_article(wiki: Wiki, files: Files, wikitext: str, title: str, item_id: str = "") -> Article:
+def read_article(
+    wiki: Wiki,
+    files: Files,
+    wikitext: str,
+    title: str,
+    item_id: str = "",
+    listed: Sequence[str] = (),
+) -> Article:
     """Parse wikitext with the wiki's help. What is needed is asked for before what is optional."""
     page = Page(wikitext, wiki.dialect)
     if documented := wiki.templates.parameters(page.image_templates):
         template_data = {name.lower(): parameters for name, parameters in documented.items()}
         page = Page(wikitext, replace(page.dialect, template_data=template_data))
-    file_pages = _as_allowed_in(wiki, title, files.pages(image.file for image in page.images))
+    media = filter(is_sound_or_video, [*(item.file for item in page.skipped), *listed])
+    names = [*(image.file for image in page.images), *media]
+    file_pages = _as_allowed_in(wiki, title, files.pages(names))
     infobox_picture = _infobox_picture(wiki, page, title)
-    file_pages = files.structured.added_to(file_pages, item_id)
+    file_pages = files.tagged(files.structured.added_to(file_pages, item_id))
     expansions, notices = wiki.templates.words(page.unread_templates), _notices_among(wiki, page)
     if expansions or notices:
         page = Page(wikitext, replace(page.dialect, expansions=expansions, notices=notices))

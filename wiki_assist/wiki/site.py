@@ -74,6 +74,7 @@ class Wiki:
         self.transport = transport or Transport(self.address, contact)
         self.templates = Templates(self.transport, self.address)
         self._suggestions: AnswerCache[list[str]] = AnswerCache(1000)
+        self._link_titles: AnswerCache[dict[str, bool]] = AnswerCache(1000)
 
     @property
     def needs_contact(self) -> bool:
@@ -269,6 +270,19 @@ class Wiki:
             return [hit.title for hit in reply.prefixsearch]
 
         return [] if self.needs_contact else self._suggestions.get(start, fetch)
+
+    def titles_to_link(self, start: str) -> dict[str, bool]:
+        """Complete a title as `suggest_titles` does. True marks a disambiguation page."""
+
+        def fetch() -> dict[str, bool]:
+            lists = {"list": "prefixsearch", "pssearch": start, "pslimit": 6}
+            pages = {"generator": "prefixsearch", "gpssearch": start, "gpslimit": 6, "redirects": 1}
+            reply = next(self.query(prop="pageprops", ppprop="disambiguation", **lists | pages))
+            marked = {page.title for page in reply.pages if page.pageprops}
+            final = reply.final_titles([hit.title for hit in reply.prefixsearch])
+            return {title: target in marked for title, target in final.items()}
+
+        return {} if self.needs_contact else self._link_titles.get(start, fetch)
 
     def search_articles(self, words: str, count: int = SEARCH_RESULTS) -> list[str]:
         """Find the titles of articles by their text."""

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from wiki_assist.search.suggestions import Suggestion, Suggestions
-
-__all__ = ["Suggestion", "Suggestions"]
