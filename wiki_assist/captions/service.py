@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -14,13 +15,14 @@ from wiki_assist.captions.queue import CaptionQueue, Item, Preparer, Ticket, in_
 from wiki_assist.captions.request import CaptionRequest
 from wiki_assist.captions.selection import traced_caption
 from wiki_assist.captions.steering import Steering
-from wiki_assist.errors import AssistError, InputError
+from wiki_assist.errors import AssistError, InputError, ModelError
 from wiki_assist.evidence.picture import Picture
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.checker import shared_checker
 from wiki_assist.models.manifest import shipped_models
 from wiki_assist.settings import Settings
 from wiki_assist.text.context import Context
+from wiki_assist.vision.kinds import KINDS
 from wiki_assist.wiki.article import Article
 
 
@@ -55,6 +57,9 @@ class CaptionService:
         captioner.load_encoder()
         report("Loading the checker (3 of 3)")
         self.checker.load()
+        with suppress(ModelError):  # some encoders read no text
+            # Seconds of work, once: they stay in the cache.
+            captioner.embedder.embed_texts([phrase for own in KINDS.values() for phrase in own])
 
     def request(
         self,
