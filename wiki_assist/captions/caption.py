@@ -77,8 +77,3 @@ class Answer(list[Caption]):
         """The best that passed and that the model did not write, whether listed above or not."""
         self.rule: Rule | None = None
         """The one that the captions followed, if the model is rule-driven."""
-
-
-def first_usable(captions: list[Caption], model_text: str) -> Caption | None:
-    """Give the best caption that has no fault and that the wiki's rule allows."""
-    return next((c for c in captions if c.is_usable and c.allowed_under(model_text)), None)

@@ -150,12 +150,6 @@ class Evidence:
         """List the caption's names and numbers that no passage has."""
         return [word[0] for word in checked_words(caption) if self.support(word[0]) == "none"]
 
-    def is_common_word(self, word: str) -> bool:
-        """Tell whether a passage has this capitalised word in lower case."""
-        return word.istitle() and any(
-            word.lower() in index_of(passage.text).spellings for passage in self.passages
-        )
-
 
 @lru_cache(maxsize=256)
 def gather_evidence(context: Context, known: tuple[Passage, ...] = ()) -> Evidence:

@@ -1,7 +1,6 @@
 """Splits text into words, finds years, and compares names."""
 
 import unicodedata
-from collections.abc import Iterator
 from functools import lru_cache
 
 import regex
@@ -61,16 +60,6 @@ def names_it(text: str, name: str) -> bool:
     """Tell whether `text` has `name` as whole words, whatever their case and accents."""
     wanted = _unaccented(name)
     return bool(wanted) and f" {wanted} " in f" {_unaccented(text)} "
-
-
-def places_of(phrase: str, text: str) -> Iterator[int]:
-    """Yield where `phrase` stands as whole words. It spares compiling a pattern for each phrase."""
-    start = text.find(phrase)
-    while phrase and start >= 0:
-        end = start + len(phrase)
-        if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
-            yield start
-        start = text.find(phrase, start + 1)
 
 
 def _unaccented(text: str) -> str:
