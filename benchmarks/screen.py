@@ -24,6 +24,32 @@ SELECT = """async (number) => {
   return performance.now() - started;
 }"""
 
+# The same, up to the first frame with a suggestion. Null where there is none to give.
+SUGGEST = f"""async (number) => {{
+  const started = performance.now();
+  await ({SELECT})(number);
+  const has = (selector) => document.querySelector(`#wa-drafts ${{selector}}`);
+  while (!has(".wa-draft") && has(".wa-busy")) await new Promise(requestAnimationFrame);
+  return has(".wa-draft") && performance.now() - started;
+}}"""
+SUGGESTED = 7
+
+
+def open_article(page: Page, url: str, article: str) -> int:
+    """Open an article once the models are ready, and count its images."""
+    page.goto(f"{url}?{urlencode({'article': article})}")
+    page.locator("#wa-app[data-models=ready] .wa-chosen").wait_for(timeout=600_000)
+    return page.locator("#wa-images [data-action=select]").count()
+
+
+def first_suggestions(page: Page, url: str, article: str) -> list[float]:
+    """Time every third image, in milliseconds. Only the image after the last is drafted ahead."""
+    waits = []
+    for number in range(3, open_article(page, url, article), 3)[:SUGGESTED]:
+        read_suggestions(page)
+        waits.append(page.evaluate(SUGGEST, number))
+    return [wait for wait in waits if wait]
+
 
 def read_suggestions(page: Page) -> None:
     page.locator("#wa-drafts .wa-busy").wait_for(state="detached", timeout=600_000)
@@ -55,9 +81,7 @@ def main() -> None:
         url = server.launch("127.0.0.1", arguments.port)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1366, "height": 900})
-        page.goto(f"{url}?{urlencode({'article': arguments.article})}")
-        page.locator("#wa-app[data-models=ready] .wa-chosen").wait_for(timeout=600_000)
-        count = page.locator("#wa-images [data-action=select]").count()
+        count = open_article(page, url, arguments.article)
         print(f"{cpu_name()}\n{count} images")
         reading = (select(page, n, reads=True) for n in range(3, count, 4))
         report("Every fourth, after reading the last one's suggestions", list(reading))

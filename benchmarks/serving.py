@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import json
+import os
 import random
 import re
 import shutil
@@ -18,6 +19,7 @@ from typing import Any
 
 import numpy as np
 import psutil
+import requests
 from gradio_client import Client, handle_file
 from playwright.sync_api import Page, sync_playwright
 
@@ -71,6 +73,35 @@ def load(
     print("Peak MB in each fifth:", *(f"{part.max():.0f}" for part in np.array_split(memory, 5)))
 
 
+def abandon_tabs(url: str, server: psutil.Process, count: int, article: str, picture: Path) -> None:
+    """Send what so many new tabs would, every tenth with an upload, and watch the memory."""
+    parts = requests.get(f"{url}/config").json()["components"]
+    (screen,) = (part["id"] for part in parts if part["type"] == "html")
+
+    def send(tab: str, action: str, value: str = "", **fields: str) -> bool:
+        message = {"tab": tab, "is_new": action == "go", "action": action, "value": value}
+        call = {"component_id": screen, "fn_name": "answer", "session_hash": tab}
+        data = {**call, "data": {**message, "fields": fields}}
+        return bool(requests.post(f"{url}/gradio_api/component_server/", json=data).json()["busy"])
+
+    for number in range(-1, count):
+        is_busy = send(tab := str(number), "go", article=article)
+        while is_busy:
+            time.sleep(0.2)
+            is_busy = send(tab, "refresh")
+        if number % 10 == 0:
+            with picture.open("rb") as file:
+                sent = requests.post(f"{url}/gradio_api/upload", files={"files": file})
+            send(tab, "text-picture", sent.json()[0], name=picture.name)
+        if number < 0:
+            time.sleep(60)
+            print(f"Idle with one tab: {server.memory_info().rss / 2**20:.0f} MB", flush=True)
+    for minutes in range(0, 12, 2):
+        megabytes = server.memory_info().rss / 2**20
+        print(f"{minutes} minutes after {count} tabs: {megabytes:.0f} MB", flush=True)
+        time.sleep(130)
+
+
 def wait_for_page(page: Page, server: psutil.Popen, port: int) -> None:
     while server.poll() is None:
         with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
@@ -88,6 +119,9 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=300)
     parser.add_argument("--every", type=float, default=0, help="seconds between a user's requests")
     parser.add_argument("--port", type=int, default=7871)
+    parser.add_argument("--tabs", type=int, default=0, help="tabs to abandon, in place of users")
+    parser.add_argument("--wiki", default=NO_WIKI, help="a wiki on loopback, for the tabs")
+    parser.add_argument("--article", default="", help="the one that they open")
     arguments = parser.parse_args()
     rows = [row for row in read_rows(arguments.rows) if isinstance(row, Row) and row.image_path]
     helps = timeit.repeat(lambda: subprocess.check_output([*COMMAND, "--help"]), number=1)
@@ -95,8 +129,9 @@ def main() -> None:
     with cold_cache() as cache, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page, started = browser.new_page(), time.monotonic()
-        options = ["--wiki", NO_WIKI, "--cache", cache, "--port", str(arguments.port)]
-        server = psutil.Popen([*COMMAND, *options])
+        options = ["--wiki", arguments.wiki, "--cache", cache, "--port", str(arguments.port)]
+        own = os.environ | {"WIKI_ASSIST_WORK": str(Path(cache, "work.sqlite"))}
+        server = psutil.Popen([*COMMAND, *options], env=own)
         try:
             wait_for_page(page, server, arguments.port)
             print(f"The page takes typing after {time.monotonic() - started:.1f} s")
@@ -104,7 +139,10 @@ def main() -> None:
             print(f"The models are ready after {time.monotonic() - started:.1f} s", flush=True)
             url = f"http://127.0.0.1:{arguments.port}"
             browser.close()
-            if arguments.seconds:
+            if arguments.tabs:
+                picture = Path(rows[0].image_path or "")
+                abandon_tabs(url, server, arguments.tabs, arguments.article, picture)
+            elif arguments.seconds:
                 load(url, server, rows, arguments.users, arguments.seconds, arguments.every)
         finally:
             server.kill()

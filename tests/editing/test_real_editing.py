@@ -70,7 +70,7 @@ def test_a_list(assistant, case):
 @cases("no_image")
 def test_a_picture_that_the_infobox_supplies(assistant, case):
     article = assistant.open(*parse_titles(case["titles_file"]))
-    assert article_record(article, [], {})["no_image"] == case["no_image"]
+    assert article_record(article, [], {}).no_image == case["no_image"]
 
 
 @cases("findings")

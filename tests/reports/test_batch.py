@@ -12,6 +12,7 @@ from wiki_assist import Assistant
 from wiki_assist.cli import run
 from wiki_assist.errors import InputError, WikiError
 from wiki_assist.reports.batch import Journal
+from wiki_assist.reports.records import Failure
 
 
 @pytest.fixture
@@ -97,7 +98,7 @@ def test_another_list_leaves_an_unfinished_run_its_progress(batch, tmp_path):
 
 def test_progress_from_another_wiki_is_kept_and_the_error_names_that_wiki(tmp_path):
     progress = tmp_path / "progress"
-    Journal(progress, {"wiki": "127.0.0.1:1"}).add("Discs", {"revision": 1})
+    Journal(progress, {"wiki": "127.0.0.1:1"}).add("Discs", Failure(error="A record"))
     before = progress.read_bytes()
     with pytest.raises(InputError, match=r"127\.0\.0\.1:1.*delete the file"):
         Journal(progress, {"wiki": "127.0.0.1:2"})

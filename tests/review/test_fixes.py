@@ -110,8 +110,8 @@ def test_a_fix_that_needs_judgement_is_not_mechanical():
     article = Article("Mill", Page("[[File:A.jpg|thumb|A mill]][[File:A.jpg|thumb|Again.]]"))
     duplicates = found(article, "duplicate")
     assert PendingEdit().fix_all(article.page, duplicates) == PendingEdit()
-    assert finding_record(duplicates[0][1])["fix"] is None
-    assert finding_record(found(article, "full-stop")[0][1])["fix"]["caption"] == "Again"
+    assert finding_record(duplicates[0][1]).fix is None
+    assert finding_record(found(article, "full-stop")[0][1]).fix.caption == "Again"
 
 
 def test_fixes_add_up_and_a_mended_draft_is_still_disclosed():

@@ -9,7 +9,8 @@ import requests
 
 from tests.lab import free_port
 from tests.pictures import encoded, lighthouse
-from wiki_assist.server import schemas
+from wiki_assist import Answer
+from wiki_assist.reports import records
 from wiki_assist.server.fence import MAX_REQUEST_BYTES
 
 ARTICLE = {"article": "Eddystone Lighthouse"}
@@ -25,14 +26,14 @@ def test_each_route_answers_as_its_description_says(app):
     picture = base64.b64encode(encoded(lighthouse())).decode()
     described = requests.get(f"{app}api/v1/openapi.json").json()["paths"]
     for route, body, schema, listed in [
-        ("caption", FILE | {"require": ["Douglass"]}, schemas.Captions, "captions"),
+        ("caption", FILE | {"require": ["Douglass"]}, records.Captions, "captions"),
         ("caption_text", {"text": "", "picture": picture, "description": "A tower in Dover"},
-         schemas.Captions, "captions"),
+         records.Captions, "captions"),
         ("check", {"caption": "A tower in Zanzibar", "description": "A tower in Dover"},
-         schemas.Checked, "faults"),
-        ("review", ARTICLE, schemas.Review, "images"),
+         records.Checked, "faults"),
+        ("review", ARTICLE, records.Review, "images"),
         ("suggest", {"article": "Discs", "query": "Smeaton's Tower"},
-         schemas.SuggestedImages, "images"),
+         records.SuggestedImages, "images"),
     ]:  # fmt: skip
         answer = schema.model_validate_json(post(app, route, body).text, extra="forbid")
         assert getattr(answer, listed)
@@ -77,7 +78,7 @@ def test_an_answer_says_that_its_link_named_an_old_revision(app, lab):
 def test_a_renamed_file_is_captioned_for_the_section_that_has_it(app, lab, captioner, monkeypatch):
     lab.save("Renamed disc", "Lead.\n== Uses ==\n[[File:Old disc.png|thumb]]\nIt rolls.")
     asked = []
-    monkeypatch.setattr(captioner, "caption", lambda batch: asked.extend(batch) or [[]])
+    monkeypatch.setattr(captioner, "caption", lambda batch: asked.extend(batch) or [Answer()])
     assert post(app, "caption", {"article": "Renamed disc", "file": "Old disc.png"}).ok
     assert [request.context.section_title for request in asked] == ["Uses"]
 
@@ -100,7 +101,9 @@ def test_logins_origins_and_a_full_queue(serve, tmp_path, captioner, monkeypatch
     assert screen.status_code == 403
 
     go_on = threading.Event()
-    monkeypatch.setattr(captioner, "caption", lambda asked: go_on.wait() and [[] for _ in asked])
+    monkeypatch.setattr(
+        captioner, "caption", lambda asked: go_on.wait() and [Answer() for _ in asked]
+    )
     with ThreadPoolExecutor(3) as pool:
         replies = [pool.submit(post, app, "caption_text", {"text": "A"}, auth=login) for _ in "abc"]
         try:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import threading
 import time
 from dataclasses import replace
 from html import unescape
@@ -15,10 +16,11 @@ from tests.lab import LIGHTHOUSE, free_port
 from tests.pictures import encoded, lighthouse
 from tests.ui.drafts import FAILED, PEOPLES, REASONED, SENTENCE
 from tests.ui.editor import DOUGLASS, DUSK, SMEATON
-from wiki_assist import Assistant
+from wiki_assist import Answer, Assistant
 from wiki_assist.editing.browser_entries import KEYSTROKES
 from wiki_assist.editing.worklist import MAX_READ_AHEAD
 from wiki_assist.ui import tabs
+from wiki_assist.ui.background import Drafts, Subject
 from wiki_assist.ui.jobs import ModelLoading
 from wiki_assist.ui.uploads import UPLOAD_SECONDS, sweep_uploads, upload_advice
 
@@ -145,6 +147,27 @@ def test_a_dropped_tab_is_rebuilt_and_shows_a_conflict_in_its_panel(
     screen.send("accept")
     assert re.search("Conflict.*“Theirs”.*You typed Mine.*Keep mine", screen["findings"])
     assert screen["bottom"].startswith("0 changes 1 conflict")
+
+
+def test_the_first_suggestion_is_shown_while_its_reason_is_drafted(lab, title, monkeypatch):
+    go_on, seen, reply = threading.Event(), [], tabs._reply
+
+    def draft(subject, steering, model, job):
+        job.share(Drafts(Answer([PEOPLES])), "Drafting more…")
+        go_on.wait(60)
+        return Drafts(Answer([PEOPLES, REASONED]))
+
+    def watch(tab, dialog):
+        if texts := [caption.text for caption in tab.offers.usable]:
+            seen.append((texts, tab.offers.waiting))
+            go_on.set()
+        return reply(tab, dialog)
+
+    monkeypatch.setattr(Subject, "draft", draft)
+    monkeypatch.setattr(tabs, "_reply", watch)
+    Screen(lab.url, {"article": title})
+    assert seen[0] == ([PEOPLES.text], "Drafting more…")
+    assert seen[-1][0][:2] == [PEOPLES.text, REASONED.text]
 
 
 def test_abandoned_tabs_are_dropped_by_number_and_by_age(monkeypatch):

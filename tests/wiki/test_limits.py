@@ -132,7 +132,7 @@ def test_a_batch_of_thirty_articles_survives_a_pause(identified, gateway, clock,
     else:
         gateway.fault = lambda *_: None if clock.now else (429, {"Retry-After": pause}, b"")
     done += records
-    assert [record.get("error") for record in done] == [None] * 30
+    assert [record.as_json().get("error") for record in done] == [None] * 30
     assert (len(gateway.refusals), clock.now) == (1, pause)
 
 

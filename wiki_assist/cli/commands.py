@@ -26,7 +26,7 @@ Rows = Annotated[File, Option(metavar="FILE", help="JSON lines, CSV or TSV")]
 Titles = Annotated[File, Option(metavar="FILE", help="titles, a wiki list or a PetScan export")]
 Category = Annotated[Text, Option(metavar="NAME", help="the articles in a category")]
 Names = Annotated[list[str] | None, Option(metavar="NAME")]
-NoCaptions = Annotated[bool, Option("--no-captions", help="draft no captions")]
+NoCaptions = Annotated[bool, Option("--no-captions", help="draft none, and check none by a model")]
 Format = Literal["table", "json", "csv", "html", "wikitext"]
 
 log = logging.getLogger(__name__)
@@ -93,7 +93,7 @@ def caption(
     """Caption rows, or a picture beside a text."""
     _one_of(context, "rows", "text")
     from wiki_assist.cli.output import write_line, write_rows
-    from wiki_assist.reports.records import captions_record
+    from wiki_assist.reports.records import Captions
     from wiki_assist.text.files import read_text_file
 
     assistant = _assistant(context)
@@ -101,11 +101,11 @@ def caption(
         if image or description or title or require or forbid:
             raise InputError("With --rows, each row gives its own image, description and names.")
         results = assistant.caption_rows(wiki_assist.read_rows(rows))
-        return write_rows(map(captions_record, results), rows)
+        return write_rows(map(Captions().with_drafts, results), rows)
     steering = wiki_assist.Steering(tuple(require or ()), tuple(forbid or ()))
     story, picture = read_text_file(Path(text or "")), _upload(image, description)
     captions = assistant.caption_text(story, picture, title=title, steering=steering)
-    write_line(captions_record(captions))
+    write_line(Captions().with_drafts(captions))
     if picture and not description:
         request = assistant.request(wiki_assist.Article.of_text(story, title), picture)
         if subjects := "; ".join(assistant.likely_subjects(request)):

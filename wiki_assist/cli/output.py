@@ -1,6 +1,7 @@
 """What the commands print or write. A function that gives a number gives the exit status."""
 
 import hashlib
+import json
 import logging
 import os
 import sys
@@ -9,22 +10,29 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import gettempdir
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from wiki_assist import Article, Assistant, InputError, Section, Suggestions
 from wiki_assist.assistant import ROWS_AT_ONCE
 from wiki_assist.reports.batch import BatchRun, review_record
-from wiki_assist.reports.records import Record, captions_record, suggestion_record, with_app_links
-from wiki_assist.reports.writers import WRITERS, Totals, write_json
+from wiki_assist.reports.records import (
+    Record,
+    SuggestedImage,
+    suggestion_record,
+    with_app_links,
+)
+from wiki_assist.reports.writers import WRITERS, Reviews, Totals
 
 log = logging.getLogger(__name__)
 
 
-def write_line(record: Record) -> bool:
-    """Print a record, and tell whether it is an answer rather than an error."""
-    write_json([record], sys.stdout)
-    return "error" not in record
+def write_line(record: Record | dict[str, Any]) -> bool:
+    """Print a line of JSON, and tell whether it is an answer rather than an error."""
+    line = record.as_json() if isinstance(record, Record) else record
+    print(json.dumps(line), flush=True)
+    return "error" not in line
 
 
 def write_rows(records: Iterable[Record], path: Path) -> int:
@@ -49,14 +57,13 @@ def write_suggestions(
     ]:
         log.info(notice)
     images = [suggestion_record(suggestion) for suggestion in found.good]
-    files = [suggestion.file for suggestion in found.good] if drafts else []
-    for image, captions in zip(
-        images, assistant.caption_each(article, files, section), strict=False
-    ):
-        image |= captions_record(captions)
-    weak = [suggestion_record(suggestion) for suggestion in found.weak]
-    place = {"title": article.title, "section": section.title or None}
-    write_line({**place, "images": images, "weak": weak, "left_out": dict(found.left_out)})
+    if drafts:
+        results = assistant.caption_each(article, [one.file for one in found.good], section)
+        images = list(map(SuggestedImage.with_drafts, images, results))
+    line: dict[str, Any] = {"title": article.title, "section": section.title or None}
+    line["images"] = [image.as_json() for image in images]
+    line["weak"] = [suggestion_record(suggestion).as_json() for suggestion in found.weak]
+    write_line(line | {"left_out": dict(found.left_out)})
 
 
 @contextmanager
@@ -98,7 +105,7 @@ class Report:
             own_progress.unlink()
         return int(run.failures == len(titles) or run.is_worth_resuming)
 
-    def _write(self, records: Iterable[Record], was_cut_short: Callable[[], bool] = bool) -> None:
+    def _write(self, records: Reviews, was_cut_short: Callable[[], bool] = bool) -> None:
         totals, settings, output = Totals(), self.assistant.settings, self.output
         records = totals.counting(with_app_links(record, settings) for record in records)
         suffix = output.suffix.lstrip(".").replace("jsonl", "json") if output else ""

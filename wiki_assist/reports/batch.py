@@ -3,16 +3,25 @@
 import json
 import logging
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.editing.titles import parse_titles
-from wiki_assist.errors import AssistError, InputError, NotFoundError, WikiError
+from wiki_assist.errors import InputError, NotFoundError, WikiError
 from wiki_assist.formats import check_version
-from wiki_assist.reports.records import Record, article_record, captions_record, suggestion_record
+from wiki_assist.reports.records import (
+    Failure,
+    Noticed,
+    Record,
+    Review,
+    SuggestedImage,
+    article_record,
+    suggestion_record,
+)
 from wiki_assist.search.service import Proposal
 from wiki_assist.text.files import read_text_file
 from wiki_assist.wiki.article import Article
@@ -25,18 +34,28 @@ log = logging.getLogger(__name__)
 
 class _Header(BaseModel):
     format_version: int
-    settings: Record
+    settings: dict[str, Any]
 
 
 class _Finished(BaseModel):
     asked: str
-    record: Record
+    record: dict[str, Any]
+
+
+class SectionImage(Record):
+    section: str | None
+    image: SuggestedImage | None
+
+
+class ImageSet(Noticed):
+    title: str
+    sections: list[SectionImage]
 
 
 class Journal:
     """JSON lines: a header with the run's settings, then one line for each article."""
 
-    def __init__(self, path: Path, settings: Record) -> None:
+    def __init__(self, path: Path, settings: dict[str, Any]) -> None:
         self.path = path
         self._offsets: dict[str, int] = {}
         if path.exists() and path.stat().st_size:
@@ -45,7 +64,7 @@ class Journal:
             path.write_bytes(b"")
             self._append(_Header(format_version=FORMAT_VERSION, settings=settings))
 
-    def _read(self, settings: Record) -> None:
+    def _read(self, settings: dict[str, Any]) -> None:
         other_run = f"{self.path} is not the progress of a run with these options."
         with self.path.open("r+b") as lines:
             if not (header := _parse(_Header, lines.readline())):
@@ -70,17 +89,19 @@ class Journal:
     def __contains__(self, asked: str) -> bool:
         return asked in self._offsets
 
-    def get(self, asked: str) -> Record | None:
+    def get(self, asked: str) -> Review | None:
         """Read the record that an earlier run made for this title."""
         if asked not in self:
             return None
-        with self.path.open("rb") as lines:
+        # One that no longer fits is made again.
+        with self.path.open("rb") as lines, suppress(ValidationError):
             lines.seek(self._offsets[asked])
-            return _Finished.model_validate_json(lines.readline()).record
+            return Review.model_validate(_Finished.model_validate_json(lines.readline()).record)
+        return None
 
     def add(self, asked: str, record: Record) -> None:
         self._offsets[asked] = self.path.stat().st_size
-        self._append(_Finished(asked=asked, record=record))
+        self._append(_Finished(asked=asked, record=record.as_json()))
 
     def _append(self, line: BaseModel) -> None:
         with self.path.open("ab") as lines:
@@ -101,7 +122,7 @@ def read_titles(path: Path) -> list[str]:
     return titles
 
 
-def review_record(assistant: Assistant, article: Article, with_captions: bool) -> Record:
+def review_record(assistant: Assistant, article: Article, with_captions: bool) -> Review:
     drafts = {}
     for image, result in assistant.draft(article, article.images if with_captions else []):
         drafts[image.index] = result
@@ -120,8 +141,8 @@ class BatchRun:
         settings = {"wiki": wiki, "model": model if with_captions else None}
         self._journal = Journal(progress, settings) if progress else None
 
-    def records(self, titles: Sequence[str]) -> Iterator[Record]:
-        """Yield each article's record, or `{"title", "error"}` for one that fails."""
+    def records(self, titles: Sequence[str]) -> Iterator[Review | Failure]:
+        """Yield each article's record, or its failure."""
         if self._journal and (done := sum(title in self._journal for title in titles)):
             log.info(
                 "Resuming from %s: %d of %d articles are done, unless they were edited since.",
@@ -136,49 +157,46 @@ class BatchRun:
                 log.warning("%s: %s", title, error)
                 self.failures += 1
                 self.is_worth_resuming |= not isinstance(error, InputError | NotFoundError)
-                record = {"title": title, "error": str(error)}
-            yield record
+                yield Failure(title=title, error=str(error))
+            else:
+                yield record
 
     def has_progress_beyond(self, titles: Sequence[str]) -> bool:
         """Whether the progress file holds articles from another list, whose run may yet resume."""
         return bool(self._journal and self._journal.titles.difference(titles))
 
-    def _still_current(self, title: str) -> Record | None:
+    def _still_current(self, title: str) -> Review | None:
         if not (record := self._journal and self._journal.get(title)):
             return None
         wiki = self._assistant.site.wiki
         is_here = wiki.host_of(title) == wiki.address.host
         revision = wiki.revision(title).id if is_here else self._assistant.open(title).revision
-        return record if record["revision"] == revision else None
+        return record if record.revision == revision else None
 
-    def _review(self, title: str) -> Record:
+    def _review(self, title: str) -> Review:
         record = review_record(self._assistant, self._assistant.open(title), self._with_captions)
         if self._journal:
             self._journal.add(title, record)
         return record
 
 
-def set_record(assistant: Assistant, article: Article, with_captions: bool) -> Record:
+def set_record(assistant: Assistant, article: Article, with_captions: bool) -> ImageSet:
     """Give each section that wants an image, with its proposed one or None."""
     proposals = assistant.suggest_set(article, report=log.info)
-    notices = (notice for proposal in proposals for notice in proposal.notices)
-    return {
-        "title": article.title,
-        "sections": [
-            {
-                "section": proposal.section.title or None,
-                "image": _image(assistant, article, proposal, with_captions),
-            }
-            for proposal in proposals
-        ],
-        "notices": list(dict.fromkeys([*article.notices, *notices])),
-    }
+    notices = [*article.notices, *(notice for own in proposals for notice in own.notices)]
+    sections = [
+        SectionImage(
+            section=own.section.title or None, image=_image(assistant, article, own, with_captions)
+        )
+        for own in proposals
+    ]
+    return ImageSet(title=article.title, sections=sections, notices=list(dict.fromkeys(notices)))
 
 
 def set_records(
     assistant: Assistant, titles: Sequence[str], with_captions: bool
-) -> Iterator[Record]:
-    """Yield each article's set, or `{"title", "error"}` for one that fails."""
+) -> Iterator[ImageSet | Failure]:
+    """Yield each article's set, or its failure."""
     for number, title in enumerate(titles, 1):
         log.info("[%d/%d] %s", number, len(titles), title)
         try:
@@ -186,19 +204,18 @@ def set_records(
                 record = set_record(assistant, assistant.open(title), with_captions)
         except (InputError, WikiError) as error:
             log.warning("%s: %s", title, error)
-            record = {"title": title, "error": str(error)}
-        yield record
+            yield Failure(title=title, error=str(error))
+        else:
+            yield record
 
 
 def _image(
     assistant: Assistant, article: Article, proposal: Proposal, with_captions: bool
-) -> Record | None:
+) -> SuggestedImage | None:
     if not (suggestion := proposal.suggestion):
         return None
     record = suggestion_record(suggestion)
     if with_captions:
-        try:
-            record |= captions_record(assistant.caption(article, suggestion.file, proposal.section))
-        except AssistError as error:
-            record |= captions_record(error)
+        (drafts,) = assistant.caption_each(article, [suggestion.file], proposal.section)
+        return record.with_drafts(drafts)
     return record

@@ -1,157 +1,306 @@
-"""The JSON form of captions and of an article's review. Every report is made from it."""
+"""The typed records that commands print and the API answers with. Each report is made of them."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 from urllib.parse import urlencode
 
+from pydantic import BaseModel
+
 from wiki_assist.captions.caption import Answer, Caption
+from wiki_assist.captions.checks.fault import Fault
 from wiki_assist.editing.planning import sections_without_images
 from wiki_assist.errors import AssistError
+from wiki_assist.evidence.citations import Citation, Span
+from wiki_assist.evidence.entities import Entity
 from wiki_assist.review.findings import NO_ALT, Finding
 from wiki_assist.review.licences import media_rows
 from wiki_assist.review.reviews import ImageReview, review_notice
 from wiki_assist.search.ranking import Match
 from wiki_assist.search.suggestions import Suggestion
+from wiki_assist.server.schemas import FileUse
 from wiki_assist.settings import Settings
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
 
-Record = dict[str, Any]
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
-def captions_record(result: Answer | AssistError) -> Record:
+class Record(BaseModel, use_attribute_docstrings=True, defer_build=True):
+    def as_json(self) -> dict[str, Any]:
+        """Give its JSON object, without the optional keys that it was not given."""
+        return self.model_dump(exclude_unset=True)
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Failure(Record):
+    title: str = ""
+    """In a run over many articles, the one that failed."""
+    error: str
+    """The cause, as a sentence."""
+
+
+class Noticed(Record):
+    notices: list[str] = []
+    """What the caller should know, such as a redirect or a search that failed. Often absent."""
+
+    def with_notices(self, notices: Sequence[str]) -> Self:
+        return self.but(notices=list(notices)) if notices else self
+
+
+class Drafted(Record):
+    captions: list[Caption] = []
+    """Those that passed every check, best first."""
+    rejected: list[Caption] = []
+    """Some of the drafts that failed, with their faults."""
+    notice: str = ""
+    """What to tell the editor, where the file page says little or no draft passed."""
+    rule: str | None = None
+    """Who does what, as a rule-driven model saw it. Absent for other models."""
+    error: str | None = None
+    """Why there are no captions, if they were asked for."""
+
+    def with_drafts(self, result: Answer | AssistError) -> Self:
+        if isinstance(result, AssistError):
+            return self.but(error=str(result))
+        drafted = self.but(captions=list(result), rejected=result.rejected, notice=result.notice)
+        return drafted.but(rule=result.rule.text) if result.rule else drafted
+
+
+class Captions(Noticed, Drafted):
+    pass
+
+
+class Checked(Record, from_attributes=True):
+    text: str
+    faults: list[Fault]
+    """Empty if the caption passes."""
+    evidence: list[Citation]
+    entities: list[Entity]
+    reason: Span | None
+
+
+class Matched(Record):
+    image_name: str
+    score: float
+    reason: str
+    good: bool
+    duplicates: list[str]
+
+
+class Matches(Record):
+    images: list[Matched]
+
+
+class SuggestedImage(Drafted, Matched):
+    licence: str | None
+    author: str | None
+    url: str
+    description: str | None
+    date: str | None
+    width: int
+    height: int
+    used_in: list[FileUse] | None
+    """Some of the other articles that show it. Null where the wiki could not be asked."""
+
+
+class SuggestedImages(Noticed):
+    images: list[SuggestedImage]
+    """The good matches, best first."""
+
+
+class MechanicalFix(Record):
+    label: str
+    options: dict[str, str]
+    """For each group of image options that changes, such as "size", its new option."""
+    remove: bool
+    caption: str | None = None
+    """The caption's whole new wikitext, if it changes."""
+    alt: str | None = None
+    """The same for the alt text."""
+
+
+# From here on, most defaults stand for keys that an earlier release's progress file lacks.
+class Advice(Record):
+    code: str
+    message: str
+    guideline: str
+    fix: MechanicalFix | None = None
+    """Null where mending it takes judgement."""
+
+
+class ReviewedFile(Record):
+    file: str
+    findings: list[Advice]
+    licence: str | None
+    tags: list[str] = []
+    """Its licence templates."""
+    author: str | None = None
+    source: str | None = None
+    non_free: bool | None = None
+    deletion: str | None = None
+    """The reason that its deletion notice gives."""
+
+
+class Place(Record):
+    section: str | None
+    """The heading. Null for the lead."""
+    anchor: str | None = None
+    """Names the section in a link."""
+    app_url: str | None = None
+    """Opens it in the app. Only the command line gives it."""
+
+
+class ReviewedImage(Drafted, Place, ReviewedFile):
+    kind: str
+    caption: str | None
+    alt: str | None
+    thumbnail: str | None
+    description: str | None
+
+
+class BareSection(Place):
+    words: int
+
+
+class SkippedFile(Record):
+    file: str
+    reason: str
+
+
+class Review(Noticed):
+    title: str
+    revision: int | None
+    url: str | None
+    images: list[ReviewedImage]
+    """Each image, with its findings."""
+    media: list[ReviewedFile] = []
+    """The sounds and videos, whose licences are reviewed too."""
+    skipped: list[SkippedFile]
+    """The files that cannot be captioned."""
+    sections_without_images: list[BareSection] = []
+    no_image: bool | None = None
+    notice: str | None = None
+    """Which rules were left out, as on a wiki that is not in English."""
+    counts: dict[str, int]
+    app_url: str | None = None
+
+    @property
+    def files(self) -> list[ReviewedFile]:
+        return [*self.images, *self.media]
+
+    @property
+    def is_bare(self) -> bool:
+        return not self.images if self.no_image is None else self.no_image
+
+
+def check_record(result: Caption | AssistError) -> Checked | Failure:
     if isinstance(result, AssistError):
-        return {"error": str(result)}
-    return {
-        "captions": [asdict(caption) for caption in result],
-        "rejected": [asdict(caption) for caption in result.rejected],
-        "notice": result.notice,
-    }
+        return Failure(error=str(result))
+    return Checked.model_validate(result)
 
 
-def check_record(result: Caption | AssistError) -> Record:
+def matches_record(result: list[Match] | AssistError) -> Matches | Failure:
     if isinstance(result, AssistError):
-        return {"error": str(result)}
-    whole = asdict(result)
-    return {name: whole[name] for name in ("text", "faults", "evidence", "entities", "reason")}
+        return Failure(error=str(result))
+    return Matches(images=[Matched(**_found(match.entry.name, match)) for match in result])
 
 
-def matches_record(result: list[Match] | AssistError) -> Record:
-    if isinstance(result, AssistError):
-        return {"error": str(result)}
-    return {"images": [_found(match.entry.name, match) for match in result]}
-
-
-def suggestion_record(suggestion: Suggestion) -> Record:
-    file = suggestion.file
-    page = {"licence": file.licence or None, "author": file.author or None, "url": file.page_url}
-    uses = suggestion.used_in
-    return {
+def suggestion_record(suggestion: Suggestion) -> SuggestedImage:
+    file, uses = suggestion.file, suggestion.used_in
+    return SuggestedImage(
         **_found(file.name, suggestion),
-        **page,
-        "description": file.description or None,
-        "date": file.date or None,
-        "width": file.width,
-        "height": file.height,
-        "used_in": None if uses is None else [asdict(use) for use in uses],
-    }
+        licence=file.licence or None,
+        author=file.author or None,
+        url=file.page_url,
+        description=file.description or None,
+        date=file.date or None,
+        width=file.width,
+        height=file.height,
+        used_in=None if uses is None else list(uses),
+    )
 
 
-def _found(name: str, found: Match | Suggestion) -> Record:
-    return {
-        "image_name": name,
-        "score": found.score,
-        "reason": found.reason,
-        "good": found.good,
-        "duplicates": list(found.duplicates),
-    }
+def _found(name: str, found: Match | Suggestion) -> dict[str, Any]:
+    shared = ("score", "reason", "good", "duplicates")
+    return {"image_name": name} | {key: getattr(found, key) for key in shared}
 
 
-def finding_record(finding: Finding) -> Record:
+def finding_record(finding: Finding) -> Advice:
     """Give a finding, with its fix where that needs no judgement."""
-    record = {"code": finding.code, "message": finding.message, "guideline": finding.guideline}
-    fix = finding.fix
-    if not (fix and fix.is_mechanical):
-        return {**record, "fix": None}
-    changes: Record = {"options": dict(fix.options), "remove": fix.remove}
-    changes.update(fix.texts)
-    return {**record, "fix": {"label": fix.label, **changes}}
+    fix = None
+    if (own := finding.fix) and own.is_mechanical:
+        changes = {"label": own.label, "options": dict(own.options), "remove": own.remove}
+        fix = MechanicalFix.model_validate({**changes, **dict(own.texts)})
+    return Advice(code=finding.code, message=finding.message, guideline=finding.guideline, fix=fix)
 
 
 def article_record(
     article: Article, reviews: list[ImageReview], drafts: Mapping[int, Answer | AssistError]
-) -> Record:
+) -> Review:
     images = []
     for review in reviews:
         image, file = review.image, article.file_of(review.image)
-        images.append(
-            {
-                "file": image.file,
-                "kind": image.kind,
-                "section": article.sections[image.section].title or None,
-                "caption": image.caption,
-                "alt": image.alt,
-                "findings": [finding_record(finding) for finding in review.findings],
-                "captions": [],
-                "thumbnail": file and file.thumb_url,
-                "description": file and file.description,
-                **_licence_record(file),
-                "anchor": article.sections[image.section].anchor,
-                **captions_record(drafts.get(image.index, Answer())),
-            }
+        record = ReviewedImage(
+            **dict(_file_record(image.file, file, review.findings)),
+            kind=image.kind,
+            section=article.sections[image.section].title or None,
+            anchor=article.sections[image.section].anchor,
+            caption=image.caption,
+            alt=image.alt,
+            thumbnail=file.thumb_url if file else None,
+            description=file.description if file else None,
+            captions=[],
         )
-    media = media_rows(article)
-    found = [*(review.findings for review in reviews), *(row.findings for row in media)]
-    codes = [finding.code for findings in found for finding in findings]
-    return {
-        "title": article.title,
-        "revision": article.revision,
-        "url": article.url or None,
-        "images": images,
-        "media": [
-            {
-                "file": row.file.name,
-                **_licence_record(row.file),
-                "findings": [finding_record(finding) for finding in row.findings],
-            }
-            for row in media
-        ],
-        "skipped": [{"file": item.file, "reason": item.reason} for item in article.skipped],
-        "sections_without_images": [
-            {"section": section.title or None, "anchor": section.anchor, "words": words}
+        images.append(record.with_drafts(drafts.get(image.index, Answer())))
+    media = [_file_record(row.file.name, row.file, row.findings) for row in media_rows(article)]
+    codes = [finding.code for file in (*images, *media) for finding in file.findings]
+    return Review(
+        title=article.title,
+        revision=article.revision,
+        url=article.url or None,
+        images=images,
+        media=media,
+        skipped=[SkippedFile(file=item.file, reason=item.reason) for item in article.skipped],
+        sections_without_images=[
+            BareSection(section=section.title or None, anchor=section.anchor, words=words)
             for section, words in sections_without_images(article.page, article.files)
         ],
-        "no_image": not article.has_picture,
-        "notice": review_notice(article, reviews) or None,
-        "counts": {"findings": len(codes) - codes.count(NO_ALT), "no_alt": codes.count(NO_ALT)},
-    }
+        no_image=not article.has_picture,
+        notice=review_notice(article, reviews) or None,
+        counts={"findings": len(codes) - codes.count(NO_ALT), "no_alt": codes.count(NO_ALT)},
+    )
 
 
-def _licence_record(file: FileInfo | None) -> Record:
-    return {
-        "licence": file and file.licence,
-        "tags": list(file.tags) if file else [],
-        "author": file and file.author,
-        "source": file and file.source,
-        "non_free": file and file.is_non_free,
-        "deletion": file and file.deletion,
-    }
+def _file_record(name: str, page: FileInfo | None, findings: Sequence[Finding]) -> ReviewedFile:
+    return ReviewedFile(
+        file=name,
+        findings=[finding_record(finding) for finding in findings],
+        licence=page.licence if page else None,
+        tags=list(page.tags) if page else [],
+        author=page.author if page else None,
+        source=page.source if page else None,
+        non_free=page.is_non_free if page else None,
+        deletion=page.deletion if page else None,
+    )
 
 
-def with_app_links(record: Record, settings: Settings) -> Record:
+def with_app_links(record: Review | Failure, settings: Settings) -> Review | Failure:
     """Give an article's record an `app_url`, and one for each image and bare section."""
-    if not record.get("revision"):  # it failed, or is on no wiki
+    if isinstance(record, Failure) or not record.revision:
         return record
 
-    def linked(item: Record) -> Record:
-        place = {"section": item.get("anchor", item.get("section")), "image": item.get("file")}
-        query = {"article": record["title"]} | {key: v for key, v in place.items() if v}
-        return item | {"app_url": f"{_app_address(settings)}/?{urlencode(query)}"}
+    def link(place: Place | None = None, image: str = "") -> str:
+        section = place and (place.section if place.anchor is None else place.anchor)
+        query = {"article": record.title, "section": section, "image": image}
+        return f"{_app_address(settings)}/?{urlencode({k: v for k, v in query.items() if v})}"
 
-    lists = ("images", "sections_without_images")
-    return linked(record) | {key: [linked(item) for item in record.get(key, [])] for key in lists}
+    return record.but(
+        app_url=link(),
+        images=[image.but(app_url=link(image, image.file)) for image in record.images],
+        sections_without_images=[s.but(app_url=link(s)) for s in record.sections_without_images],
+    )
 
 
 def _app_address(settings: Settings) -> str:

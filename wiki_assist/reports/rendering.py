@@ -1,10 +1,8 @@
 """The HTML templates of the app and the report. Every value in them is escaped."""
 
-from typing import Any
-
 from jinja2 import Environment, PackageLoader
 
-from wiki_assist.evidence.entities import Entity, pieces
+from wiki_assist.evidence.entities import pieces
 from wiki_assist.review.findings import NO_ALT
 from wiki_assist.settings import MODEL_TEXT_GUIDELINE, MODEL_TEXT_NOTICE
 from wiki_assist.wikitext.diff import diff
@@ -18,15 +16,11 @@ _ENTITY_TYPES = {
 }
 
 
-def _pieces(text: str, entities: list[Any]) -> list[tuple[str, Entity | None]]:
-    return pieces(text, [Entity(**e) if isinstance(e, dict) else e for e in entities])
-
-
 templates = Environment(
     loader=PackageLoader("wiki_assist"), autoescape=True, trim_blocks=True, lstrip_blocks=True
 )
 templates.filters |= {
-    "pieces": _pieces,
+    "pieces": pieces,
     "diff": diff,
     "entity_type": lambda label: _ENTITY_TYPES.get(label, "name"),
 }

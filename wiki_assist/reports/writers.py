@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TextIO
 
-from wiki_assist.reports.records import Record
+from wiki_assist.captions.caption import Caption
+from wiki_assist.reports.records import Failure, Record, Review, ReviewedFile, ReviewedImage
 from wiki_assist.review.findings import KINDS, NO_ALT
 from wiki_assist.wikitext.escaping import literal
 
@@ -17,6 +18,7 @@ CSV_COLUMNS = (
     *("draft", "draft_author", "draft_untraced", "skipped", "error", "no_image", "app_url"),
     "notice",
 )
+Reviews = Iterable[Review | Failure]
 MOST_NAMED_WITHOUT_ALT = 5
 _TABLE_CAPTION_WIDTH = 1000  # a longer caption would push the rest of the table off the screen
 
@@ -31,26 +33,26 @@ class Totals:
     no_alt: int = 0
     findings: Counter[str] = field(default_factory=Counter)
     """By code, without `no-alt`."""
-    without_image: list[Record] = field(default_factory=list)
+    without_image: list[dict[str, str | None]] = field(default_factory=list)
     """The title and the link into the app of each article that has no image."""
 
-    def counting(self, records: Iterable[Record]) -> Iterator[Record]:
+    def counting(self, records: Reviews) -> Iterator[Review | Failure]:
         """Pass the records on, and count each."""
         for record in records:
             self._add(record)
             yield record
 
-    def _add(self, record: Record) -> None:
+    def _add(self, record: Review | Failure) -> None:
         self.articles += 1
-        if "error" in record:
+        if isinstance(record, Failure):
             self.failed += 1
             return
-        codes = [finding["code"] for file in _files(record) for finding in file["findings"]]
-        self.images += len(record["images"])
+        codes = [finding.code for file in record.files for finding in file.findings]
+        self.images += len(record.images)
         self.no_alt += codes.count(NO_ALT)
         self.findings.update(code for code in codes if code != NO_ALT)
-        if record.get("no_image", not record["images"]):
-            self.without_image.append({key: record.get(key) for key in ("title", "app_url")})
+        if record.is_bare:
+            self.without_image.append({"title": record.title, "app_url": record.app_url})
         elif not codes:
             self.clean += 1
 
@@ -66,35 +68,34 @@ class Totals:
 
 def write_json(records: Iterable[Record], out: TextIO) -> None:
     for record in records:
-        print(json.dumps(record), file=out, flush=True)
+        print(json.dumps(record.as_json()), file=out, flush=True)
 
 
-def write_csv(records: Iterable[Record], out: TextIO) -> None:
+def write_csv(records: Reviews, out: TextIO) -> None:
     writer = csv.DictWriter(out, CSV_COLUMNS, extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
     for record in records:
-        rows = [_csv_image(image) for image in record.get("images", [])]
-        advice = _media_advice(record)
-        rows += [
-            {"file": s["file"], "skipped": s["reason"], "findings": advice.get(s["file"])}
-            for s in record.get("skipped", [])
-        ]
-        shared = record | {
-            "skipped": "",
-            "no_image": "yes" if record.get("no_image", record.get("images") == []) else "",
-        }
+        rows: list[dict[str, object]] = []
+        shared = dict(record) | {"skipped": "", "no_image": ""}
+        if isinstance(record, Review):
+            advice, shared["no_image"] = _media_advice(record), "yes" if record.is_bare else ""
+            rows += map(_csv_image, record.images)
+            for item in record.skipped:
+                rows += [
+                    {"file": item.file, "skipped": item.reason, "findings": advice.get(item.file)}
+                ]
         for row in rows or [{}]:
             writer.writerow({key: _as_text(value) for key, value in (shared | row).items()})
         out.flush()
 
 
-def _csv_image(image: Record) -> Record:
-    best = next(iter(image["captions"]), None)
-    return image | {
+def _csv_image(image: ReviewedImage) -> dict[str, object]:
+    best = next(iter(image.captions), None)
+    return dict(image) | {
         "findings": " | ".join(_advice(image)),
-        "no_alt": "yes" if any(f["code"] == NO_ALT for f in image["findings"]) else "",
-        "draft": best and best["text"],
-        "draft_author": best and best["author"],
+        "no_alt": "yes" if any(f.code == NO_ALT for f in image.findings) else "",
+        "draft": best and best.text,
+        "draft_author": best and best.author,
         "draft_untraced": best and ", ".join(_untraced(best)),
     }
 
@@ -104,7 +105,7 @@ def _as_text(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and re.match(r"\s*[=+\-@]", value) else value
 
 
-def write_table(records: Iterable[Record], out: TextIO) -> None:
+def write_table(records: Reviews, out: TextIO) -> None:
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
@@ -116,50 +117,48 @@ def write_table(records: Iterable[Record], out: TextIO) -> None:
     console = Console(file=out, width=None if out.isatty() else 140)
     totals = Totals()
     for record in totals.counting(records):
-        if "error" in record:
-            console.print(text(f"{record['title']}: {record['error']}"))
+        if isinstance(record, Failure):
+            console.print(text(f"{record.title}: {record.error}"))
             continue
-        counts = record["counts"]
+        counts = record.counts
         console.print(
             text(
-                f"{record['title']}: images {len(record['images'])}, "
+                f"{record.title}: images {len(record.images)}, "
                 f"findings {counts['findings']}, without alt text {counts['no_alt']}"
             )
         )
         headings = ("Image and section", "Caption", "Findings", "Best draft")
         table = Table(*(Column(heading, overflow="fold") for heading in headings), show_lines=True)
-        for image in record["images"]:
-            place = text(image["file"], f"§ {image['section'] or 'Lead'}")
+        for image in record.images:
+            place = text(image.file, f"§ {image.section or 'Lead'}")
             draft = text(*_draft_lines(image))
-            caption = text(image["caption"] or "–")
+            caption = text(image.caption or "–")
             caption.truncate(_TABLE_CAPTION_WIDTH, overflow="ellipsis")
             table.add_row(place, caption, text(*_advice(image)), draft)
-        if record["images"]:
+        if record.images:
             console.print(table)
         else:
             console.print(text("The article has no image."))
-        if notice := record.get("notice"):
+        if notice := record.notice:
             console.print(text(notice))
         for file, advice in _media_advice(record).items():
             console.print(text(f"{file}: {advice}"))
-        for item in record["skipped"]:
-            console.print(text(f"Skipped {item['file']}: {item['reason']}"))
-        for item in record.get("sections_without_images", []):
-            console.print(
-                text(f"No image in “{item['section'] or 'Lead'}” ({item['words']} words)")
-            )
+        for item in record.skipped:
+            console.print(text(f"Skipped {item.file}: {item.reason}"))
+        for item in record.sections_without_images:
+            console.print(text(f"No image in “{item.section or 'Lead'}” ({item.words} words)"))
     if totals.articles > 1:
         console.print(text(totals.line))
 
 
-def _draft_lines(image: Record) -> list[str | None]:
-    if not (best := next(iter(image["captions"]), None)):
-        return [image.get("error") or image.get("notice")]
+def _draft_lines(image: ReviewedImage) -> list[str | None]:
+    if not (best := next(iter(image.captions), None)):
+        return [image.error or image.notice]
     untraced = ", ".join(_untraced(best))
-    return [best["text"], f"(by: {best['author']})", untraced and f"In no source: {untraced}"]
+    return [best.text, f"(by: {best.author})", untraced and f"In no source: {untraced}"]
 
 
-def write_html(records: Iterable[Record], out: TextIO) -> None:
+def write_html(records: Reviews, out: TextIO) -> None:
     from wiki_assist.reports.rendering import templates
 
     totals = Totals()
@@ -167,30 +166,24 @@ def write_html(records: Iterable[Record], out: TextIO) -> None:
     out.writelines(report.generate(records=totals.counting(records), totals=totals))
 
 
-def write_wikitext(records: Iterable[Record], out: TextIO) -> None:
+def write_wikitext(records: Reviews, out: TextIO) -> None:
     for record in records:
         print(review_wikitext(record), file=out, flush=True)
 
 
-def _advice(image: Record) -> list[str]:
-    return [finding["message"] for finding in image["findings"] if finding["code"] != NO_ALT]
+def _advice(image: ReviewedFile) -> list[str]:
+    return [finding.message for finding in image.findings if finding.code != NO_ALT]
 
 
-def _media_advice(record: Record) -> dict[str, str]:
-    return {m["file"]: " | ".join(_advice(m)) for m in record.get("media", []) if m["findings"]}
+def _media_advice(record: Review) -> dict[str, str]:
+    return {m.file: " | ".join(_advice(m)) for m in record.media if m.findings}
 
 
-def _files(record: Record) -> list[Record]:
-    """Give the images, sounds and videos. An earlier release's progress file has only images."""
-    return [*record["images"], *record.get("media", [])]
+def _untraced(caption: Caption) -> list[str]:
+    return [caption.text[e.start : e.end] for e in caption.entities if e.support == "none"]
 
 
-def _untraced(caption: Record) -> list[str]:
-    entities = caption["entities"]
-    return [caption["text"][e["start"] : e["end"]] for e in entities if e["support"] == "none"]
-
-
-WRITERS: dict[str, Callable[[Iterable[Record], TextIO], None]] = {
+WRITERS: dict[str, Callable[[Reviews, TextIO], None]] = {
     "table": write_table,
     "json": write_json,
     "csv": write_csv,
@@ -199,38 +192,38 @@ WRITERS: dict[str, Callable[[Iterable[Record], TextIO], None]] = {
 }
 
 
-def review_wikitext(record: Record) -> str:
+def review_wikitext(record: Review | Failure) -> str:
     """Write the list to post, by problem. Nothing that an article or a file page says is markup."""
-    title = literal(record["title"])
-    if "error" in record:
-        return f"; Image review of {title}\n* Not reviewed: {literal(record['error'])}\n"
-    revision, files = record["revision"], _files(record)
+    title = literal(record.title)
+    if isinstance(record, Failure):
+        return f"; Image review of {title}\n* Not reviewed: {literal(record.error)}\n"
+    revision, files = record.revision, record.files
     permalink = f" ([[Special:PermanentLink/{revision}|revision {revision}]])" if revision else ""
     lines = [f"; Image review of {title}{permalink}"]
     found: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for file in files:
-        for finding in file["findings"]:
-            link = f"[[:File:{literal(file['file'])}]]"
-            found[finding["code"]].append((link, finding["message"]))
+        for finding in file.findings:
+            link = f"[[:File:{literal(file.file)}]]"
+            found[finding.code].append((link, finding.message))
     blocking: list[str] = []
     others: list[str] = []
     for code in filter(found.get, KINDS):
         part = blocking if KINDS[code].weight == "blocks" else others
-        part += _bullets(code, found[code], len(record["images"]))
+        part += _bullets(code, found[code], len(record.images))
     if blocking:
         lines += ["* '''In the way of a pass:'''", *blocking]
-    elif record["images"]:
+    elif record.images:
         lines.append("* '''Nothing was found in the way of a pass.'''")
     else:
         lines.append("* The article has no image.")
     if others:
         lines += ["* '''Suggestions:'''", *others]
-    licences = Counter({file["file"]: file["licence"] for file in files}.values())
+    licences = Counter({file.file: file.licence for file in files}.values())
     if listed := [f"{literal(name)} ({n})" for name, n in licences.most_common() if name]:
         lines.append(f"* Licences: {', '.join(listed)}.")
     elif list(licences) == [None]:
         lines.append("* Licences were not checked.")
-    if notice := record.get("notice"):
+    if notice := record.notice:
         lines.append(f"* {literal(notice)}")
     return "\n".join(lines) + "\n"
 

@@ -16,7 +16,13 @@ from wiki_assist.errors import AssistError
 from wiki_assist.evidence.picture import Upload
 from wiki_assist.formats import first_problem
 from wiki_assist.reports.batch import review_record
-from wiki_assist.reports.records import Record, captions_record, check_record, suggestion_record
+from wiki_assist.reports.records import (
+    Captions,
+    Record,
+    SuggestedImages,
+    check_record,
+    suggestion_record,
+)
 from wiki_assist.rows import caption_of, to_row
 from wiki_assist.vision.decode import read_image_bytes
 
@@ -64,7 +70,7 @@ class CaptionAsked(Steered, AboutArticle):
         uses = (i for i in opened.images if (page := opened.file_of(i)) and page.name == info.name)
         image, section = next(uses, info), self.section or None
         found = assistant.caption(opened, image, section, steering=self.steering, model=self.model)
-        return _with_notices(captions_record(found), opened.notices)
+        return Captions().with_drafts(found).with_notices(opened.notices)
 
 
 class CaptionTextAsked(Steered):
@@ -85,7 +91,7 @@ class CaptionTextAsked(Steered):
         found = assistant.caption_text(
             self.text, upload, title=title, steering=self.steering, model=self.model
         )
-        return captions_record(found)
+        return Captions().with_drafts(found)
 
 
 class CheckAsked(Asked):
@@ -118,7 +124,7 @@ class ReviewAsked(AboutArticle):
 
     def answer(self, assistant: Assistant) -> Record:
         opened = assistant.open(self.article)
-        return _with_notices(review_record(assistant, opened, self.with_captions), opened.notices)
+        return review_record(assistant, opened, self.with_captions).with_notices(opened.notices)
 
 
 class SuggestAsked(AboutArticle):
@@ -134,11 +140,7 @@ class SuggestAsked(AboutArticle):
         found = assistant.suggest(opened, self.section or None, words=self.query or "")
         images = [suggestion_record(suggestion) for suggestion in found.good]
         # The notices tell a search that failed from one that found nothing.
-        return _with_notices({"images": images}, opened.notices + found.notices)
-
-
-def _with_notices(record: Record, notices: tuple[str, ...]) -> Record:
-    return {**record, "notices": list(notices)} if notices else record
+        return SuggestedImages(images=images).with_notices(opened.notices + found.notices)
 
 
 def add_gradio_endpoints(assistant: Assistant, as_login: AsLogin) -> None:
@@ -153,8 +155,8 @@ def add_gradio_endpoints(assistant: Assistant, as_login: AsLogin) -> None:
             with as_login(getattr(LocalContext.request.get(None), "username", None)):
                 if isinstance(asked, CaptionTextAsked) and isinstance(picture, dict):
                     asked.picture = read_image_bytes(path := Path(picture["path"]))
-                    return asked.answer(assistant, path.name)
-                return asked.answer(assistant)
+                    return asked.answer(assistant, path.name).as_json()
+                return asked.answer(assistant).as_json()
         except (AssistError, ValidationError) as error:
             cause = first_problem(error) if isinstance(error, ValidationError) else str(error)
             raise gr.Error(cause, print_exception=False) from error

@@ -13,8 +13,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wiki_assist import errors
 from wiki_assist.assistant import Assistant
+from wiki_assist.reports import records
 from wiki_assist.reports.rendering import templates
-from wiki_assist.server import endpoints, schemas
+from wiki_assist.server import endpoints
 from wiki_assist.server.fence import listed_origins
 from wiki_assist.ui.jobs import ModelLoading
 from wiki_assist.version import __version__
@@ -40,13 +41,19 @@ FAILURES = {
     503: "A model or the index cannot be loaded.",
 }
 ROUTES: dict[str, tuple[type[endpoints.Asked], type[BaseModel]]] = {
-    "caption": (endpoints.CaptionAsked, schemas.Captions),
-    "caption_text": (endpoints.CaptionTextAsked, schemas.Captions),
-    "check": (endpoints.CheckAsked, schemas.Checked),
-    "review": (endpoints.ReviewAsked, schemas.Review),
-    "suggest": (endpoints.SuggestAsked, schemas.SuggestedImages),
+    "caption": (endpoints.CaptionAsked, records.Captions),
+    "caption_text": (endpoints.CaptionTextAsked, records.Captions),
+    "check": (endpoints.CheckAsked, records.Checked),
+    "review": (endpoints.ReviewAsked, records.Review),
+    "suggest": (endpoints.SuggestAsked, records.SuggestedImages),
 }
 LoginOf = Callable[[Request], Awaitable[str | None]]
+
+
+class Health(records.Record):
+    status: str
+    """One of "loading", "ready" and "failed", for the models."""
+    version: str
 
 
 def json_api(
@@ -101,22 +108,22 @@ def _add_routes(api: FastAPI, assistant: Assistant, loading: ModelLoading) -> No
     def add(name: str, kind: Any, answer: type[BaseModel]) -> None:
         responses: dict[int | str, dict[str, Any]] = {200: {"model": answer}}
         for status, meaning in FAILURES.items():
-            responses[status] = {"model": schemas.Failure, "description": meaning}
+            responses[status] = {"model": records.Failure, "description": meaning}
 
         @api.post(
             f"/{name}", name=name, operation_id=name, description=kind.__doc__, responses=responses
         )
         def route(asked: kind) -> Any:
-            return asked.answer(assistant)
+            return asked.answer(assistant).as_json()
 
     for name, (kind, answer) in ROUTES.items():
         add(name, kind, answer)
 
     @api.get("/health", operation_id="health")
-    async def health(response: Response) -> schemas.Health:
+    async def health(response: Response) -> Health:
         """Say whether the models are ready. It needs no login. If they failed, it is 503."""
         response.status_code = 503 if loading.error else 200
-        return schemas.Health(status=loading.state, version=__version__)
+        return Health(status=loading.state, version=__version__)
 
     @api.get("/docs", include_in_schema=False)
     def docs() -> HTMLResponse:

@@ -71,10 +71,10 @@ class Subject:
         request = assistant.request(
             self.article, self.image, self.section, steering, model, self.words
         )
-        ticket = assistant.submit(request, model)
+        early = replace(request, on_first=lambda first: job.share(Drafts(first), "Drafting more…"))
+        ticket = assistant.submit(early, model)
         job.progress = lambda: f"You are number {n} in the queue" if (n := ticket.place) > 1 else ""
-        answer = ticket.result()
-        job.progress = str
+        job.share(Drafts(answer := ticket.result()), "Finding the section's names…")
         evidence = request.evidence
         names = dict.fromkeys(
             found.name for found in ranked_by_text(evidence, captioner.reader.checker)
@@ -156,9 +156,8 @@ def _compare_sources(tab: Tab) -> None:
         if not (due := review.next_to_compare(tab.desk.key)):
             return
         texts, article, image = due
-        job = tab.jobs.get(
-            "sources", ("sources", article.url, texts), partial(work, article, image)
-        )
+        key = ("sources", article.url, texts)
+        job = tab.jobs.get("sources", key, partial(work, article, image))
         if job.value is None:
             return
         review.compared[texts] = job.value
@@ -224,15 +223,12 @@ def _offer(
     offers.error = job.error
     if not job.done:
         offers.waiting = job.progress() or tab.loading.waiting_message("Drafting")
-    if not job.value:
-        offers.usable = others[:MAX_SUGGESTIONS] if job.done else []
-        return
-    answer, offers.names, offers.subjects = (
-        job.value.answer,
-        list(job.value.names),
-        job.value.subjects,
-    )
-    offers.rule = answer.rule and _with_agent(answer.rule)
+        others = []  # they would change places as the drafts come
+    if job.value:
+        offers.names, offers.subjects = list(job.value.names), job.value.subjects
+        offers.passages = job.value.passages
+        offers.rule = job.value.answer.rule and _with_agent(job.value.answer.rule)
+    answer = drafts.answer if (drafts := job.value or job.so_far) else Answer()
     allows_model = policy in ("allow", "warn")
     distinct: dict[str, Caption] = {}
     peoples = [caption for caption in (*answer, *answer.peoples) if not caption.machine_written]
@@ -244,7 +240,7 @@ def _offer(
     if policy == "reference-only":
         offers.for_reference = [c for c in answer if c.text not in (*distinct, present)]
     offers.rejected = [c for c in answer.rejected if policy != "off" or not c.machine_written]
-    offers.notice, offers.passages = answer.notice, job.value.passages
+    offers.notice = answer.notice
     offers.agrees = present in distinct
 
 

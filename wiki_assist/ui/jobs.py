@@ -24,10 +24,17 @@ _threads = ThreadPoolExecutor(max_workers=1000, thread_name_prefix="job")
 class Job(Generic[Value]):
     """A future, as the screen reads it."""
 
-    def __init__(self) -> None:
+    def __init__(self, announce: Callable[[], object] = str) -> None:
         self.future: Future[Value] = Future()
         self.progress: Callable[[], str] = str
         """The work may set this, to say how far it is."""
+        self.so_far: Value | None = None
+        self._announce = announce
+
+    def share(self, so_far: Value, progress: str) -> None:
+        """Show a part of the result while the work goes on."""
+        self.so_far, self.progress = so_far, lambda: progress
+        self._announce()
 
     @property
     def done(self) -> bool:
@@ -45,7 +52,7 @@ class Job(Generic[Value]):
 class Jobs:
     def __init__(self) -> None:
         self.news = threading.Event()
-        """Set whenever a job ends."""
+        """Set whenever a job ends, or shares a part."""
         self.is_waiting = False
         """Whether an unfinished job was asked for since `begin_round`."""
         self._jobs: LRUCache[Hashable, Job[Any]] = LRUCache(KEPT_JOBS)
@@ -70,7 +77,7 @@ class Jobs:
         return job
 
     def start(self, work: Callable[[Job[Value]], Value]) -> Job[Value]:
-        job: Job[Value] = Job()
+        job: Job[Value] = Job(self.news.set)
         job.future = _threads.submit(copy_context().run, _explained, work, job)
         job.future.add_done_callback(lambda _: self.news.set())
         return job
