@@ -17,10 +17,10 @@ from wiki_assist.review.licences import media_rows
 from wiki_assist.review.reviews import ImageReview, review_notice
 from wiki_assist.search.ranking import Match
 from wiki_assist.search.suggestions import Suggestion
-from wiki_assist.server.schemas import FileUse
 from wiki_assist.settings import Settings
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wiki.files import FileUse
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
