@@ -179,9 +179,8 @@ class _PoliteAdapter(HTTPAdapter):
         self, request: requests.PreparedRequest, host: str, options: dict[str, Any]
     ) -> requests.Response:
         pacer, is_api = self._transport.pacer, urlsplit(request.url or "").path.endswith("/api.php")
-        send = partial(
-            super().send, request, **options | {"stream": True, "timeout": TIMEOUT_SECONDS}
-        )
+        options |= {"stream": True, "timeout": TIMEOUT_SECONDS}
+        send = partial(super().send, request, **options)
         while True:
             pacer.wait_for_turn(host, is_counted=is_api and is_wikimedia(host))
             request.headers["User-Agent"] = self._transport.agent  # it may change during the wait
