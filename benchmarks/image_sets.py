@@ -11,12 +11,9 @@ from wiki_assist.models.backend import Backend
 from wiki_assist.rows import Row, read_rows
 from wiki_assist.search.adding import add_pictures, row_pictures
 from wiki_assist.search.image_index import ImageIndex
-from wiki_assist.search.image_sets import one_each
 from wiki_assist.search.query import Query
-from wiki_assist.search.ranking import Match, Ranking
-from wiki_assist.search.scoring import SHIPPED_SCORER, read_scorer
-from wiki_assist.search.service import CHOICES_IN_A_SET
-from wiki_assist.search.suggestions import index_candidates
+from wiki_assist.search.ranking import SHIPPED_SCORER, Match, Ranking, read_scorer
+from wiki_assist.search.service import CHOICES_IN_A_SET, one_each
 from wiki_assist.vision.embedder import Embedder
 
 Choices = Sequence[Sequence[Match]]
@@ -49,7 +46,7 @@ def main() -> None:
 
         def good_matches(query: Query) -> list[Match]:
             ranking = Ranking(query, embedder, scorer=scorer)
-            best = ranking.best(index_candidates(index, ranking), CHOICES_IN_A_SET)
+            best = ranking.in_index(index, CHOICES_IN_A_SET)
             return [match for match in best if match.good]
 
         choices = [[good_matches(query) for query in article] for article in articles]

@@ -13,12 +13,11 @@ from wiki_assist.command import run_command
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.interfaces import Vector
 from wiki_assist.rows import Row, read_rows
-from wiki_assist.search.entry import Entry
+from wiki_assist.search.catalog import Entry
 from wiki_assist.search.image_index import ImageIndex
 from wiki_assist.search.query import Query
-from wiki_assist.search.ranking import Ranking
-from wiki_assist.search.scoring import unit
-from wiki_assist.settings import Settings
+from wiki_assist.search.ranking import Ranking, unit
+from wiki_assist.settings import DEFAULT_ENCODER
 from wiki_assist.vision.embedder import Embedder
 
 BLOCK, QUERIES, TOP = 10_000, 200, 10
@@ -67,7 +66,7 @@ def main() -> None:
     parser.add_argument("--vectors", type=int, default=1_000_000)
     parser.add_argument("--build-only", action="store_true")
     arguments = parser.parse_args()
-    embedder, rows = Embedder(Settings.encoder, Backend()), list(read_rows(arguments.rows))
+    embedder, rows = Embedder(DEFAULT_ENCODER, Backend()), list(read_rows(arguments.rows))
     paths = sorted({row.image_path for row in rows if isinstance(row, Row) and row.image_path})
     real = np.stack([embedder.embed_bytes(path.read_bytes()) for path in paths])
     index, started = ImageIndex(arguments.index, embedder.name, create=True), time.perf_counter()

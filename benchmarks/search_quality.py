@@ -2,7 +2,6 @@
 
 import argparse
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,31 +12,24 @@ from wiki_assist.rows import Row, read_rows
 from wiki_assist.search.adding import add_pictures, row_pictures
 from wiki_assist.search.image_index import ImageIndex
 from wiki_assist.search.query import Query
-from wiki_assist.search.ranking import Ranking
-from wiki_assist.search.scoring import SHIPPED_SCORER, Scorer, read_scorer
-from wiki_assist.search.suggestions import index_candidates
+from wiki_assist.search.ranking import SHIPPED_SCORER, Opinion, Ranking, Scorer, read_scorer
 from wiki_assist.vision.embedder import Embedder
 
 
 def measure(rows: list[Row], index: ImageIndex, embedder: Embedder, scorer: Scorer) -> list[float]:
-    """First; in the top ten; found and called good; another page's image called good."""
+    """Give the shares of sections, in the order of the printed table."""
     results = []
+    entries = index.catalog.entries(index.vectors.nearest(scorer.image_mean[None], len(index)))
+    unread = {entry.name: Opinion(0.0, False) for entry in entries}
     for context in (row.context for row in rows):
         query = Query(context.page_title, context.section_title, context.section)
         ranking = Ranking(query, embedder, scorer=scorer)
-        # By pixels alone, the full-text search must not choose the candidates either.
-        by_words = scorer.word_weights.any()
-        pool = (
-            index_candidates(index, ranking)
-            if by_words
-            else index.candidates(ranking.search_vectors, [], len(index))
-        )
-        best = ranking.best(pool, 10)
+        by_pixels, best = ranking.best(entries, 10, unread), ranking.in_index(index, 10)
+        places = [[m.entry.name == context.image_name for m in one] for one in (by_pixels, best)]
         own = {r.context.image_name for r in rows if r.context.page_title == context.page_title}
-        strangers = ranking.best([entry for entry in pool if entry.name not in own], 1)
-        right = [match.entry.name == context.image_name for match in best]
-        good = any(match.good for match, hit in zip(best, right, strict=True) if hit)
-        results.append([right[0], any(right), good, strangers[0].good])
+        good = {match.entry.name for match in best if match.good}
+        found = [figure for right in places for figure in (right[0], any(right))]
+        results.append([*found, context.image_name in good, bool(good - own)])
     return list(100 * np.mean(results, 0))
 
 
@@ -52,17 +44,13 @@ def main() -> None:
     scorer = read_scorer(arguments.scorer)
     embedder = Embedder(scorer.encoder, Backend())
     rows = [row for row in read_rows(arguments.rows) if isinstance(row, Row)]
-    print("| Images | Ranked by | First | Top ten | Called good | False offers |")
+    print("Images | Pixels: first | top ten | With words: first | top ten | Good | False offers")
     with tempfile.TemporaryDirectory() as folder:
         index = ImageIndex(Path(folder), scorer.encoder, create=True)
         for path in filter(None, [arguments.rows, arguments.distractors]):
             add_pictures(index, embedder, row_pictures(path))
-            pixels = replace(
-                scorer, word_weights=(none := 0 * scorer.word_weights), joint_weights=none
-            )
-            for name, variant in (("Pixels and words", scorer), ("Pixels", pixels)):
-                figures = " | ".join(f"{v:.1f}" for v in measure(rows, index, embedder, variant))
-                print(f"| {len(index)} | {name} | {figures} |", flush=True)
+        figures = (f"{figure:.1f}" for figure in measure(rows, index, embedder, scorer))
+        print(len(index), *figures, sep=" | ")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import numpy as np
 
 from index.mapper import BAD, Mapped
 from index.reader import CUT_SHORT, END, IMAGE
-from wiki_assist.search.entry import Entry
+from wiki_assist.search.catalog import Entry
 from wiki_assist.search.image_index import ImageIndex
 
 log = logging.getLogger(__name__)

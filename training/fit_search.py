@@ -1,30 +1,40 @@
-"""Fits the image scorer: the paper's two layers, and the weights of words and pixels."""
+"""Fits the scorer of pixels: the paper's two layers, and the pixels' weight beside the judge's."""
 
 import argparse
+import json
 import zlib
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import torch
+from safetensors.numpy import save_file
 from torch import Tensor
 from tqdm import tqdm
 
-from training.sources import read_captioned
+from training.rivals import TRAIN_FILES, Use, read_uses
 from wiki_assist.command import run_command
+from wiki_assist.evidence.file_name import file_name_words
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.interfaces import Vector
-from wiki_assist.search.query import Query
-from wiki_assist.search.scoring import SHIPPED_SCORER, Scorer, blandness, pixel_features, unit
-from wiki_assist.search.word_matches import WordMatcher
-from wiki_assist.settings import Settings
-from wiki_assist.vision.decode import read_image_bytes
+from wiki_assist.search.judge import FileWords, Judge, topic_words
+from wiki_assist.search.ranking import (
+    FORMAT_VERSION,
+    SHIPPED_SCORER,
+    Scorer,
+    blandness,
+    pixel_features,
+    unit,
+)
+from wiki_assist.settings import DEFAULT_ENCODER
 from wiki_assist.vision.embedder import Embedder
 
 FOLDS = 3
 LAYER_STEPS, LAYER_RATE = 30, 1e-4
-FALSE_OFFERS = 0.35
-"""The share of sections that may get a "good" match among images of other articles alone."""
+CLASHES = 0.03
+"""The share of sections whose own picture may be held not to fit."""
+_name_words = cache(file_name_words)
 
 
 @dataclass(frozen=True)
@@ -34,31 +44,46 @@ class Pairs:
     views: Vector
     images: Vector
     words: Vector
-    """Sections by images by features."""
+    """The judge's score for each section and each image's name."""
     right: Tensor
     same_page: Tensor
     folds: Tensor
 
 
-def read_pairs(path: Path, embedder: Embedder) -> Pairs:
-    rows = [row for row in read_captioned(path) if row.image]
-    files = {row.context.image_name: Path(row.image or "") for row in rows}
-    places = {name: place for place, name in enumerate(files)}
-    queries = [
-        Query(r.context.page_title, r.context.section_title, r.context.section) for r in rows
+def pictured_uses(data: Path) -> list[Use]:
+    """List the training rows with pixels, and other articles' rows that use the same files."""
+    uses = [use for use in read_uses(data, ["illustrated-train", "wit-train"]) if use.image]
+    images, known = {use.file: use.image for use in uses}, {(u.query.title, u.file) for u in uses}
+    others = (use for use in read_uses(data, TRAIN_FILES) if use.file in images)
+    return uses + [
+        replace(u, image=images[u.file]) for u in others if (u.query.title, u.file) not in known
     ]
-    right = torch.tensor([places[row.context.image_name] for row in rows])
-    pages = torch.tensor([zlib.crc32(query.title.encode()) for query in queries])
-    same_page = torch.zeros(len(rows), len(files)).index_add(
+
+
+def word_scores(use: Use, names: dict[str, set[str]]) -> Vector:
+    """Judge each name, given with its stems. Those that share no word get their sample's mean."""
+    wanted = topic_words(f"{use.query.topic} {use.query.body}")
+    judged = [name for name, stems in names.items() if stems & wanted]
+    strangers = [name for name, stems in names.items() if not stems & wanted][::100]
+    files = [FileWords(_name_words(name)) for name in (*judged, *strangers)]
+    scores = Judge(use.query).scores(files)
+    by_name, rest = dict(zip(judged, scores, strict=False)), np.mean(scores[len(judged) :])
+    return np.array([by_name.get(name, rest) for name in names], "f")
+
+
+def read_pairs(uses: list[Use], embedder: Embedder) -> Pairs:
+    files = {use.file: use.image for use in uses if use.image}
+    names = {name: topic_words(file_name_words(name)) for name in files}
+    places = {name: place for place, name in enumerate(files)}
+    right = torch.tensor([places[use.file] for use in uses])
+    pages = torch.tensor([zlib.crc32(use.query.title.encode()) for use in uses])
+    same_page = torch.zeros(len(uses), len(files)).index_add(
         1, right, (pages[:, None] == pages).float()
     )
-    matchers = map(WordMatcher, tqdm(queries, "words"))
     return Pairs(
-        np.stack([embedder.embed_texts(query.views) for query in tqdm(queries, "sections")]),
-        np.stack(
-            [embedder.embed_bytes(read_image_bytes(f)) for f in tqdm(files.values(), "images")]
-        ),
-        np.stack([np.array([m.features(name, "")[0] for name in files], "f") for m in matchers]),
+        np.stack([embedder.embed_texts(use.query.views) for use in tqdm(uses, "sections")]),
+        np.stack([embedder.embed_bytes(f.read_bytes()) for f in tqdm(files.values(), "images")]),
+        np.stack([word_scores(use, names) for use in tqdm(uses, "words")]),
         right,
         same_page > 0,
         pages % FOLDS,
@@ -119,19 +144,15 @@ def fit(pairs: Pairs, encoder: str, with_layers: bool) -> tuple[Scorer, float]:
         image_layer, text_layer = fit_layers(views[~held], images[pairs.right[~held]])
         by_view[held] = _cosines(views[held] @ text_layer, images @ image_layer)
     pixels = pixel_features(by_view.numpy(), bland)
-    parts = [torch.tensor(part) for part in (pixels, pairs.words, pairs.words * pixels[..., :1])]
-    features = torch.cat(parts, -1)
+    features = torch.tensor(np.concatenate([pairs.words[..., None], pixels], -1))
     weights = fit_weights(features, pairs.right)
-    scores = features @ weights
-    strangers = scores.masked_fill(pairs.same_page, -torch.inf).max(1).values
-    pixel_weights, word_weights, joint_weights = weights.split([part.shape[-1] for part in parts])
+    pixel_weights = (weights[1:] / weights[0]).numpy()
+    own = pixels[np.arange(len(pixels)), pairs.right] @ pixel_weights
     scorer = Scorer(
         encoder=encoder,
-        good_from=round(float(strangers.quantile(1 - FALSE_OFFERS)), 3),
+        fits_from=round(float(np.quantile(own, CLASHES)), 3),
         cosine_spread=round(float(pixels[..., 0].std(1).mean()), 4),
-        pixel_weights=pixel_weights.numpy(),
-        word_weights=word_weights.numpy(),
-        joint_weights=joint_weights.numpy(),
+        pixel_weights=pixel_weights,
         image_mean=image_mean,
         view_means=view_means,
         sections=sections,
@@ -139,19 +160,28 @@ def fit(pairs: Pairs, encoder: str, with_layers: bool) -> tuple[Scorer, float]:
     if with_layers:
         image_layer, text_layer = fit_layers(views, images[pairs.right])
         scorer = replace(scorer, image_layer=image_layer.numpy(), text_layer=text_layer.numpy())
-    return scorer, float((scores.argmax(1) == pairs.right).float().mean())
+    return scorer, float(((features @ weights).argmax(1) == pairs.right).float().mean())
+
+
+def write_scorer(scorer: Scorer, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    arrays = {k: v.astype("f2") for k, v in vars(scorer).items() if isinstance(v, np.ndarray)}
+    facts = {k: v for k, v in vars(scorer).items() if isinstance(v, str | float)}
+    save_file(arrays, folder / "scorer.safetensors")
+    text = json.dumps({"format_version": FORMAT_VERSION, **facts}, indent=2)
+    (folder / "scorer.json").write_text(text + "\n", "utf-8")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.fit_search", description=__doc__)
-    parser.add_argument("rows", type=Path, help="rows with pixels")
+    parser.add_argument("data", type=Path, help="the folder of the row files")
     parser.add_argument("--out", type=Path, default=SHIPPED_SCORER)
-    parser.add_argument("--encoder", default=Settings.encoder)
+    parser.add_argument("--encoder", default=DEFAULT_ENCODER)
     parser.add_argument("--no-layers", action="store_true")
     arguments = parser.parse_args()
-    pairs = read_pairs(arguments.rows, Embedder(arguments.encoder, Backend()))
+    pairs = read_pairs(pictured_uses(arguments.data), Embedder(arguments.encoder, Backend()))
     scorer, first = fit(pairs, arguments.encoder, not arguments.no_layers)
-    scorer.write(arguments.out)
+    write_scorer(scorer, arguments.out)
     print(f"The right image is first for {first:.1%} of these rows, among {len(pairs.images)}.")
 
 

@@ -9,10 +9,14 @@ from tests.pictures import encoded, lighthouse
 from wiki_assist import Assistant, Upload
 from wiki_assist.cli import run
 from wiki_assist.errors import InputError, WikiError
-from wiki_assist.search.service import NONE_ALIKE
-from wiki_assist.wiki.discovery import Discovery
+from wiki_assist.search.suggestions import NONE_ALIKE, NOT_JUDGED
+from wiki_assist.wiki.article import Article
+from wiki_assist.wiki.discovery import Discovery, Edition
 from wiki_assist.wiki.files import FileUse
+from wiki_assist.wiki.replies import Query
 from wiki_assist.wiki.site import Wiki
+from wiki_assist.wikitext.dialect import Dialect
+from wiki_assist.wikitext.page import Page
 
 SMEATON = "Smeaton's Tower drawing.png"
 DOUGLASS = "Douglass tower drawing.png"
@@ -44,29 +48,26 @@ def test_a_section_gets_its_image_live_and_forbidden_files_are_left_out(assistan
     assert "Smeaton" in found.good[0].reason
     assert not reasons(found).keys() & {*NEVER_OFFERED, "Eddystone Lighthouse at dusk.png"}
     assert dict(found.left_out).keys() == {*NEVER_OFFERED.values(), "already in the article"}
-    assert assistant.search.index().catalog.find(SMEATON, assistant.files.host)
+    assert assistant.site.search.index().catalog.find(SMEATON, assistant.site.files.host)
 
 
-def test_linked_articles_and_other_languages_lend_images_and_weak_ones_are_not_good(assistant, lab):
+def test_linked_articles_lend_images_and_another_languages_choice_is_good(assistant, lab):
     lab.save("Round things", "[[File:Red disc.png|thumb]]\n== Later ==\n[[File:Script.png|thumb]]")
     lab.save("Taxation", "Income tax is paid on wages. See [[round things]].\n[[de:Steuer]]")
     lab.commons.pages["Steuer"].edit("[[File:Blue disc.jpg|thumb]]", "test")
     found = assistant.suggest(assistant.open("Taxation"))
-    assert found.good == ()
+    assert [suggestion.file.name for suggestion in found.good] == ["Blue disc.jpg"]
     assert "linked article “Round things”" in reasons(found)["Red disc.png"]
-    assert reasons(found)["Blue disc.jpg"].startswith("Weak")
+    assert reasons(found)["Red disc.png"].startswith("Weak")
     assert "this section in Deutsch" in reasons(found)["Blue disc.jpg"]
 
 
 def test_a_look_alike_is_not_offered_for_a_named_place(assistant, lab):
-    lab.save(
-        "Smeaton's Tower", "{{Infobox lighthouse|name=x}}A [[Eddystone Lighthouse|lighthouse]]."
-    )
+    lab.save("Smeaton's Tower", "Smeaton's Tower is a lighthouse on Plymouth Hoe in Devon.")
     article = assistant.open("Smeaton's Tower")
-    for options in ({}, {"like": Upload(encoded(lighthouse("#cde")), "lighthouse.png")}):
-        found = assistant.suggest(article, **options)
-        assert list(reasons(found)) == [SMEATON]
-    assert "not naming Smeaton's Tower" in dict(assistant.suggest(article).left_out)
+    found = assistant.suggest(article)
+    assert [suggestion.file.name for suggestion in found.good] == [SMEATON]
+    assert reasons(found)["Eddystone Lighthouse at dusk.png"].startswith("Weak")
 
 
 def test_words_and_pictures_as_queries(assistant, lab):
@@ -82,7 +83,7 @@ def test_a_failing_source_or_a_damaged_index_leaves_a_notice(assistant, lab, tmp
     def fail(*arguments):
         raise WikiError("It is away.")
 
-    monkeypatch.setattr(Discovery, "translations", fail)
+    monkeypatch.setattr(Discovery, "editions", fail)
     (tmp_path / "index").mkdir()
     (tmp_path / "index" / "index.sqlite").write_text("junk" * 100)
     lab.save("Lighthouse", TOPIC)
@@ -105,11 +106,11 @@ def test_only_the_wikis_own_language_editions_are_asked(url, asked, monkeypatch)
 
     def answer(self, address, **parameters):
         hosts.append(address.host)
-        yield {"pages": [{"langlinks": links}]}
+        yield Query.model_validate({"pages": [{"langlinks": links}]})
 
     monkeypatch.setattr(Wiki, "query_at", answer)
     monkeypatch.setattr(Wiki, "shared_repository", None)
-    list(Discovery(Wiki("en.wiki.invalid")).translations("X", 3))
+    list(Discovery(Wiki("en.wiki.invalid")).editions("X", 3))
     assert hosts == ["en.wiki.invalid", *["de.wiki.invalid"] * asked]
 
 
@@ -118,7 +119,8 @@ def test_cirrus_gets_its_keywords_and_no_operator_from_the_text(monkeypatch):
 
     def answer(self, address, **parameters):
         asked.append(parameters.get("srsearch"))
-        yield {"extensions": [{"name": "CirrusSearch"}], "search": [{"title": "File:A.jpg"}]}
+        reply = {"extensions": [{"name": "CirrusSearch"}], "search": [{"title": "File:A.jpg"}]}
+        yield Query.model_validate(reply)
 
     monkeypatch.setattr(Wiki, "query_at", answer)
     monkeypatch.setattr(Wiki, "shared_repository", None)
@@ -158,7 +160,7 @@ def test_rows_and_folders_are_indexed_and_searched_without_a_wiki(command, tmp_p
 
     (folder / "2.png").write_bytes((folder / "1.PNG").read_bytes())
     again = ("index", "add", "--folder", folder.parent)
-    assert command(*again)[0] == {"added": 1, "unchanged": 0, "skipped": 1, "images": 4}
+    assert command(*again)[0] == {"added": 1, "unchanged": 0, "skipped": 2, "images": 4}
     assert command(*again, "--replace")[0]["added"] == 1
     with pytest.raises(InputError, match=r"no image “Absent”\. Removed 2 of 3"):
         command("index", "remove", "A.png", "Absent", "B.png")
@@ -180,8 +182,10 @@ def test_a_category_and_an_article_are_indexed_and_a_title_gets_captions(
 
 def test_words_are_kept_whole_in_every_script(assistant, monkeypatch):
     asked = []
-    monkeypatch.setattr(Discovery, "_search", lambda _, words, within: asked.append(words) or [])
-    assistant.discovery.search_files("İzmir's हिन्दी Cafe\u0301")
+    monkeypatch.setattr(
+        Discovery, "_list", lambda _, wanted: asked.append(wanted["srsearch"]) or []
+    )
+    assistant.site.discovery.search_files("İzmir's हिन्दी Cafe\u0301")
     assert asked[0] == "İzmir हिन्दी Cafe\u0301"
 
 
@@ -190,8 +194,7 @@ def test_what_was_typed_is_a_good_match_in_any_case_and_in_a_place(assistant, la
     article = assistant.open("Devon")
     for words in ("douglass towers", "Douglass Towers"):
         assert [s.file.name for s in assistant.suggest(article, words=words).good] == [DOUGLASS]
-    # Only its description has the county.
-    assert [s.file.name for s in assistant.suggest(article).good] == [SMEATON]
+    assert SMEATON in reasons(assistant.suggest(article))  # only its description has the county
 
 
 def test_earlier_searches_pad_no_later_one(assistant, lab):
@@ -217,7 +220,6 @@ def test_a_result_says_where_it_is_used_and_a_rejected_one_stays_out(assistant, 
     article = assistant.open("Lighthouse")
     best = assistant.suggest(article, 1).good[0]
     assert FileUse("Eddystone Lighthouse", article.host) in best.used_in
-    assert "used in other articles" in best.reason
     again = assistant.suggest(article, 1, rejected=[best.file.name])
     assert (best.file.name in reasons(again), dict(again.left_out)["rejected"]) == (False, 1)
 
@@ -241,3 +243,27 @@ def test_sets_for_a_category_are_in_order_and_use_no_picture_twice(command, lab,
     (titles := tmp_path / "titles.txt").write_text("No such page\nDiscs")
     missing, full = command("suggest", "--titles", titles, *options)
     assert ("no page" in missing["error"], full["sections"]) == (True, [])
+
+
+def test_more_like_a_result_offers_the_other_results_that_look_like_it(assistant, lab):
+    lab.save("Blank", "Nothing yet.")
+    article = assistant.open("Blank")
+    shown = {one.file.name for one in assistant.suggest(article, words="tower drawing").good}
+    assert shown >= {SMEATON, DOUGLASS}
+    alike = assistant.suggest(article, words="tower drawing", like=SMEATON).good
+    assert DOUGLASS in [one.file.name for one in alike]
+
+
+def test_in_another_language_words_alone_make_no_good_match(lab, tmp_path, monkeypatch):
+    english = "Smeaton's Tower is a lighthouse on Plymouth Hoe in Devon."
+    assistant = Assistant(lab.url, index=str(tmp_path))
+    page = Page("Smeaton's Tower ist ein Leuchtturm in Plymouth.", Dialect(language="de"))
+    article = Article("Smeaton's Tower", page)
+    found = assistant.suggest(article)
+    assert (found.good, found.notices) == ((), (NOT_JUDGED,))
+    assert SMEATON in reasons(found)
+
+    edition = Edition("en", "English", "Smeaton's Tower", english, Dialect())
+    monkeypatch.setattr(Discovery, "editions", lambda *_: [edition])
+    found = assistant.suggest(article)
+    assert ([one.file.name for one in found.good], found.notices) == ([SMEATON], ())

@@ -49,7 +49,6 @@ def test_an_image_is_found_captioned_and_inserted_in_the_section_shown(page, app
     expect(page.locator("#wa-results")).to_contain_text("Left out")
     expect(result(page, SMEATON)).to_have_count(0)
     button(page, "Allow them again").click()
-    button(page, "Search").click()
     button(result(page, SMEATON), "Choose").click()
     expect(page.locator("#wa-findings")).to_contain_text("Not in your edit yet")
     field(page, "Caption").fill("First words")
@@ -142,3 +141,29 @@ def test_a_set_for_the_whole_article_is_chosen_one_by_one(page, app, lab):
     expect(page.locator("#wa-findings")).to_contain_text(f"Add {SMEATON} to “Smeaton's Tower”")
     button(page, "Propose a set of images").click()
     expect(proposed).to_contain_text("In your edit")
+
+    page.keyboard.press("Escape")
+    button(page, "Add an image to Douglass's tower").click()
+    name_a_file(page, "Red disc.png")
+    field(page, "Caption").fill("A disc")
+    page.keyboard.press("Enter")
+    expect_changes(page, 2)
+    button(page, "Propose a set of images").click()
+    expect(page.locator("#wa-set")).to_contain_text("This section has an image now")
+    expect(page.locator("#wa-set").get_by_role("article", name=DOUGLASS)).to_have_count(0)
+
+
+def test_an_alternative_comes_with_its_caption_and_is_swapped_in(page, app, lab):
+    text = "Smeaton's Tower is a red and white lighthouse on Plymouth Hoe in Devon."
+    lab.save("Smeaton's Tower", f"[[File:Red disc.png|thumb|Zanzibar]]\n{text}\n")
+    page.goto(f"{app}?article=Smeaton's Tower")
+    button(page, "Alternatives").click()
+    alternative = result(page, SMEATON)
+    expect(alternative.locator(".wa-text")).to_contain_text("Smeaton")
+    expect(alternative).not_to_contain_text("Zanzibar")
+    caption = alternative.locator(".wa-text").inner_text()
+    button(alternative, "Swap in").click()
+    expect(field(page, "Caption")).to_have_value(caption)
+    page.keyboard.press("Enter")
+    wikitext = hand_off(page).locator("#wpTextbox1").input_value()
+    assert wikitext == f"[[File:{SMEATON}|thumb|{caption}]]\n{text}\n"

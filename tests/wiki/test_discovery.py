@@ -46,13 +46,17 @@ def test_wikidata_and_commons_give_images_and_the_reason_names_each_source(gatew
     play_extensions(gateway)
     assistant = Assistant(gateway.wiki, contact="User:Editor", index=str(tmp_path))
     article = assistant.open("Orvelle")
-    lead = {match.file.name: match for match in assistant.suggest(article).good}
-    assert (next(iter(lead)), set(lead)) == (VIEW, {VIEW, LISTED, DEPICTING})
+    opening = len(gateway.api_requests)
+    found = assistant.suggest(article)
+    assert len(gateway.api_requests) - opening <= 25
+    lead = {match.file.name: match for match in (*found.good, *found.weak)}
+    assert found.good[0].file.name == VIEW
     assert "Wikidata's image of “Orvelle”" in lead[VIEW].reason
     assert "Commons category “Views 17”" in lead[LISTED].reason
     assert "depicts “Orvelle”" in lead[DEPICTING].reason
     assert lead[VIEW].used_in == (FileUse("Orvelle (Ort)", "de.wiki.invalid"),)
-    art = {match.file.name: match.reason for match in assistant.suggest(article, "Art").good}
+    found = assistant.suggest(article, "Art")
+    art = {match.file.name: match.reason for match in (*found.good, *found.weak)}
     assert "Wikidata's image of “Ysolde Quarn”" in art[PORTRAIT]
 
 

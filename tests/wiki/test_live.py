@@ -18,7 +18,7 @@ def test_an_article_has_its_sections_images_and_file_pages(assistant, lab):
     names = ["Red disc.png", "Blue disc.jpg", "Red disc.png", "Grün & disc.png", None]
     assert [file and file.name for file in files] == names
     assert (files[3].author, files[3].licence) == ("Lab", "CC0")
-    assert decode_image(assistant.files.thumbnail(files[3])).width == 330
+    assert decode_image(assistant.site.files.thumbnail(files[3])).width == 330
     assert [f.code for f in assistant.review(article)[4].findings] == ["missing-file"]
 
 
@@ -40,8 +40,8 @@ def test_what_is_no_page(assistant, title):
 
 def test_files_by_name_and_by_content(assistant):
     assert assistant.file("image:old_disc.png").name == "Red disc.png"
-    assert assistant.files.same_bytes(FILES["Script.png"][0]) == "Script.png"
-    assert assistant.files.same_bytes(b"other") is None
+    assert assistant.site.files.same_bytes(FILES["Script.png"][0]) == "Script.png"
+    assert assistant.site.files.same_bytes(b"other") is None
     with pytest.raises(NotFoundError, match="no file"):
         assistant.file("Absent.png")
     with pytest.raises(ImageError, match="not an image"):
@@ -49,7 +49,7 @@ def test_files_by_name_and_by_content(assistant):
 
 
 def test_titles_are_suggested(assistant):
-    assert assistant.wiki.suggest_titles("Eddystone L") == ["Eddystone Lighthouse"]
+    assert assistant.site.wiki.suggest_titles("Eddystone L") == ["Eddystone Lighthouse"]
 
 
 def test_without_extmetadata_the_file_page_is_read(lab):

@@ -160,7 +160,7 @@ def test_a_link_to_a_sister_wiki_opens_there_and_no_other_site_does(gateway, lab
     assistant = Assistant(gateway.wiki, contact="User:Editor")
     article = assistant.open(f"{gateway.commons}/wiki/Aue")
     assert assistant.reopen(article).page.wikitext.startswith("Ein Ort.")
-    assert assistant.at(article).wiki.address.script("api") == f"{gateway.commons}/w/api.php"
+    assert assistant.site_of(article).wiki.address.script("api") == f"{gateway.commons}/w/api.php"
     assert assistant.at(assistant.open("Aue")) is assistant
     # The lab itself stands for a site that is not Wikimedia's.
     with pytest.raises(InputError, match="works on"):

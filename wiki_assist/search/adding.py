@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -11,10 +10,11 @@ from pathlib import Path
 
 from wiki_assist.errors import ImageError, InputError, WikiError
 from wiki_assist.rows import read_records, to_row
-from wiki_assist.search.entry import Entry
+from wiki_assist.search.catalog import Entry
 from wiki_assist.search.image_index import ImageIndex
 from wiki_assist.vision.decode import EXTENSIONS, read_image_bytes
 from wiki_assist.vision.embedder import Embedder, sha1
+from wiki_assist.wiki.contact import download_pool
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
 
@@ -115,7 +115,7 @@ def add_pictures(
 
     counts = Counter(added=0, unchanged=0, skipped=0)
     remaining, writes, last_problem = iter(additions), 0, ""
-    with ThreadPoolExecutor(2) as pool:  # one reads while the other embeds
+    with download_pool() as pool:  # one reads while the other embeds
         while results := list(pool.map(embedded, islice(remaining, IMAGES_PER_WRITE))):
             for problem in (r for r in results if isinstance(r, str)):
                 if problem != last_problem:

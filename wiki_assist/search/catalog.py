@@ -5,6 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -14,9 +15,9 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 from wiki_assist.errors import SearchIndexError
+from wiki_assist.evidence.file_name import file_name_words
 from wiki_assist.formats import check_version
 from wiki_assist.models.interfaces import Vector
-from wiki_assist.search.entry import Entry
 
 FORMAT_VERSION = 1
 CATALOG_FILE = "index.sqlite"
@@ -41,6 +42,23 @@ END;
 """
 _UNSHARED = f"mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
 _ENTRIES = "SELECT id, name, digest, description, wiki, vector FROM images JOIN vectors USING (id)"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One image in an index."""
+
+    name: str
+    digest: str
+    """The SHA-1 of the file."""
+    description: str = ""
+    wiki: str = ""
+    """The host that the picture came from. A file on disk may share its name with another there."""
+    vector: Vector = field(default_factory=lambda: np.zeros(0, "f"), compare=False, repr=False)
+
+    @property
+    def text(self) -> str:
+        return f"{file_name_words(self.name)}\n{self.description}"
 
 
 class Catalog:

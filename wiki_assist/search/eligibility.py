@@ -1,10 +1,22 @@
-"""Which files may never be suggested (MOS:IMAGES)."""
+"""What rules a file out (MOS:IMAGES), marks it as a namesake's, or speaks for it."""
 
 import re
+from collections.abc import Sequence
 
+from wiki_assist.search.query import has_all_words, without_qualifier
+from wiki_assist.text.words import words_of
+from wiki_assist.wiki.article import Article
+from wiki_assist.wiki.entities import Item
 from wiki_assist.wiki.file_info import FileInfo
 
-SMALLEST_SIDE = 100
+SMALLEST_SIDE, LARGE_SIDE = 100, 1000
+LARGER = 1.5
+"""How many times the pixels of the present image an alternative needs, to be called larger."""
+_ASSESSMENTS = {
+    "featured": "a featured picture",
+    "quality": "a quality image",
+    "valued": "a valued image",
+}
 _ICON_NAME = re.compile(
     r"(?i)\b(?:icon|pictogram|stub|userbox|emoji)\b.*\.(?:svg|png|gif)$|"
     r"^(?:nuvola|crystal clear|ambox|oojs|gnome-|question book|symbol .* (?:vote|class))|"
@@ -38,3 +50,38 @@ def objection(file: FileInfo) -> str:
         if tiny or _ICON_NAME.search(file.name) or _ICON_CATEGORY.search(file.categories)
         else ""
     )
+
+
+def namesake(file: FileInfo, used_in: Sequence[str], article: Article, linked: list[Item]) -> str:
+    """Say so where Commons or the wiki knows that a file shows another thing of a wanted name.
+
+    Two items are two things, and so are two articles. `linked` are the section's own items.
+    """
+    wanted = [*filter(None, [article.item]), *linked]
+    if {item.id for item in file.depicts} & {item.id for item in wanted}:
+        return ""
+    for other in file.depicts:
+        if any(_could_be_taken_for(other, item, item == article.item) for item in wanted):
+            return f"it depicts another “{other.label}” ({other.id}) than the one meant here"
+    name = words_of(without_qualifier(article.title))
+    titles = (title for title in used_in if words_of(without_qualifier(title)) == name)
+    return next((f"it illustrates a namesake, “{title}”" for title in titles), "")
+
+
+def _could_be_taken_for(other: Item, wanted: Item, is_subject: bool) -> bool:
+    if is_subject and other.kind == wanted.kind == "person":
+        return words_of(other.label)[-1:] == words_of(wanted.label)[-1:]
+    names = (other.label, *other.aliases)
+    is_same = (has_all_words(n, wanted.label) and has_all_words(wanted.label, n) for n in names)
+    return any(is_same)
+
+
+def merits(file: FileInfo, present: FileInfo | None = None) -> tuple[str, ...]:
+    """List a file's merits, as words that can follow "It is". `present` is the one to replace."""
+    found = [words for mark, words in _ASSESSMENTS.items() if mark in file.assessments.split("|")]
+    if present and present.width:
+        if file.width * file.height >= LARGER * present.width * present.height:
+            found.append(f"larger than the present image ({present.width} × {present.height})")
+    elif max(file.width, file.height) >= LARGE_SIDE:
+        found.append("large")
+    return tuple(found)

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from wiki_assist.errors import SearchIndexError
 from wiki_assist.models.interfaces import Vector
-from wiki_assist.search.catalog import CATALOG_FILE, Catalog
-from wiki_assist.search.entry import Entry
+from wiki_assist.search.catalog import CATALOG_FILE, Catalog, Entry
 from wiki_assist.search.segments import VectorSearch, compact, list_segments
 
 MAX_FOUND_LIVE = 20_000

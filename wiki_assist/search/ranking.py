@@ -1,36 +1,100 @@
-"""Orders candidates, folds near-duplicates, and says why each is there."""
+"""Orders candidates by their words and pixels, folds near-copies, and says why each is there."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
 
+import numpy as np
+from safetensors.numpy import load_file
+
+from wiki_assist.errors import ModelError
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.formats import check_version
 from wiki_assist.models.interfaces import Vector
-from wiki_assist.search.entry import Entry
+from wiki_assist.search.catalog import Entry
+from wiki_assist.search.image_index import ImageIndex
+from wiki_assist.search.judge import FileWords, Judge
 from wiki_assist.search.query import Query
-from wiki_assist.search.scoring import Scorer, read_scorer
-from wiki_assist.search.word_matches import WordMatcher
 from wiki_assist.vision.embedder import Embedder
-from wiki_assist.wiki.file_info import FileInfo
 
+FORMAT_VERSION = 2
+SHIPPED_SCORER = Path(__file__).with_name("weights")
+INDEX_POOL = 300
 DUPLICATE_COSINE = 0.96
-ALIKE_COSINE = 0.75
-CHOSEN_POINTS = 3.0
-"""For a picture that other editors chose for the same section. It is set by hand, not fitted."""
-GATHERED_ALLOWANCE = 1.0
-"""The bar is this much lower for a file that the wiki found: fitted with `benchmarks.finding`."""
+ALIKE_COSINE = 0.55
+"""Two different churches reach it, and a church and a portrait do not."""
 _CLEAR_PIXELS = 2.5  # spreads above the mean
+_NEIGHBOURS = 20
+
+
+def unit(vectors: Vector) -> Vector:
+    scaled: Vector = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
+    return scaled
+
+
+def blandness(similarities: Vector) -> Vector:
+    """Measure how much each image resembles any text, from its similarities to many sections."""
+    nearest: Vector = np.sort(similarities, -1)[..., -_NEIGHBOURS:].mean(-1)
+    return nearest
+
+
+def pixel_features(by_view: Vector, bland: Vector) -> Vector:
+    """Stack the pixels' features. The first is the mean cosine with the query's views."""
+    mean = by_view.mean(-1)
+    more = [mean, by_view.max(-1), mean * abs(mean), np.broadcast_to(bland, mean.shape)]
+    return np.concatenate([np.stack(more, -1), by_view], -1)
 
 
 @dataclass(frozen=True)
-class Clues:
-    """What a live search knows of a file, and an index does not."""
+class Scorer:
+    """Scores how well a picture fits a text, on the scale of the judge's scores."""
 
-    shows: tuple[str, ...] = ()
-    is_gathered: bool = False
-    is_chosen: bool = False
-    answers: str = ""
-    """The very thing that was asked for, if the file names it. That makes it a good match."""
+    encoder: str
+    fits_from: float
+    """With a lower score, a picture is no good match, whatever its words."""
+    cosine_spread: float
+    pixel_weights: Vector
+    image_mean: Vector
+    view_means: Vector
+    sections: Vector
+    """Embeddings of training sections, for `blandness`."""
+    image_layer: Vector | None = None
+    text_layer: Vector | None = None
+    """With `image_layer`, an optional learned projection of both sides."""
+
+    def pixels(self, encoder: str, views: Vector, images: Vector) -> Vector:
+        if encoder != self.encoder:
+            # Nothing was learned about this encoder: its cosines are only brought to our scale.
+            raw = unit(images) @ unit(views).T
+            scaled = (raw - raw.mean(0)) / raw.std(0).clip(1e-6) * self.cosine_spread
+            return pixel_features(scaled, np.array([2.5 * self.cosine_spread], "f"))
+        views, images = views - self.view_means, images - self.image_mean
+        bland = blandness(unit(images) @ self.sections.T)
+        if self.image_layer is not None and self.text_layer is not None:
+            views, images = views @ self.text_layer, images @ self.image_layer
+        return pixel_features(unit(images) @ unit(views).T, bland)
+
+
+@cache
+def read_scorer(folder: Path = SHIPPED_SCORER) -> Scorer:
+    facts = json.loads((folder / "scorer.json").read_text("utf-8"))
+    check_version(facts.pop("format_version"), FORMAT_VERSION, folder, ModelError)
+    arrays = load_file(folder / "scorer.safetensors")
+    return Scorer(**facts, **{name: array.astype("f") for name, array in arrays.items()})
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """What a file's words say of its fit, before its pixels are seen."""
+
+    score: float
+    fits: bool
+    reason: str = ""
+    is_certain: bool = False
+    """Whether editors say that it fits, so that its pixels cannot count against it."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +104,23 @@ class Match:
     good: bool
     reason: str
     duplicates: tuple[str, ...] = ()
+
+
+def opinions(judge: Judge, files: Sequence[FileWords]) -> list[Opinion]:
+    """Ask the judge, and name the words that each file shares with the query."""
+    found = []
+    for file, verdict in zip(files, judge.verdicts(files), strict=True):
+        named = judge.shared_words(file.name)
+        others = [word for word in judge.shared_words(" ".join(file.texts)) if word not in named]
+        parts = {"its name has": named[:3], "what is written about it has": others[:3]}
+        reasons = (f"{part} “{'”, “'.join(words)}”" for part, words in parts.items() if words)
+        found.append(Opinion(verdict.score, verdict.margin >= 0, "; ".join(reasons)))
+    return found
+
+
+def entry_words(entry: Entry) -> FileWords:
+    description = clean_description(entry.description).text
+    return FileWords(file_name_words(entry.name), (description,) if description else ())
 
 
 class Ranking:
@@ -56,8 +137,11 @@ class Ranking:
         self._like = like
         self._encoder = embedder.name
         self._scorer = scorer or read_scorer()
-        self._matcher = WordMatcher(query)
         self._views = embedder.embed_texts(query.views) if like is None else like[None]
+
+    @cached_property
+    def judge(self) -> Judge:
+        return Judge(self.query)
 
     @property
     def search_vectors(self) -> Vector:
@@ -67,64 +151,56 @@ class Ranking:
             return centred
         return self._views
 
-    def promise(self, file: FileInfo, clues: Clues) -> float:
-        """Score a file without its pixels, to choose which ones are worth a download."""
-        return self._word_score(file.name, file.description, clues, 0.0)
+    def in_index(self, index: ImageIndex, count: int) -> list[Match]:
+        """Give an index's best entries."""
+        words = self.query.search_words
+        return self.best(index.candidates(self.search_vectors, words, INDEX_POOL), count)
 
     def best(
-        self, entries: Sequence[Entry], count: int, clues: Mapping[str, Clues] | None = None
+        self, entries: Sequence[Entry], count: int, known: Mapping[str, Opinion] | None = None
     ) -> list[Match]:
-        """Give the best distinct pictures, the good ones first. `clues` are by name."""
+        """Give the best distinct pictures, the good ones first.
+
+        `known` has opinions by name. Without it, entries are judged by their own words.
+        """
         if not entries:
             return []
-        if self._like is None:
-            pixels = self._scorer.pixels(self._encoder, self._views, entries)
-            matches = [
-                self._by_query(entry, row, (clues or {}).get(entry.name, Clues()))
-                for entry, row in zip(entries, pixels, strict=True)
-            ]
+        if known is None:
+            by_words = opinions(self.judge, list(map(entry_words, entries)))
         else:
-            matches = [_by_likeness(entry, self._like) for entry in entries]
+            by_words = [known[entry.name] for entry in entries]
+        images = np.stack([entry.vector for entry in entries])
+        if self._like is None:
+            pixels = self._scorer.pixels(self._encoder, self._views, images)
+            matches = map(self._by_query, entries, by_words, pixels)
+        else:
+            matches = map(_by_likeness, entries, by_words, (images @ self._like).tolist())
         return fold_duplicates(sorted(matches, key=lambda m: (not m.good, -m.score)), count)
 
-    def _word_score(self, name: str, description: str, clues: Clues, cosine: float) -> float:
-        rows = self._matcher.features(name, description, *clues.shows)
-        return self._scorer.word_score(rows, cosine) + CHOSEN_POINTS * clues.is_chosen
-
-    def _by_query(self, entry: Entry, pixels: Vector, clues: Clues) -> Match:
-        cosine = float(pixels[0])
-        score = float(pixels @ self._scorer.pixel_weights)
-        score += self._word_score(entry.name, entry.description, clues, cosine)
-        reasons = [f"its page names “{clues.answers}”"] if clues.answers else []
-        reasons = self._word_reasons(entry, clues) or reasons
-        if cosine >= _CLEAR_PIXELS * self._scorer.cosine_spread:
+    def _by_query(self, entry: Entry, opinion: Opinion, pixels: Vector) -> Match:
+        """Pixels cannot tell look-alikes apart, so they can spoil a good match but not make one."""
+        scorer, reasons = self._scorer, [opinion.reason]
+        points = float(pixels @ scorer.pixel_weights)
+        clashes = points < scorer.fits_from and self._encoder == scorer.encoder
+        if pixels[0] >= _CLEAR_PIXELS * scorer.cosine_spread:
             reasons.append("the picture fits the text")
-        bar = self._scorer.good_from - GATHERED_ALLOWANCE * clues.is_gathered
-        is_good = bool(clues.answers) or score >= bar
-        return _match(entry, score, is_good, "; ".join(reasons) or "the picture fits a little")
-
-    def _word_reasons(self, entry: Entry, clues: Clues) -> list[str]:
-        texts = {
-            "its name has": file_name_words(entry.name),
-            "its description has": clean_description(entry.description).text,
-            "it is said to show": " ".join(clues.shows),
-        }
-        reasons, told = [], set()
-        for opening, text in texts.items():
-            if words := [w for w in self._matcher.shared_words(text) if w not in told][:3]:
-                reasons.append(f"{opening} “{'”, “'.join(words)}”")
-                told.update(words)
-        return reasons
+        is_good = opinion.is_certain or (opinion.fits and not clashes)
+        if opinion.fits and not is_good:
+            reasons.append("but the picture does not fit the text")
+        return _match(entry, opinion.score + points, is_good, reasons)
 
 
-def _by_likeness(entry: Entry, like: Vector) -> Match:
-    cosine = float(entry.vector @ like)
-    is_good = cosine >= ALIKE_COSINE
-    reason = f"the pictures are {'much' if is_good else 'little'} alike ({cosine:.0%})"
-    return _match(entry, cosine, is_good, reason)
+def _by_likeness(entry: Entry, opinion: Opinion, cosine: float) -> Match:
+    is_alike = cosine >= ALIKE_COSINE
+    is_good = cosine >= DUPLICATE_COSINE or (is_alike and opinion.fits)
+    reasons = [f"the pictures are {'' if is_alike else 'little '}alike ({cosine:.0%})"]
+    if is_alike and not is_good:
+        reasons.append("but nothing shows that it belongs here")
+    return _match(entry, cosine, is_good, reasons)
 
 
-def _match(entry: Entry, score: float, is_good: bool, reason: str) -> Match:
+def _match(entry: Entry, score: float, is_good: bool, reasons: list[str]) -> Match:
+    reason = "; ".join(filter(None, reasons)) or "its page shares no words with the text"
     reason = reason[0].upper() + reason[1:] if is_good else f"Weak: {reason}"
     return Match(entry, round(score, 3), is_good, reason)
 

@@ -1,26 +1,22 @@
-"""Image search as the assistant offers it: for an article, or for rows and an index alone."""
+"""Image search as the assistant offers it: for a section, a whole article, or rows alone."""
 
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import TypeVar
 
 from wiki_assist.editing.planning import sections_without_images
 from wiki_assist.errors import InputError, SearchIndexError
-from wiki_assist.evidence.file_name import file_name_words
 from wiki_assist.evidence.picture import Upload
 from wiki_assist.models.backend import Backend
-from wiki_assist.models.interfaces import Vector
 from wiki_assist.rows import Row
 from wiki_assist.search.adding import Addition, wiki_picture
 from wiki_assist.search.eligibility import objection
 from wiki_assist.search.image_index import ImageIndex
-from wiki_assist.search.image_sets import one_each
-from wiki_assist.search.live import FoundFiles, LiveSearch
-from wiki_assist.search.merit import Wish
 from wiki_assist.search.query import Query
-from wiki_assist.search.questions import section_questions, typed_questions
 from wiki_assist.search.ranking import Match, Ranking
-from wiki_assist.search.suggestions import Finder, Suggestion, Suggestions, index_candidates
+from wiki_assist.search.suggestions import NONE_ALIKE as NONE_ALIKE
+from wiki_assist.search.suggestions import SearchRequest, SectionSearch, Suggestion, Suggestions
 from wiki_assist.settings import Settings, index_folder
 from wiki_assist.vision.embedder import shared_embedder
 from wiki_assist.wiki.article import Article
@@ -32,7 +28,8 @@ from wiki_assist.wikitext.sections import Section
 
 MAX_QUERY_CHARACTERS = 300
 CHOICES_IN_A_SET = 12
-NONE_ALIKE = "No other picture that was found is like this one."
+
+Choice = TypeVar("Choice", Match, Suggestion)
 
 
 @dataclass(frozen=True)
@@ -43,14 +40,17 @@ class Proposal:
     suggestion: Suggestion | None
     """None where nothing is suitable."""
     notices: tuple[str, ...] = ()
+    is_wanted: bool = True
+    """False once the section has got an image."""
 
 
 class ImageSearch:
     def __init__(self, settings: Settings, discovery: Discovery, files: Files) -> None:
         self.embedder = shared_embedder(settings.encoder, Backend.of(settings))
         self._folder = index_folder(settings)
+        self._discovery = discovery
         self._files = files
-        self._live = LiveSearch(discovery, files, settings.other_languages)
+        self._languages = settings.other_languages
         self._index: ImageIndex | None = None
         self._lock = threading.Lock()
 
@@ -69,23 +69,21 @@ class ImageSearch:
         count: int,
         taken: Collection[str],
         rejected: Collection[str] = (),
+        replacing: FileInfo | None = None,
     ) -> Suggestions:
-        """Find images for a section, for some words, or like a picture."""
+        """Find images for a section, for some words, like a picture, or in the place of one."""
         if len(words) > MAX_QUERY_CHARACTERS:
             raise InputError(f"A search has {MAX_QUERY_CHARACTERS} characters at most.")
-        wish = Wish(article, section, words, like, taken, rejected)
-        ranking = Ranking(wish.query, self.embedder, self._vector_of(like))
-        found = self._gathered(wish)
+        request = SearchRequest(article, section, words, like, taken, rejected, replacing)
+        search = SectionSearch(
+            request, self._discovery, self._files, self.embedder, self._languages
+        )
         try:
             index = self.index(create=True)
         except SearchIndexError as error:
             index = None
-            found.notices.append(f"The index is left out. {error}")
-        finder = Finder(self._files, self.embedder, index, found)
-        suggestions = finder.suggest(wish, ranking, count, self._live.budget.file_pages)
-        if like and not suggestions.good:
-            return replace(suggestions, notices=(NONE_ALIKE, *suggestions.notices))
-        return suggestions
+            search.found.notices.append(f"The index is left out. {error}")
+        return search.suggest(index, count)
 
     def for_article(
         self,
@@ -119,8 +117,7 @@ class ImageSearch:
             if query == Query():
                 yield InputError("The row has no page_title, section_title or section.")
                 continue
-            ranking = Ranking(query, self.embedder)
-            yield ranking.best(index_candidates(index, ranking), count)
+            yield Ranking(query, self.embedder).in_index(index, count)
 
     def wiki_pictures(self, names: list[str]) -> Iterator[Addition | InputError]:
         for group in in_groups(list(dict.fromkeys(names))):
@@ -133,26 +130,6 @@ class ImageSearch:
                     else wiki_picture(files[name], self._files)
                 )
 
-    def _vector_of(self, picture: FileInfo | Upload | None) -> Vector | None:
-        if isinstance(picture, Upload):
-            return self.embedder.embed_bytes(picture.data)
-        return (
-            wiki_picture(picture, self._files).embedded(self.embedder).vector if picture else None
-        )
-
-    def _gathered(self, wish: Wish) -> FoundFiles:
-        found, title = FoundFiles(), wish.article.title
-        if isinstance(wish.like, FileInfo):
-            self._live.alike(wish.like, wish.query, found)
-        if wish.like:
-            self._live.by_words(typed_questions(file_name_words(wish.like.name), title), found)
-        elif wish.words:
-            self._live.by_words(typed_questions(wish.words, title), found)
-        else:
-            self._live.by_words(section_questions(wish.query), found)
-            self._live.around(wish.article, wish.section, wish.query, found)
-        return found
-
 
 def sections_wanting_images(article: Article) -> list[Section]:
     """List a lead without an image, however short, and the long sections without one."""
@@ -163,3 +140,20 @@ def sections_wanting_images(article: Article) -> list[Section]:
 
 def _marks_of(suggestion: Suggestion) -> list[str]:
     return list(filter(None, [suggestion.file.name, suggestion.file.sha1, *suggestion.duplicates]))
+
+
+def one_each(
+    choices: Sequence[Sequence[Choice]], names_of: Callable[[Choice], Collection[str]]
+) -> list[Choice | None]:
+    """Give each section one of its choices, or None. The best matches are settled first.
+
+    Two choices are the same picture if `names_of` gives them a name in common.
+    """
+    pairs = [(place, choice) for place, listed in enumerate(choices) for choice in listed]
+    chosen: list[Choice | None] = [None] * len(choices)
+    used: set[str] = set()
+    for place, choice in sorted(pairs, key=lambda pair: -pair[1].score):
+        if chosen[place] is None and used.isdisjoint(names_of(choice)):
+            chosen[place] = choice
+            used.update(names_of(choice))
+    return chosen

@@ -1,29 +1,47 @@
-"""Finds images that an article may use: checks, embeds and ranks the gathered files."""
+"""One search for an article: gathers files, rules some out, judges the rest and ranks them."""
 
 import logging
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from wiki_assist.errors import ImageError, SearchIndexError, WikiError
+from wiki_assist.evidence.description import clean_description
+from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.evidence.picture import Upload
+from wiki_assist.review.elsewhere import articles_to_read, captions_in
 from wiki_assist.search.adding import wiki_picture
-from wiki_assist.search.eligibility import objection
-from wiki_assist.search.entry import Entry
+from wiki_assist.search.catalog import Entry
+from wiki_assist.search.eligibility import merits, namesake, objection
 from wiki_assist.search.image_index import ImageIndex
-from wiki_assist.search.live import THE_INDEX, FoundFiles, Source
-from wiki_assist.search.merit import POINTS_FOR_EACH, Wish, merits
-from wiki_assist.search.ranking import Clues, Match, Ranking
+from wiki_assist.search.judge import FileWords, Judge
+from wiki_assist.search.query import Query, has_all_words, section_searches, typed_searches
+from wiki_assist.search.ranking import Match, Opinion, Ranking, opinions
+from wiki_assist.search.sources import THE_INDEX, Gathering, Source, section_query
 from wiki_assist.vision.embedder import Embedder
+from wiki_assist.wiki.article import Article
+from wiki_assist.wiki.contact import download_pool
+from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files, FileUse
 from wiki_assist.wiki.titles import TITLES_PER_CALL
+from wiki_assist.wikitext.sections import Section
 
-INDEX_POOL = 300
 FROM_INDEX = 25
 DOWNLOADS = 24
+ARTICLES_READ = 8
+"""For the captions that they give the most promising files."""
 USES_SHOWN = 10
+CHOSEN_POINTS = 3.0
+"""For a picture that other editors chose for the same section. It is set by hand, not fitted."""
+MERIT_POINTS = 0.3
+"""For each merit. It orders close matches, and never makes a weak one good."""
+NONE_ALIKE = "No other picture that was found is like this one."
+NOT_JUDGED = (
+    "Words are judged in English alone, and no English article has this section. So a match is "
+    "good only on the word of Wikidata, of Commons or of another language's editors."
+)
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +55,8 @@ class Suggestion:
     duplicates: tuple[str, ...] = ()
     used_in: tuple[FileUse, ...] | None = None
     """Some of the other articles that show it. None where the wiki could not be asked."""
+    merits: tuple[str, ...] = ()
+    """Such as "a quality image", or "larger than the present image"."""
 
 
 @dataclass(frozen=True)
@@ -50,133 +70,254 @@ class Suggestions:
 
 
 @dataclass(frozen=True)
+class SearchRequest:
+    article: Article
+    section: Section
+    words: str = ""
+    like: FileInfo | Upload | None = None
+    taken: Collection[str] = ()
+    rejected: Collection[str] = ()
+    replacing: FileInfo | None = None
+    """The present image, to which alternatives are wanted."""
+
+
+@dataclass
 class _Candidate:
     file: FileInfo
     sources: Sequence[Source]
-    clues: Clues
+    opinion: Opinion = field(default_factory=lambda: Opinion(0.0, False))
+    uses: tuple[FileUse, ...] | None = None
+    captions: tuple[str, ...] = ()
+    """Those that other articles give it."""
 
 
-class Finder:
-    """Carries out one search."""
+class SectionSearch:
+    """Carries out one request. Making it gathers the files."""
 
     def __init__(
-        self, files: Files, embedder: Embedder, index: ImageIndex | None, found: FoundFiles
+        self,
+        request: SearchRequest,
+        discovery: Discovery,
+        files: Files,
+        embedder: Embedder,
+        languages: int,
     ) -> None:
-        self._files = files
+        self._request, self._discovery, self._files = request, discovery, files
         self._embedder = embedder
-        self._index = index
-        self._found = found
         self._left_out = Counter[str]()
+        self.found = Gathering(discovery, files)
+        self._can_judge = request.article.page.dialect.is_english
+        query = self._gather(languages)
+        like = request.like
+        if isinstance(like, FileInfo):
+            vector = wiki_picture(like, files).embedded(embedder).vector
+        else:
+            vector = embedder.embed_bytes(like.data) if like else None
+        self._ranking = Ranking(query, embedder, vector)
 
-    def suggest(self, wish: Wish, ranking: Ranking, count: int, file_pages: int) -> Suggestions:
+    def suggest(self, index: ImageIndex | None, count: int) -> Suggestions:
         """Rank the files found and the index's best, less those that their file pages rule out."""
-        self._found.add(THE_INDEX, self._from_index(wish, ranking))
-        candidates = self._candidates(wish, ranking, self._found.shortlist(file_pages))
-        entries = self._embedded([candidate.file for candidate in candidates.values()])
-        clues = {name: candidate.clues for name, candidate in candidates.items()}
-        # Twice as many as are wanted, since merit may change their order.
-        matches = [
-            match
-            for match in ranking.best(entries, 2 * count, clues)
-            if match.good or clues[match.entry.name].is_gathered
+        self.found.add(THE_INDEX, self._from_index(index))
+        candidates = self._judged(self._allowed())[:TITLES_PER_CALL]
+        completed = self._files.structured.added_to({c.file.name: c.file for c in candidates})
+        candidates = self._judged([replace(c, file=completed[c.file.name]) for c in candidates])
+        entries = self._embedded([candidate.file for candidate in candidates], index)
+        candidates = [candidate for candidate in candidates if candidate.file.name in entries]
+        self._read_uses(candidates)
+        by_name = {candidate.file.name: candidate for candidate in self._judged(candidates)}
+        known = {name: candidate.opinion for name, candidate in by_name.items()}
+        suggestions = [
+            self._suggestion(match, by_name[match.entry.name])
+            for match in self._ranking.best(list(entries.values()), len(entries), known)
+            if match.good or by_name[match.entry.name].sources != [THE_INDEX]
         ]
-        uses = self._uses_elsewhere(wish, [match.entry.name for match in matches])
-        suggestions = sorted(
-            (_suggestion(match, candidates[match.entry.name], uses, wish) for match in matches),
-            key=lambda suggestion: (not suggestion.good, -suggestion.score),
-        )[:count]
-        return Suggestions(
-            tuple(suggestion for suggestion in suggestions if suggestion.good),
-            tuple(suggestion for suggestion in suggestions if not suggestion.good),
-            tuple(self._left_out.most_common()),
-            tuple(dict.fromkeys(self._found.notices)),
-        )
+        best = sorted(suggestions, key=lambda one: (not one.good, -one.score))[:count]
+        good = tuple(suggestion for suggestion in best if suggestion.good)
+        notices = [NONE_ALIKE] if self._request.like and not good else []
+        notices = list(dict.fromkeys([*notices, *self.found.notices]))
+        left_out = tuple(self._left_out.most_common())
+        return Suggestions(good, tuple(best[len(good) :]), left_out, tuple(notices))
 
-    def _from_index(self, wish: Wish, ranking: Ranking) -> list[str]:
-        if self._index is None:
-            return []
+    def _gather(self, languages: int) -> Query:
+        """Ask the sources that the request calls for, and give the text that files must fit."""
+        request, found = self._request, self.found
+        article, section, example = request.article, request.section, self._example
+        query = section_query(article.title, article.page, section)
+        searches = typed_searches(file_name_words(example.name), article.title) if example else []
+        if isinstance(example, FileInfo):
+            found.alike(example, 2 if request.like else 1)
+        if request.words:
+            found.by_words([*searches, *typed_searches(request.words, article.title)])
+            # The subject's own name means the subject, and its namesakes no more than usual.
+            if has_all_words(article.title, request.words):
+                return section_query(article.title, article.page, article.sections[0])
+            return Query.of_text(request.words)
+        english = found.in_other_languages(article, section, languages)
+        found.around(article, section, query)
+        searches += section_searches(query)
+        if english and not self._can_judge:
+            query, self._can_judge = english, True
+            searches += section_searches(english)
+        if not self._can_judge:
+            found.notices.append(NOT_JUDGED)
+        found.by_words(searches)
+        return query
+
+    @property
+    def _example(self) -> FileInfo | Upload | None:
+        """A picture whose own subject is wanted too."""
+        return self._request.like or (None if self._request.words else self._request.replacing)
+
+    def _from_index(self, index: ImageIndex | None) -> list[str]:
         try:
-            matches = ranking.best(index_candidates(self._index, ranking), FROM_INDEX)
+            matches = self._ranking.in_index(index, FROM_INDEX) if index is not None else []
         except SearchIndexError as error:
-            self._found.notices.append(str(error))
+            self.found.notices.append(str(error))
             return []
-        file_name = wish.article.page.dialect.file_name
+        file_name = self._request.article.page.dialect.file_name
         return [file_name(match.entry.name.rpartition("/")[2]) or "" for match in matches]
 
-    def _candidates(
-        self, wish: Wish, ranking: Ranking, shortlist: Mapping[str, list[Source]]
-    ) -> dict[str, _Candidate]:
-        """Read the files' pages, and give the allowed ones, the most promising first."""
-        pages = self._files.pages(shortlist)
-        sources = {file.name: shortlist[name] for name, file in reversed(pages.items())}
+    def _allowed(self) -> list[_Candidate]:
+        """Read the shortlist's pages, and count the files that may not be offered."""
 
-        def in_order(files: Collection[FileInfo]) -> list[_Candidate]:
-            every = (_Candidate(f, sources[f.name], wish.clues(f, sources[f.name])) for f in files)
-            return sorted(every, key=lambda c: -ranking.promise(c.file, c.clues))
+        def promise(names: list[str]) -> list[float]:
+            return self._ranking.judge.scores([FileWords(file_name_words(n)) for n in names])
 
-        def is_allowed(file: FileInfo, cause: str) -> bool:
-            if cause and sources[file.name] != [THE_INDEX]:
-                self._left_out[cause] += 1
-            return not cause
-
-        distinct = {file.name: file for file in pages.values()}.values()
-        free = [f for f in distinct if is_allowed(f, wish.exclusion(f) or objection(f))]
-        best = {c.file.name: c.file for c in in_order(free)[:TITLES_PER_CALL]}
-        return {
-            candidate.file.name: candidate
-            for candidate in in_order(self._files.structured.added_to(best).values())
-            if is_allowed(candidate.file, wish.look_alike(candidate.file, candidate.clues))
+        request, shortlist = self._request, self.found.shortlist(promise)
+        article, like = request.article, request.like
+        # By SHA-1 as well as by name, which catches a second upload.
+        unwanted = {
+            "already in the article": {
+                *(item.file for items in (article.images, article.skipped) for item in items),
+                *(*article.listed_files, *request.taken),
+                *_marks((article.files or {}).values()),
+            },
+            "identical": _marks([like] if isinstance(like, FileInfo) else []),
+            "rejected": set(request.rejected),
         }
+        candidates: dict[str, _Candidate] = {}
+        for name, file in self._files.pages(shortlist).items():
+            candidates.setdefault(file.name, _Candidate(file, shortlist[name]))
+        allowed = []
+        for candidate in candidates.values():
+            causes = (
+                cause for cause, marks in unwanted.items() if marks & _marks([candidate.file])
+            )
+            if not (cause := next(causes, "") or objection(candidate.file)):
+                allowed.append(candidate)
+            elif candidate.sources != [THE_INDEX]:
+                self._left_out[cause] += 1
+        return allowed
 
-    def _embedded(self, files: list[FileInfo]) -> list[Entry]:
+    def _judged(self, candidates: list[_Candidate]) -> list[_Candidate]:
+        """Form an opinion of each from what is known so far, and put the best first."""
+        files = list(map(self._words_of, candidates))
+        found = opinions(self._ranking.judge, files)
+        if (example := self._example) and (name := file_name_words(example.name)):
+            texts = _page_texts(example) if isinstance(example, FileInfo) else []
+            as_example = opinions(Judge(Query(name, "", ". ".join([name, *texts]))), files)
+            pairs = zip(found, as_example, strict=True)
+            found = [max(pair, key=lambda one: (one.fits, one.score)) for pair in pairs]
+        for candidate, words, opinion in zip(candidates, files, found, strict=True):
+            candidate.opinion = self._overruled(opinion, candidate, words)
+        return sorted(candidates, key=lambda c: (not c.opinion.fits, -c.opinion.score))
+
+    def _words_of(self, candidate: _Candidate) -> FileWords:
+        shows = (source.shows for source in candidate.sources)
+        texts = dict.fromkeys(
+            filter(None, [*_page_texts(candidate.file), *shows, *candidate.captions])
+        )
+        titles = self._titles(candidate)[:USES_SHOWN]
+        return FileWords(file_name_words(candidate.file.name), tuple(texts), tuple(titles))
+
+    def _titles(self, candidate: _Candidate) -> list[str]:
+        return [use.title for use in candidate.uses or () if use.host == self._files.host]
+
+    def _overruled(self, opinion: Opinion, candidate: _Candidate, words: FileWords) -> Opinion:
+        """Let what editors have stated decide, where they have."""
+        request, file = self._request, candidate.file
+        article = request.article
+        if any(source.is_chosen for source in candidate.sources):
+            return Opinion(opinion.score + CHOSEN_POINTS, True, opinion.reason, is_certain=True)
+        if request.words and not has_all_words(article.title, request.words):
+            is_named = any(has_all_words(t, request.words) for t in (words.name, *words.texts))
+            return replace(opinion, fits=opinion.fits or is_named, is_certain=is_named)
+        subject = article.item
+        if subject and subject.id in (item.id for item in file.depicts):
+            if request.words or not request.section.index:
+                return Opinion(
+                    opinion.score, True, f"it depicts “{subject.label}”", is_certain=True
+                )
+        elif other := namesake(file, self._titles(candidate), article, self.found.linked_items):
+            return Opinion(opinion.score - CHOSEN_POINTS, False, other)
+        return replace(opinion, fits=opinion.fits and self._can_judge)
+
+    def _embedded(self, files: list[FileInfo], index: ImageIndex | None) -> dict[str, Entry]:
         """Embed the first new files, and add those that the index already has."""
 
         def embed(file: FileInfo) -> Entry | None:
             try:
                 return wiki_picture(file, self._files).embedded(self._embedder)
             except (ImageError, WikiError) as error:
-                self._found.notices.append(f"Some pictures could not be read: {error}")
+                self.found.notices.append(f"Some pictures could not be read: {error}")
                 return None
 
-        known = {file.name: entry for file in files if (entry := self._known(file))}
-        with ThreadPoolExecutor(2) as downloads:
-            new = downloads.map(embed, [f for f in files if f.name not in known][:DOWNLOADS])
-            entries = [*known.values(), *filter(None, new)]
+        entries: dict[str, Entry] = {}
+        with suppress(SearchIndexError):  # `_from_index` has said so
+            stored = (wiki_picture(file, self._files).stored(index) for file in files)
+            entries = {entry.name: entry for entry in stored if entry}
+        with download_pool() as downloads:
+            new = downloads.map(embed, [f for f in files if f.name not in entries][:DOWNLOADS])
+            entries |= {entry.name: entry for entry in new if entry}
         try:
-            if self._index is not None:
-                self._index.keep(entries)
+            if index is not None:
+                index.keep(entries.values())
         except SearchIndexError as error:
             log.warning("These results are not kept. %s", error)
         return entries
 
-    def _known(self, file: FileInfo) -> Entry | None:
-        try:
-            return wiki_picture(file, self._files).stored(self._index)
-        except SearchIndexError:
-            return None  # `_from_index` has said so
-
-    def _uses_elsewhere(self, wish: Wish, names: list[str]) -> dict[str, tuple[FileUse, ...]]:
-        own = FileUse(wish.article.title, self._files.host)
+    def _read_uses(self, candidates: list[_Candidate]) -> None:
+        """Note which articles show each file, and how some of them caption it."""
+        article = self._request.article
+        own = FileUse(article.title, self._files.host)
         with suppress(WikiError):
-            return {
-                name: tuple(sorted({*uses} - {own}, key=lambda u: (u.host != own.host, u.title)))
-                for name, uses in self._files.usage_anywhere(names).items()
-            }
-        return {}
+            usage = self._files.usage_anywhere([candidate.file.name for candidate in candidates])
+            for candidate in candidates:
+                if (uses := usage.get(candidate.file.name)) is not None:
+                    order = sorted({*uses} - {own}, key=lambda u: (u.host != own.host, u.title))
+                    candidate.uses = tuple(order)
+            if not self._request.article.page.dialect.is_english:
+                return
+            titles = {candidate.file.name: self._titles(candidate) for candidate in candidates}
+            wanted = articles_to_read(titles, article.title)[:ARTICLES_READ]
+            captions = captions_in(self._discovery.wikitexts(wanted), titles, article.page.dialect)
+            for candidate in candidates:
+                candidate.captions = tuple(captions[candidate.file.name])
+
+    def _suggestion(self, match: Match, candidate: _Candidate) -> Suggestion:
+        found = merits(candidate.file, self._request.replacing)
+        points = 0 if self._request.like else MERIT_POINTS * len(found)
+        sentences = [match.reason, candidate.sources[0].reason]
+        sentences += [f"It is {' and '.join(found)}"] if found else []
+        return Suggestion(
+            file=candidate.file,
+            score=round(match.score + points, 3),
+            good=match.good,
+            reason=" ".join(f"{sentence}." for sentence in sentences),
+            duplicates=match.duplicates,
+            used_in=candidate.uses and candidate.uses[:USES_SHOWN],
+            merits=found,
+        )
 
 
-def index_candidates(index: ImageIndex, ranking: Ranking) -> list[Entry]:
-    return index.candidates(ranking.search_vectors, ranking.query.search_words, INDEX_POOL)
+def _marks(files: Iterable[FileInfo]) -> set[str]:
+    return {mark for file in files for mark in (file.name, file.sha1) if mark}
 
 
-def _suggestion(
-    match: Match, candidate: _Candidate, uses: Mapping[str, tuple[FileUse, ...]], wish: Wish
-) -> Suggestion:
-    used_in = uses.get(match.entry.name)
-    sentences, score = [match.reason, candidate.sources[0].reason], match.score
-    if not wish.like and (found := merits(candidate.file, used_in or ())):
-        sentences.append(f"It is {' and '.join(found)}")
-        score = round(score + POINTS_FOR_EACH * len(found), 3)
-    reason = " ".join(f"{sentence}." for sentence in sentences)
-    shown = used_in and used_in[:USES_SHOWN]
-    return Suggestion(candidate.file, score, match.good, reason, match.duplicates, shown)
+def _page_texts(file: FileInfo) -> list[str]:
+    """List what a file's page says that it shows. Being the file's author does not count."""
+    description = clean_description(file.description_in("en") or file.description).text
+    categories = [name for name in file.categories.split("|") if "by" not in name.split()]
+    depicted = (item.label for item in file.depicts)
+    texts = [description, file.structured_caption_in("en"), *depicted, *categories[:10]]
+    return list(filter(None, texts))

@@ -16,7 +16,7 @@ from wiki_assist.wiki.site import WIKITEXT, Wiki
 from wiki_assist.wiki.titles import FILE_NAMESPACE
 from wiki_assist.wikitext.dialect import ENGLISH, Dialect
 
-HITS = 20
+HITS = 100
 CATEGORY_SAMPLE = 200
 _MAX_WORDS, _MAX_CHARACTERS = 12, 200
 _PICTURES_ONLY = "filetype:bitmap|drawing -fileres:0"
@@ -24,7 +24,16 @@ _OPERATORS = ("AND", "OR", "NOT", "NEAR")
 # The editions with the most pictures come first.
 _LANGUAGES = ("en", "de", "fr", "es", "it", "ru", "ja", "pl", "nl", "pt", "zh", "sv", "uk")
 
-Translation = tuple[str, str, Dialect]
+
+@dataclass(frozen=True)
+class Edition:
+    """An article in another language."""
+
+    code: str
+    language: str
+    title: str
+    wikitext: str
+    dialect: Dialect
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,8 @@ class Discovery:
         self._wiki = wiki
         self._lists: AnswerCache[list[str]] = AnswerCache(1000)
         self._linked: AnswerCache[LinkedPage] = AnswerCache(500)
-        self._translations: AnswerCache[list[Translation]] = AnswerCache(20)
+        self._wikitexts: AnswerCache[str] = AnswerCache(16 * 2**20, len)
+        self._editions: AnswerCache[list[Edition]] = AnswerCache(20)
 
     @property
     def is_rationed(self) -> bool:
@@ -55,14 +65,16 @@ class Discovery:
         if not words:
             return []
         if self._has_cirrus:
-            return self._search(f"{_PICTURES_ONLY} {words}")
-        return list(dict.fromkeys(self._search(words, "title") + self._search(words, "text")))
+            return self._list(_searching(f"{_PICTURES_ONLY} {words}"))
+        # MediaWiki's own search reads titles or texts. One request can hold a search of each.
+        in_texts = {f"g{key}": value for key, value in _searching(words).items() if key != "list"}
+        return self._list({**_searching(words, "title"), **in_texts, "generator": "search"})
 
     def files_depicting(self, item_id: str) -> list[str]:
         """Find the files whose structured data says that they show an item."""
         if not (ITEM_ID.fullmatch(item_id) and self._has_cirrus):
             return []
-        return self._search(f"{_PICTURES_ONLY} haswbstatement:{DEPICTS}={item_id}")
+        return self._list(_searching(f"{_PICTURES_ONLY} haswbstatement:{DEPICTS}={item_id}"))
 
     def category_files(self, category: str) -> list[str]:
         """List a category's files, from the file repository or else from the wiki itself."""
@@ -75,8 +87,7 @@ class Discovery:
 
     def category_sample(self, name: str) -> list[str]:
         """List the first files of one of the file repository's categories, in one request."""
-        wanted = _members(name, CATEGORY_SAMPLE)
-        return self._list(wanted)
+        return self._list(_members(name, CATEGORY_SAMPLE))
 
     def subject_categories(self, file: FileInfo) -> list[str]:
         """List a file's categories without the hidden ones, which are about licences and upkeep."""
@@ -91,11 +102,15 @@ class Discovery:
         pages = self._linked.get_many(titles, self._fetch_linked)
         return {title: page for title, page in pages.items() if page.lead}
 
-    def translations(self, title: str, count: int) -> Iterator[Translation]:
-        """Give the language, wikitext and dialect of an article in up to `count` other editions."""
-        if count:
-            fetch = partial(self._fetch_translations, title, count)
-            yield from self._translations.get(f"{count} {title}", fetch)
+    def wikitexts(self, titles: Sequence[str]) -> dict[str, str]:
+        """Fetch some articles, if a request can be spared."""
+        with self._wiki.optional():
+            return self._wikitexts.get_many(titles, self._wiki.wikitexts)
+
+    def editions(self, title: str, count: int) -> list[Edition]:
+        """Fetch an article in up to `count` other languages."""
+        fetch = partial(self._fetch_editions, title, count)
+        return self._editions.get(f"{count} {title}", fetch) if count else []
 
     @property
     def _repository(self) -> WikiAddress:
@@ -106,15 +121,12 @@ class Discovery:
         reply = self._query(self._repository, meta="siteinfo", siprop="extensions")
         return any(part.name == "CirrusSearch" for part in reply.extensions)
 
-    def _search(self, search: str, within: str = "text") -> list[str]:
-        wanted = {"list": "search", "srsearch": search, "srwhat": within, "srprop": ""}
-        limits = {"srnamespace": FILE_NAMESPACE, "srlimit": HITS}
-        return self._list({**wanted, **limits})
-
     def _list(self, wanted: dict[str, str | int]) -> list[str]:
         def fetch() -> list[str]:
             reply = self._query(self._repository, **wanted)
-            return [page.name for page in (*reply.search, *reply.categorymembers)]
+            pages = sorted(reply.pages, key=lambda page: page.index)
+            hits = (*reply.search, *pages, *reply.categorymembers)
+            return list(dict.fromkeys(hit.name for hit in hits))
 
         return self._lists.get(str(wanted), fetch)
 
@@ -136,16 +148,16 @@ class Discovery:
         final = reply.final_titles(titles)
         return {title: pages.get(final[title], LinkedPage(title, "", "")) for title in titles}
 
-    def _fetch_translations(self, title: str, count: int) -> list[Translation]:
+    def _fetch_editions(self, title: str, count: int) -> list[Edition]:
         reply = self._query(
             self._wiki.address, titles=title, prop="langlinks", llprop="url|langname", lllimit="max"
         )
         links = [link for page in reply.pages for link in page.langlinks]
         links.sort(key=lambda link: (*_LANGUAGES, link.lang).index(link.lang))
-        editions = [(link, address) for link in links if (address := self._edition(link))]
-        return [found for edition in editions[:count] for found in self._translated(*edition)]
+        editions = [(link, address) for link in links if (address := self._address_of(link))]
+        return [found for edition in editions[:count] for found in self._read_edition(*edition)]
 
-    def _translated(self, link: LanguageLink, address: WikiAddress) -> Iterator[Translation]:
+    def _read_edition(self, link: LanguageLink, address: WikiAddress) -> Iterator[Edition]:
         self._wiki.transport.hosts.add(address.host)
         reply = self._query(
             address,
@@ -159,9 +171,11 @@ class Discovery:
         dialect = Dialect((*ENGLISH.file_namespaces, *reply.namespace_names(FILE_NAMESPACE)))
         for page in reply.pages:
             if page.revisions:
-                yield link.langname or link.lang, page.wikitext, dialect
+                yield Edition(
+                    link.lang, link.langname or link.lang, page.title, page.wikitext, dialect
+                )
 
-    def _edition(self, link: LanguageLink) -> WikiAddress | None:
+    def _address_of(self, link: LanguageLink) -> WikiAddress | None:
         """A language link can name any site. Only `LANGUAGE.` plus this wiki's domain is asked."""
         own = self._wiki.address
         try:
@@ -176,6 +190,11 @@ class Discovery:
 
     def _query(self, address: WikiAddress, **parameters: str | int) -> Query:
         return next(self._wiki.query_at(address, **parameters))
+
+
+def _searching(search: str, within: str = "text") -> dict[str, str | int]:
+    wanted = {"list": "search", "srsearch": search, "srwhat": within, "srprop": ""}
+    return {**wanted, "srnamespace": FILE_NAMESPACE, "srlimit": HITS}
 
 
 def _members(category: str, limit: str | int) -> dict[str, str | int]:

@@ -1,13 +1,17 @@
 """Adding or replacing an image: by a search, by a file's name, or by an upload."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
+from wiki_assist.captions.caption import Answer, Caption
+from wiki_assist.editing.attribution import Wording
 from wiki_assist.editing.images import AddedImage, PageImage, upload_key
 from wiki_assist.editing.planning import Plan
+from wiki_assist.editing.work import note_shown
 from wiki_assist.errors import InputError, WikiError
-from wiki_assist.search.service import Proposal
+from wiki_assist.search.service import Proposal, sections_wanting_images
 from wiki_assist.search.suggestions import Suggestion, Suggestions
 from wiki_assist.ui.actions.images import select
 from wiki_assist.ui.desk import Search
@@ -18,7 +22,7 @@ from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import PICTURE_EXTENSIONS, ImageSlot
 
-SECTIONS_IN_A_SET = 12
+RESULTS, SECTIONS_IN_A_SET = 6, 12
 _FILE_ENDINGS = tuple(f".{extension}" for extension in PICTURE_EXTENSIONS.split("|"))
 
 
@@ -26,20 +30,22 @@ def start_searches(tab: Tab, shows_set: bool) -> None:
     """Start the section's search and the whole article's, where one is asked for and not begun."""
     desk, assistant, search, session = tab.desk, tab.assistant, tab.desk.search, tab.desk.session
     taken, rejected = [new.file for new in session.pending.images], list(session.work.rejected)
-    article, edited = desk.article, session.resolution.edited.page
+    article, old = desk.article, session.image(search.replacing)
+    # With the edit in place, so that a section which it illustrates is left out of a set.
+    whole = replace(article, page=session.resolution.edited.page)
+    site, present = tab.site, desk.file_of(old) if old else None
 
     def suggest(job: object) -> Suggestions:
         like = search.like.read() if isinstance(search.like, OwnPicture) else search.like
-        return assistant.suggest(
-            article, search.section, words=search.words, like=like, taken=taken, rejected=rejected
+        section = article.sections[search.section]
+        return site.search.for_section(
+            article, section, search.words, like, RESULTS, taken, rejected, present
         )
 
     def propose(job: Job[list[Proposal]]) -> list[Proposal]:
         def report(step: str) -> None:
             job.progress = lambda: f"{step}…"
 
-        # With the edit in place, so that a section which it illustrates is left out.
-        whole = replace(article, page=edited)
         return assistant.suggest_set(
             whole, limit=SECTIONS_IN_A_SET, taken=taken, rejected=rejected, report=report
         )
@@ -47,14 +53,45 @@ def start_searches(tab: Tab, shows_set: bool) -> None:
     if search.is_asked and not (desk.key or tab.task):
         search.job = search.job or tab.jobs.start(suggest)
         tab.jobs.is_waiting |= not search.job.done
+        if old and search.job.value:
+            _caption_alternatives(tab, search.job.value.good)
     if shows_set:
         desk.proposals = desk.proposals or tab.jobs.start(propose)
         tab.jobs.is_waiting |= not desk.proposals.done
+        if proposals := desk.proposals.value:
+            bare = {section.anchor for section in sections_wanting_images(whole)}
+            proposals[:] = [replace(p, is_wanted=p.section.anchor in bare) for p in proposals]
+
+
+def _caption_alternatives(tab: Tab, alternatives: Sequence[Suggestion]) -> None:
+    """Caption each for the search's section, one after another."""
+    assistant, article, search = tab.assistant, tab.desk.article, tab.desk.search
+    model = tab.model if tab.uses_model else None
+
+    def draft(file: FileInfo, job: object) -> Answer:
+        if model:
+            return assistant.caption(article, file, search.section, model=model)
+        return Answer(assistant.peoples_words(article, file))
+
+    for file in (alternative.file for alternative in alternatives):
+        key = ("alternative", tab.host, article.page.wikitext, search.section, file.name, model)
+        job = tab.jobs.get("alternatives", key, partial(draft, file))
+        if job.done:
+            caption, _ = search.captions[file.name] = _best(job.value or Answer(), tab.model_text)
+            note_shown(tab.store, [Wording.of_draft(caption, file.name)] if caption else [])
+
+
+def _best(answer: Answer, policy: str) -> tuple[Caption | None, bool]:
+    """Choose a caption that the wiki's policy lets the editor take, or else one to read."""
+    for caption in (*answer, *answer.peoples):
+        if policy in ("allow", "warn") or not caption.machine_written:
+            return caption, True
+    return (answer[0] if answer and policy != "off" else None), False
 
 
 def ask(tab: Tab, search: Search) -> None:
     """Show a new search. The results of the last one go at once."""
-    tab.desk.key, tab.desk.search = "", replace(search, is_asked=True, job=None)
+    tab.desk.key, tab.desk.search = "", replace(search, is_asked=True, job=None, captions={})
     tab.fill("search-words", search.words)
 
 
@@ -82,15 +119,22 @@ def find(tab: Tab, press: Press) -> None:
 
 
 def find_replacement(tab: Tab, press: Press) -> None:
+    """Show alternatives to the selected image."""
     ask(tab, Search(tab.desk.section, replacing=tab.desk.key))
     tab.orders["focus"] = "search-words"
+
+
+def name_replacement(tab: Tab, press: Press) -> None:
+    """Wait for the editor's own choice of a replacement, and spend no requests meanwhile."""
+    find_replacement(tab, press)
+    tab.desk.search.is_asked = False
 
 
 def find_similar(tab: Tab, press: Press) -> None:
     """Search for pictures like a result or the selected image. A replacement stays one."""
     desk = tab.desk
     if press.value:
-        return ask(tab, replace(desk.search, words="", like=_result(tab, press.value).file))
+        return ask(tab, replace(desk.search, like=_result(tab, press.value).file))
     image = desk.image
     if desk.is_considering:
         replacing = desk.search.replacing
@@ -123,11 +167,15 @@ def reject(tab: Tab, press: Press) -> None:
 def forget_rejections(tab: Tab, press: Press) -> None:
     with tab.desk.session.changing() as work:
         work.rejected = []
+    # Results that were found meanwhile lack those files.
+    tab.desk.search.job = tab.desk.proposals = None
 
 
 def choose_result(tab: Tab, press: Press) -> None:
+    """Open the form for a result. An alternative brings its caption along."""
     file = _result(tab, press.value).file
-    _choose(tab, lambda: file)
+    caption, is_usable = tab.desk.search.captions.get(file.name, (None, False))
+    _choose(tab, lambda: file, caption if is_usable else None)
 
 
 def choose_named(tab: Tab, name: str) -> None:
@@ -146,7 +194,7 @@ def look_up(tab: Tab, read: Callable[[], OwnPicture]) -> None:
     def find_on_commons() -> tuple[OwnPicture, str | None]:
         picture = read()
         with suppress(WikiError):
-            return picture, assistant.files.same_bytes(picture.read().data) or ""
+            return picture, assistant.site.files.same_bytes(picture.read().data) or ""
         return picture, None
 
     def show(found: tuple[OwnPicture, str | None]) -> None:
@@ -162,7 +210,7 @@ def look_up(tab: Tab, read: Callable[[], OwnPicture]) -> None:
     tab.begin("Looking for the picture on Commons", find_on_commons, show)
 
 
-def _choose(tab: Tab, fetch: Callable[[], FileInfo]) -> None:
+def _choose(tab: Tab, fetch: Callable[[], FileInfo], caption: Caption | None = None) -> None:
     """Open the form for a file, planned for the search's section or for the image to replace."""
     assistant, desk = tab.assistant, tab.desk
     article, place = desk.article, _place_to_fill(tab)
@@ -186,6 +234,8 @@ def _choose(tab: Tab, fetch: Callable[[], FileInfo]) -> None:
         select(tab, file.name)
         if isinstance(image := desk.image, AddedImage):
             image.inherit(upload_key(file.sha1))
+            if caption and "caption" in image.fields and "caption" not in image.unconfirmed:
+                image.take(caption)
 
     tab.begin("Reading the file's page", plan, show)
 
@@ -215,7 +265,8 @@ def _result(tab: Tab, name: str) -> Suggestion:
 
 ACTIONS = {
     "find": find,
-    "replace": find_replacement,
+    "alternatives": find_replacement,
+    "replace": name_replacement,
     "similar": find_similar,
     "search": search_words,
     "back-to-search": back_to_search,

@@ -2,10 +2,9 @@
 
 from types import SimpleNamespace
 
-from wiki_assist.search.image_sets import one_each
-from wiki_assist.search.live import FoundFiles, Source, same_section
-from wiki_assist.search.query import Query
-from wiki_assist.search.questions import ask, section_questions
+from wiki_assist.search.query import Query, run_searches, section_searches
+from wiki_assist.search.service import one_each
+from wiki_assist.search.sources import Gathering, Source, same_section
 from wiki_assist.wikitext.page import Page
 
 STORMS = Query(
@@ -17,7 +16,9 @@ STORMS = Query(
 
 
 def searched(query, hits=(), budget=12):
-    return [words for words, _ in ask(section_questions(query), lambda _: list(hits), budget)]
+    """Three hits make a full answer."""
+    answers = run_searches(section_searches(query), lambda _: list(hits), budget, 3)
+    return [words for words, _ in answers]
 
 
 def test_a_name_weighs_more_than_an_abbreviation():
@@ -25,10 +26,24 @@ def test_a_name_weighs_more_than_an_abbreviation():
     assert asked.index("Chapala") < min(asked.index("IMD"), 4)
 
 
-def test_a_shorter_question_follows_an_empty_answer_alone():
+def test_a_full_answer_is_narrowed_and_any_other_widened():
     camp = Query("Monteith POW camp", "", "It held prisoners.")
     assert "Monteith" in searched(camp)
     assert "Monteith" not in searched(camp, "abc")
+    assert "Monteith POW camp prisoners" in searched(camp, "abc")
+    assert "Monteith POW camp prisoners" not in searched(camp, "ab")
+
+
+def test_a_link_to_a_word_of_no_weight_is_searched_for_last():
+    assert searched(Query("Mill", "", "It is the mill.", ("The",)))[0] == "Mill"
+
+
+def test_the_end_of_a_long_section_counts():
+    query = Query(
+        "Mill", "History", "It was the first of the time. " * 500 + "At Eddystone it fell."
+    )
+    assert "Eddystone" in query.views[2]
+    assert "eddystone" in query.search_words
 
 
 def test_the_budget_holds_and_nothing_is_asked_twice():
@@ -44,10 +59,13 @@ def test_links_name_what_capitals_cannot():
 
 
 def test_every_source_gets_a_turn_and_the_strongest_is_named():
-    found, search, item = FoundFiles(), Source("search"), Source("item", shows="Mill")
-    found.add(search, ["a", "b", "c", "d"])
-    found.add(item, ["e", "a"])
-    assert found.shortlist(3) == {"a": [item, search], "e": [item], "b": [search]}
+    found = Gathering(SimpleNamespace(is_rationed=True), None)
+    search, item = Source("search"), Source("item", shows="Mill")
+    found.add(search, map(str, range(200)))
+    found.add(item, ["e", "0"])
+    shortlist = found.shortlist(lambda names: [float(name) for name in names])
+    assert list(shortlist.items())[:3] == [("0", [item, search]), ("e", [item]), ("1", [search])]
+    assert (len(shortlist), "199" in shortlist, "100" in shortlist) == (50, True, False)
 
 
 def test_a_section_is_found_in_another_language_by_its_names_and_years():
