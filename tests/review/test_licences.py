@@ -28,7 +28,7 @@ THUMB = "[[File:A.jpg|thumb|A mill]]"
         (THUMB, {"description": "An etching of 1790"}, "old-work-licence", "etching"),
         (THUMB, {"licence": "Public domain", "tags": ("PD-old-70",)}, "no-us-tag", "PD-old-70"),
         (THUMB, {"categories": "Mills|1994 sculptures"}, "no-panorama", "1994 sculptures"),
-        (THUMB, {"description": "Map of mills in Kent"}, "no-data-source", "its data"),
+        (THUMB, {"description": "Map of the density of mills"}, "no-data-source", "its data"),
         (THUMB, {"licence": "", "is_partial": True}, "unchecked", "too slow"),
     ],
 )
@@ -46,7 +46,8 @@ def test_each_file_has_one_row_with_its_advice(wikitext, facts, code, advice):
         {"description": "The mill of 1790"},
         {"licence": "Public domain", "tags": ("PD-old-70",), "categories": "PD US expired"},
         {"categories": "1994 sculptures", "tags": ("FoP-Germany",)},
-        {"description": "Map of mills in Kent, based on the county's survey"},
+        {"description": "Map of the density of mills, based on the county's survey"},
+        {"description": "Map of Kent"},
     ],
 )
 def test_a_plausible_page_gets_no_finding(facts):

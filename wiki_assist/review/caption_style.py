@@ -7,7 +7,6 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import regex
 
@@ -27,8 +26,8 @@ SUCCINCT_WORDS = 25
 TOO_MANY_WORDS = 30
 TOO_MANY_WORDS_IN_A_KEY = 70
 
-_VALUE_WORDS, _OF_LEGEND, _COLOURS = (
-    word_set(RULES["words"][name]) for name in ("value", "of_legend", "colours")
+_VALUE_WORDS, _CELEBRITIES, _COLOURS = (
+    word_set(RULES["words"][name]) for name in ("value", "celebrities", "colours")
 )
 # A camera, a phone or a messenger names a file by a word or two, and then a stamp or a counter.
 _FILE_NAME = re.compile(
@@ -161,11 +160,15 @@ def _value_word(caption: _Caption) -> Iterator[Finding]:
     """A word in a quotation, a title, a link or a name is not the editor's own judgement."""
     own = _ATTRIBUTED.sub(" ", _NOT_OWN_WORDS.sub(" Name ", caption.unreferenced))
     words = re.findall(r"[\w'-]+|[^\w\s]", own)
-    for place, (word, after) in enumerate(pairwise([*words, "."])):
-        is_in_a_name = word.istitle() and (place > 0 or after.istitle())
-        is_literal = after == "of" or (word.lower() == "legendary" and after in _OF_LEGEND)
-        is_the_topic = caption.page.text.count(f"{word.lower()} {after}") > 1
-        if word.lower() in _VALUE_WORDS and not (is_in_a_name or is_literal or is_the_topic):
+    for place, word in enumerate(words):
+        if word.lower() not in _VALUE_WORDS:
+            continue
+        after = [*words[place + 1 : place + 4], "."]
+        is_in_a_name = word[0].isupper() and (place > 0 or after[0][0].isupper() or word.isupper())
+        is_of_legend = word.lower() == "legendary" and _CELEBRITIES.isdisjoint(after)
+        # An article that repeats "superb fairywren" or "stunning of cattle" means it as a term.
+        is_a_term = caption.page.text.lower().count(f"{word} {after[0]}".lower()) > 1
+        if not (is_in_a_name or is_of_legend or is_a_term or after[0] == "of"):
             advice = f"“{word}” is a judgement. Consider leaving it out, or saying whose it is."
             yield Finding.of("value-word", advice)
             return
@@ -174,7 +177,8 @@ def _value_word(caption: _Caption) -> Iterator[Finding]:
 def _colour_key(caption: _Caption) -> Iterator[Finding]:
     colours = {(a or b).lower() for a, b in _COLOUR_AS_KEY.findall(caption.text)}
     is_a_key = len(colours) > 1 or len(_SWATCH.findall(caption.wikitext)) > 1
-    if is_a_key and not _OTHER_MARKS.search(caption.text):
+    shapes = set(re.findall(r"\b(line|bar|dot|area)s?\b", caption.text))
+    if is_a_key and len(shapes) < 2 and not _OTHER_MARKS.search(caption.text):
         advice = "The key rests on colour alone, which some readers cannot tell apart."
         yield Finding.of("colour-key", f"{advice} Consider labels, patterns or positions too.")
 

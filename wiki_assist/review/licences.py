@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wiki_assist.review.findings import MISSING_FILE, Finding, Fix, for_wiki, quoted
+from wiki_assist.review.findings import MISSING_FILE, RULES, Finding, Fix, for_wiki, quoted
 from wiki_assist.text.sentences import first_sentence
+from wiki_assist.text.words import word_set, words_of
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo, year_span
 from wiki_assist.wikitext.removal import can_remove
@@ -45,9 +46,10 @@ _SOLID_WORK = re.compile(
     r"church|tomb|grave|house|cars?\b|automobile|locomotive|replica)"
 )
 _YEAR_OR_CENTURY = re.compile(r"(?<![\d–-])(1\d\d\d)(?![\d–-])|\b(1\d)th[- ]century")
-_PUBLIC_WORK = re.compile(
-    r"(?i)\b(?:statues?|sculptures?|bust|monuments?|memorials?|murals?|buildings?|skyscrapers?|"
-    r"towers?|architecture|stadiums?|museum|church|cathedral|mosque|library|hall|built in)\b"
+_ARTWORK = re.compile(r"(?i)\b(?:statue|sculpture|bust|monument|memorial|mural)s?\b")
+_BUILDING = re.compile(
+    r"(?i)\b(?:(?:building|skyscraper|tower|stadium)s?|architecture|museum|church|cathedral|mosque|"
+    r"library|hall|built in)\b"
 )
 _MADE_IN = re.compile(
     r"(?i)\b(?:built|completed|erected|unveiled|inaugurated|installed|dedicated|constructed|"
@@ -55,12 +57,13 @@ _MADE_IN = re.compile(
     r"\b(\d{4})s? (?:sculptures?|statues?|murals?|architecture)\b"
 )
 _PANORAMA = re.compile(r"(?i)FoP\b|freedom of panorama|panoramafreiheit")
-_FROM_DATA = re.compile(r"(?i)\b(?:maps?|charts?|graphs?|histogram|population pyramid)\b")
-_ONLY_LOCATES = re.compile(r"(?i)\b(?:locat\w+|highlight\w*|blank)\b")
+_MAP_OR_CHART = re.compile(r"(?i)\b(?:maps?|karte|carte|mapa|charts?|graphs?|histogram)\b")
+_PLOTS_NUMBERS = re.compile(r"(?i)\b(?:bar|pie) (?:chart|graph)|graph (?:of|showing) (?!the|an? )")
+_THEMES = word_set(RULES["words"]["themes"])
 _NAMES_ITS_DATA = re.compile(
     r"(?i)\b(?:data|sources?|based (?:up)?on|derived|derivative|adapted|after|according|using|"
-    r"references?|cf|et al|census|survey|statistics|ISBN|doi|OpenStreetMap|Natural Earth|Quelle|"
-    r"from (?-i:(?:the )?[A-Z])\w+)\b|https?:|www\.|\.(?:svg|png|jpg)\b"
+    r"provided|references?|cf|et al|census|survey|statistics|ISBN|doi|OpenStreetMap|Quelle|"
+    r"Natural Earth|from (?-i:(?:the )?[A-Z])\w+)\b|https?:|www\.|\.(?:svg|png|jpg)\b"
 )
 
 
@@ -182,9 +185,11 @@ def _no_panorama(file: FileInfo) -> Iterator[Finding]:
     page = "|".join([file.description, *file.marks])
     if _PANORAMA.search(page) or _PERMITTED.search(page):
         return
+    buildings_are_free = any(country in page for country in RULES["words"]["free_buildings"])
     subject = re.split(r" (?:at|in|with|from|outside|near) ", file.description[:200])[0]
     for text in (first_sentence(file.description), *file.categories.split("|")):
-        is_a_work = _PUBLIC_WORK.search(subject if text in file.description else text)
+        about = subject if text in file.description else text
+        is_a_work = _ARTWORK.search(about) or (_BUILDING.search(about) and not buildings_are_free)
         if is_a_work and (made := _MADE_IN.search(text)) and int(made[1] or made[2]) >= MODERN_FROM:
             advice = f"This shows a work that may be in copyright: {quoted(text)}."
             then = "Check that its country has freedom of panorama, and tag the file."
@@ -194,8 +199,7 @@ def _no_panorama(file: FileInfo) -> Iterator[Finding]:
 
 def _no_data_source(file: FileInfo) -> Iterator[Finding]:
     told = f"{file.description}\n{file.source}\n{file.author}"
-    needs_data = _is_drawn_from_data(file) and not _ONLY_LOCATES.search(f"{file.name} {told}")
-    if needs_data and _is_own(file) and not _NAMES_ITS_DATA.search(told):
+    if _is_drawn_from_data(file) and _is_own(file) and not _NAMES_ITS_DATA.search(told):
         advice = (
             "This map or chart is the uploader's own, and its page names no source for its data."
         )
@@ -203,10 +207,14 @@ def _no_data_source(file: FileInfo) -> Iterator[Finding]:
 
 
 def _is_drawn_from_data(file: FileInfo) -> bool:
-    """A JPEG may be a photograph of a map, or of a map room, so it must say that it is one."""
-    if file.name.lower().endswith((".svg", ".png", ".gif")):
-        return bool(_FROM_DATA.search(f"{file.name}|{file.description[:100]}|{file.categories}"))
-    return bool(re.match(r"(?i)(?:\w+ )?(?:map|chart|graph) (?:of|show)", file.description))
+    """A JPEG may be a photograph of a map, or of a map room, so it must open by saying so."""
+    about = f"{file.name}|{file.description[:100]}|{file.categories}"
+    is_drawn = file.name.lower().endswith((".svg", ".png", ".gif"))
+    kind = about if is_drawn else " ".join(file.description.split()[:3])
+    has_a_theme = not _THEMES.isdisjoint(words_of(re.sub(r"(?<=\w )Range", "", about)))
+    is_a_locator = re.search("(?i)locat(?:or|ion) map", about)
+    is_counted = _PLOTS_NUMBERS.search(about)
+    return bool(_MAP_OR_CHART.search(kind) and (has_a_theme or is_counted) and not is_a_locator)
 
 
 def _is_own(file: FileInfo) -> bool:

@@ -4,11 +4,12 @@ Editors know more than a file page says, so silence is no conflict. Rules find t
 could be at fault, and a finding needs the model to agree.
 """
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import regex
 from anyascii import anyascii
@@ -16,18 +17,24 @@ from rapidfuzz import fuzz
 
 from wiki_assist.captions.checks.meaning import reason_source, shown_source
 from wiki_assist.captions.service import CaptionService
+from wiki_assist.errors import ImageError, WikiError
 from wiki_assist.evidence.checked_words import COMMON_OPENERS
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.evidence import Evidence, gather_evidence
 from wiki_assist.evidence.file_name import file_name_words
 from wiki_assist.evidence.picture import Picture
+from wiki_assist.models.backend import Backend
 from wiki_assist.models.checker import Checker
+from wiki_assist.review.caption_style import is_file_name, is_placeholder
 from wiki_assist.review.findings import RULES, Finding, quoted
+from wiki_assist.settings import DEFAULT_ENCODER
 from wiki_assist.text.fragments import has_sentence, is_fragment
 from wiki_assist.text.lexicon import is_ordinary_word
 from wiki_assist.text.names import find_names
-from wiki_assist.text.sentences import split_sentences
+from wiki_assist.text.sentences import first_sentence, split_sentences
 from wiki_assist.text.words import WORD, YEAR, content_words, stem, stems_of
+from wiki_assist.vision.embedder import shared_embedder
+from wiki_assist.vision.kinds import KINDS
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo, exact_year, year_span
 from wiki_assist.wikitext.page import Page
@@ -37,8 +44,13 @@ MAX_CHARACTERS = 600
 """The models read no more of a caption or a description."""
 NEW_WORDS = 3
 """A claim is new with so many words that no source has, or with half of its own."""
-MOST_SOUNDNESS = 0.3
-"""The checker doubts a text whose chance of being sound is lower."""
+MOST_SOUNDNESS, LEAST_GAIN = 0.4, 0.3
+"""The checker doubts a text below this chance. Other words must raise the chance by so much."""
+LEAST_FIT, LEAST_FIT_OF_A_FACT = 0.01, -0.03
+"""How much more like its picture a text must be than stock phrases, to the default encoder."""
+MAX_RIVALS = 6
+RESPELT = 60
+"""Two names that are more alike, out of 100, are two spellings."""
 # Further apart, one year is likely the subject's and the other the photograph's.
 MAX_YEARS_APART = 30
 _DATED = re.compile(r"(?:\bin|\bon|,|\()\s*(?:\d\d? )?(?:[A-Z][a-z]+ )?(?:\d\d?, )?(\d{4})\)?\.?$")
@@ -51,6 +63,10 @@ _TITLES = frozenset(
     professor doctor judge justice mayor duke count earl baron father mount lake fort north south
     east west great royal national secretary chancellor marshal commander chief premier""".split()
 )
+_ANY_PICTURE = [phrase for phrases in KINDS.values() for phrase in phrases]
+_ALONE = {" _", "_ "}
+"""The neighbours of a term that is its whole text."""
+_Words = regex.Match[str]
 _OPPOSITES = {
     word: (group, same)
     for group in RULES["words"]["opposites"]
@@ -65,11 +81,14 @@ _ADDED_CLAUSE = re.compile(
 _UNSEEN = re.compile(
     r"\b(?:was|were|had|won|lost|became|cost|took|led|most|[a-z]{3,}(?:ed|est))\b|[%$£€]|per ?cent"
 )
+_NUMBER = re.compile(r"[\d.,]+(?:st|nd|rd|th)?")
 _AMOUNT = re.compile(r"(?<![\d.,])(\d[\d.,]{0,9}) ?(?:%|per ?cent)|[$£€](\d(?:[\d.,]{0,9}\d)?)")
 _ABOUT_THE_PICTURE = re.compile(
     r"(?i)\b(?:photo\w*|pictur\w+|image|map|show\w*|seen|visible|here|this|these|note|left|right|"
     r"top|bottom|cent(?:re|er)|\w+ground|marked|highlighted|indicat\w+|depict\w+|painted|drawn|reads|wears)\b"
 )
+
+log = logging.getLogger(__name__)
 
 
 def source_findings(
@@ -80,9 +99,9 @@ def source_findings(
         return []
     is_shared = image.caption_field and image.caption_field.shared
     caption = "" if is_shared else (image.caption or "")[:MAX_CHARACTERS]
-    findings = list(_misfits(caption, (image.alt or "")[:MAX_CHARACTERS], picture, models))
+    evidence = gather_evidence(picture.context(article), picture.passages(article))
+    findings = list(_misfits(caption, image.alt or "", picture, evidence, models.backend))
     if caption and not picture.file.is_partial:
-        evidence = gather_evidence(picture.context(article), picture.passages(article))
         if not any(conflict_findings(image, picture.file)):
             findings += _contradiction(caption, evidence, models.checker)
         if not _IS_CITED.search(article.page.source(image.caption_field)):
@@ -90,49 +109,91 @@ def source_findings(
     return findings
 
 
-def _misfits(caption: str, alt: str, picture: Picture, models: CaptionService) -> Iterator[Finding]:
-    return
-    yield
+def _misfits(
+    caption: str, alt: str, picture: Picture, evidence: Evidence, backend: Backend
+) -> Iterator[Finding]:
+    """Find a text that neither the file page nor the pixels bear out."""
+    for code, noun, text in (("", "caption", caption), ("alt-", "alt text", alt)):
+        if not (_is_open_to_doubt(text, evidence) and picture.read):
+            continue
+        embedder = shared_embedder(DEFAULT_ENCODER, backend)
+        try:
+            image = embedder.embed_file(picture.cache_key, picture.read)
+        except (WikiError, ImageError) as error:
+            log.warning("%s is not compared with its texts: %s", picture.file.name, error)
+            return
+        # A sentence may tell a fact and not what is shown, but alt text may not.
+        least = LEAST_FIT_OF_A_FACT if noun == "caption" and has_sentence(text) else LEAST_FIT
+        fits = embedder.embed_texts([text[:MAX_CHARACTERS], *_ANY_PICTURE]) @ image
+        if fits[0] - fits[1:].mean() < least:
+            seen = _ANY_PICTURE[fits[1:].argmax()]
+            advice = f"The {noun} {quoted(text)} does not seem to fit: this looks more like {seen}."
+            yield Finding.of(f"{code}wrong-picture", f"{advice} Check it against the picture.")
+
+
+def _is_open_to_doubt(text: str, evidence: Evidence) -> bool:
+    """Tell whether a text says enough to judge, and has no name and few words of the file page."""
+    words, known = content_words(text), set(stems_of(_file_page(evidence)))
+    shared = [word[0] for word in words if stem(word[0]) in known]
+    is_supported = 2 * len(shared) > len(words) or not all(map(is_ordinary_word, shared))
+    is_form_only = is_file_name(text, "") or is_placeholder(text)
+    return sum(len(word[0]) > 1 for word in words) > 1 and not (is_supported or is_form_only)
 
 
 def _contradiction(caption: str, evidence: Evidence, checker: Checker) -> Iterator[Finding]:
-    """Find a word for which the file page has another of its kind, in the same place."""
-    told = "" if evidence.is_foreign else evidence.description[:MAX_CHARACTERS]
+    """Find words that the checker doubts, and that it would pass with the file page's instead."""
+    told = "" if evidence.is_foreign else first_sentence(evidence.description)[:MAX_CHARACTERS]
     source = shown_source(evidence, caption)
-    for ours, theirs in rival_words(caption, told, evidence):
-        if checker.judge(source, caption).soundness < MOST_SOUNDNESS:
+    for ours, theirs, is_plain in islice(_rivals(caption, told, evidence), MAX_RIVALS):
+        if (soundness := checker.judge(source, caption).soundness) >= MOST_SOUNDNESS:
+            return
+        mended = caption[: ours.start()] + theirs[0] + caption[ours.end() :]
+        if is_plain or checker.judge(source, mended).soundness >= soundness + LEAST_GAIN:
             advice = f"The caption says “{ours[0]}”, the file page “{theirs[0]}”: {quoted(told)}."
             yield Finding.of("contradicted", f"{advice} Check which.")
             return
 
 
-def rival_words(
-    caption: str, told: str, evidence: Evidence
-) -> Iterator[tuple[regex.Match[str], regex.Match[str]]]:
-    on_the_page = _file_page(evidence)
-    page, own = ({_meaning(word) for word in WORD.findall(text)} for text in (on_the_page, caption))
-    theirs = [slot for slot in _slots(told) if _meaning(slot[0][0]) not in own]
-    for word, kind, beside in _slots(caption):
-        if _meaning(word[0]) in page:
-            continue
-        for rival, rival_kind, rival_beside in theirs:
-            is_respelt = kind == "name" and fuzz.ratio(stem(word[0]), stem(rival[0])) > 60
-            if kind == rival_kind and beside & rival_beside and not is_respelt:
-                yield word, rival
+def _rivals(caption: str, told: str, evidence: Evidence) -> Iterator[tuple[_Words, _Words, bool]]:
+    """Pair what only the caption has with what only the file page has, of one kind and place.
+
+    A pair is plain where the two cannot both be right. Two names may be one thing's.
+    """
+    page, own = (set(map(_meaning, WORD.findall(t))) for t in (_file_page(evidence), caption))
+    for ours, kind, beside in _terms(caption, page):
+        for theirs, their_kind, their_beside in _terms(told, own):
+            shared = beside & their_beside
+            if kind == their_kind == "name":
+                is_another = fuzz.ratio(stem(ours[0]), stem(theirs[0])) <= RESPELT
+                if len(shared) == 2 and shared != _ALONE and is_another and not theirs[0].isupper():
+                    yield ours, theirs, False
+            elif kind == their_kind == "year" and shared:
+                yield ours, theirs, abs(int(ours[0]) - int(theirs[0])) <= MAX_YEARS_APART
+            elif kind == their_kind == "number" and shared:
+                yield ours, theirs, len(shared) == 2
+            elif kind == their_kind and kind not in ("year", "number"):
+                yield ours, theirs, bool(shared)
 
 
-def _slots(text: str) -> Iterator[tuple[regex.Match[str], str, set[tuple[int, str]]]]:
-    """Yield each year, number, name and word with opposites, with its kind and its neighbours."""
-    words = list(WORD.finditer(text))
-    stems = ["", *(stem(word[0]) for word in words), ""]
-    for place, word in enumerate(words):
-        beside = {(-1, stems[place]), (1, stems[place + 2])}
-        if opposites := _OPPOSITES.get(word[0].lower()):
-            yield word, opposites[0], beside
-        elif word[0][0].isdigit():
-            yield word, "year" if YEAR.fullmatch(word[0]) else "number", beside
-        elif word[0].istitle() and len(word[0]) > 2 and not is_ordinary_word(word[0]):
-            yield word, "name", beside
+def _terms(text: str, known: set[str]) -> Iterator[tuple[_Words, str, set[str]]]:
+    """Yield each unknown year, number, opposite and name, with its kind and its neighbours."""
+    for term in (*WORD.finditer(text), *find_names(text)):
+        words = WORD.findall(term[0])
+        before, after = (
+            WORD.findall(text[: term.start()])[-1:],
+            WORD.findall(text[term.end() :])[:1],
+        )
+        beside = {f"{stem(''.join(before))} _", f"_ {stem(''.join(after))}"}
+        if term.re is not WORD:
+            own = [stem(word) for word in words if not is_ordinary_word(word)]
+            if own and known.isdisjoint(own):
+                yield term, "name", beside
+        elif _meaning(term[0]) not in known:
+            group, same = _OPPOSITES.get(term[0].lower(), ("", ""))
+            if _NUMBER.fullmatch(term[0]) or same[-1:].isdigit():
+                yield term, "year" if YEAR.fullmatch(term[0]) else "number", beside
+            elif group:
+                yield term, group, beside
 
 
 def _meaning(word: str) -> str:
