@@ -43,7 +43,7 @@ from wiki_assist.wikitext.slots import ImageSlot
 MAX_CHARACTERS = 600
 """The models read no more of a caption or a description."""
 NEW_WORDS = 3
-"""A claim is new with so many words that no source has, or with half of its own."""
+"""A claim is new if no source has half of its words, or so many with a name or number."""
 MOST_SOUNDNESS, LEAST_GAIN = 0.4, 0.3
 """The checker doubts a text below this chance. Other words must raise the chance by so much."""
 LEAST_FIT, LEAST_FIT_OF_A_FACT = 0.01, -0.03
@@ -81,6 +81,7 @@ _ADDED_CLAUSE = re.compile(
 _UNSEEN = re.compile(
     r"\b(?:was|were|had|won|lost|became|cost|took|led|most|[a-z]{3,}(?:ed|est))\b|[%$£€]|per ?cent"
 )
+_PRESENT = re.compile(r"\b(?:is|are|has|have|consists?|looks?)\b")
 _NUMBER = re.compile(r"[\d.,]+(?:st|nd|rd|th)?")
 _AMOUNT = re.compile(r"(?<![\d.,])(\d[\d.,]{0,9}) ?(?:%|per ?cent)|[$£€](\d(?:[\d.,]{0,9}\d)?)")
 _ABOUT_THE_PICTURE = re.compile(
@@ -230,7 +231,10 @@ def _new_claims(caption: str, page: Page, evidence: Evidence) -> Iterator[tuple[
         # A long article has most numbers somewhere, but not as this share or this price.
         written = f"{page.text} {_file_page(evidence)}"
         amounts = [m[0] for m in _AMOUNT.finditer(claim) if not _has_amount(written, m[1] or m[2])]
-        if amounts or len(missing) >= min(NEW_WORDS, max(2, len(words) / 2)):
+        has_specifics = any(not word.islower() for word in missing if word != words[0])
+        is_mostly_new = len(missing) >= max(2, len(words) / 2)
+        is_new = is_mostly_new or (has_specifics and len(missing) >= NEW_WORDS)
+        if amounts or (is_new and not _PRESENT.search(claim)):
             yield claim.rstrip("."), list(dict.fromkeys([*amounts, *missing]))
 
 
