@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from dataclasses import fields, replace
 
 import pytest
 
@@ -50,6 +49,7 @@ def test_model_text_is_set_for_each_wiki(stored):
         ("format_version = 2", "newer"),
         ('format_version = "1"', "format_version '1'; it must be a number"),
         ("wikis = 3", "wikis is 3; it must be a table"),
+        ("queue = 0", "queue is '0'; it must be 1 or more"),
         ("port = 70000", "65535 or less"),
         ("= =", "Could not read"),
     ],
@@ -63,13 +63,6 @@ def test_bad_settings_name_the_cause(stored, content, cause):
 def test_a_mistyped_keyword_is_not_blamed_on_the_file():
     with pytest.raises(InputError, match=r"^There is no argument 'modle'"):
         load_settings(modle="rules")
-
-
-def test_settings_are_a_dataclass_that_checks_itself():
-    assert (Settings.model, fields(Settings)[0].name) == ("t5pp", "wiki")
-    assert replace(Settings(), port=80).port == 80
-    with pytest.raises(InputError, match="queue is 0; it must be 1 or more"):
-        replace(Settings(), queue=0)
 
 
 def test_help_does_not_wait_for_pydantic():

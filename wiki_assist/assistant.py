@@ -31,7 +31,7 @@ from wiki_assist.review.findings import Finding
 from wiki_assist.review.reviews import ImageReview, review_article, texts_of
 from wiki_assist.review.sources import source_findings
 from wiki_assist.rows import Row, caption_of
-from wiki_assist.search.service import ImageSearch, Proposal, sections_wanting_images
+from wiki_assist.search.service import Proposal, sections_wanting_images
 from wiki_assist.search.suggestions import Suggestions
 from wiki_assist.settings import Settings, load_settings, store_setting
 from wiki_assist.site import Site
@@ -39,11 +39,9 @@ from wiki_assist.text.context import Context
 from wiki_assist.vision.decode import read_image_bytes
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.contact import contact_of_user
-from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.file_info import FileInfo
-from wiki_assist.wiki.files import Files
 from wiki_assist.wiki.handoff import HandOff
-from wiki_assist.wiki.site import PastRevision, Wiki
+from wiki_assist.wiki.site import PastRevision
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import ImageSlot
@@ -75,24 +73,6 @@ class Assistant:
         self._given_settings = settings
         self._sites = {self.site.host: self.site}
 
-    # MOVED-BEGIN
-    @property
-    def wiki(self) -> Wiki:
-        return self.site.wiki
-
-    @property
-    def files(self) -> Files:
-        return self.site.files
-
-    @property
-    def discovery(self) -> Discovery:
-        return self.site.discovery
-
-    @property
-    def search(self) -> ImageSearch:
-        return self.site.search
-
-    # MOVED-END
     @property
     def settings(self) -> Settings:
         return self.site.settings
@@ -123,7 +103,7 @@ class Assistant:
     def identify(self, user_name: str, remember: bool = False) -> None:
         """Name the editor in all later requests and, with `remember`, in the settings file."""
         self.site.wiki.transport.contact = contact = contact_of_user(user_name)
-        self.site.settings = replace(self.settings, contact=contact)
+        self.site.settings = self.settings.model_copy(update={"contact": contact})
         if remember:
             store_setting("contact", contact)
 
@@ -328,19 +308,24 @@ class Assistant:
         *,
         words: str = "",
         like: AnyImage | str | None = None,
+        replacing: ImageSlot | None = None,
         count: int = 6,
         taken: Collection[str] = (),
         rejected: Collection[str] = (),
     ) -> Suggestions:
-        """Find images for a section, for some `words`, or `like` a picture.
+        """Find images for a section, for some `words`, `like` a picture, or `replacing` one.
 
         The files that a pending edit has `taken`, and those that were `rejected`, are left out.
         """
         there = self.site_of(article)
         if isinstance(like, ImageSlot | str):
             like = there.file(like if isinstance(like, str) else like.file)
-        place = article.section(article.opened_at if section is None else section)
-        return there.search.for_section(article, place, words.strip(), like, count, taken, rejected)
+        usual = replacing.section if replacing else article.opened_at
+        place = article.section(usual if section is None else section)
+        present = article.file_of(replacing) if replacing else None
+        return there.search.for_section(
+            article, place, words.strip(), like, count, taken, rejected, present
+        )
 
     def suggest_set(
         self,

@@ -3,15 +3,13 @@
 import os
 import shutil
 import tomllib
-from collections.abc import Callable
-from dataclasses import field, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
 import platformdirs
 import tomlkit
 from pydantic import BaseModel, Field, ValidationError, model_validator
-from pydantic.dataclasses import dataclass
+from pydantic_settings import BaseSettings, NoDecode
 
 from wiki_assist.errors import InputError
 from wiki_assist.formats import check_version, first_problem
@@ -35,14 +33,15 @@ ENGINES = get_args(Engine)
 ENVIRONMENT_PREFIX = "WIKI_ASSIST_"
 
 
-@dataclass(frozen=True, config={"extra": "forbid"})
-class Settings:
+class Settings(BaseSettings, frozen=True, env_prefix=ENVIRONMENT_PREFIX, env_ignore_empty=True):
+    """In the file, a `[wikis."HOST"]` table applies to that wiki alone."""
+
     wiki: str = DEFAULT_WIKI
     model: str = DEFAULT_MODEL
     device: str = "auto"
     contact: str = ""
     model_text: ModelTextPolicy = "warn"
-    """`load_settings` makes it "reference-only" on English Wikipedia, unless it is set."""
+    """On English Wikipedia it is "reference-only", unless it is set."""
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=1, le=65535)] = 7860
     engine: Engine = "auto"
@@ -53,21 +52,25 @@ class Settings:
     queue: Annotated[int, Field(ge=1)] = 64
     root_path: str = ""
     logins: str = ""
-    summary: dict[str, str] = field(default_factory=dict, hash=False)
+    summary: Annotated[dict[str, str], NoDecode] = {}
     """Phrases of the edit summary, in the place of those that are built in."""
     origins: str = ""
     work: str = ""
 
-    def __post_init__(self) -> None:
-        check_phrases(self.summary)
-
-    @model_validator(mode="wrap")
+    @model_validator(mode="before")
     @classmethod
-    def _explain(cls, values: Any, validate: Callable[[Any], "Settings"]) -> "Settings":
-        try:
-            return validate(values)
-        except ValidationError as error:
-            raise InputError(f"{first_problem(error)}.") from error
+    def _over_the_file(cls, chosen: dict[str, Any]) -> dict[str, Any]:
+        file = _read_file(settings_file())
+        stored = dict(file.model_extra or {})
+        wiki = WikiAddress.parse(str((stored | chosen).get("wiki", DEFAULT_WIKI)))
+        for host, table in file.wikis.items():
+            if WikiAddress.parse(host).host == wiki.host:
+                stored |= table
+        if unknown := stored.keys() - cls.model_fields:
+            raise InputError(f"{settings_file()}: there is no setting {min(unknown)!r}.")
+        if wiki.host == DEFAULT_WIKI:
+            stored.setdefault("model_text", "reference-only")
+        return {name: v if isinstance(v, dict) else str(v) for name, v in (stored | chosen).items()}
 
 
 class _SettingsFile(BaseModel, extra="allow"):
@@ -100,30 +103,16 @@ def settings_file() -> Path:
 
 
 def load_settings(**given: str | int | None) -> Settings:
-    """Combine the arguments that are not None with the environment and the settings file.
-
-    In the file, a `[wikis."HOST"]` table applies to that wiki alone.
-    """
-    names = [setting.name for setting in fields(Settings)]
-    if unknown := given.keys() - names:
+    """Combine the arguments that are not None with the environment and the settings file."""
+    if unknown := given.keys() - (names := Settings.model_fields):
         raise InputError(f"There is no argument {min(unknown)!r}. Choose from {', '.join(names)}.")
-    environment = {n: v for n in names if (v := os.environ.get(ENVIRONMENT_PREFIX + n.upper()))}
-    chosen = environment | {name: value for name, value in given.items() if value is not None}
-    file = _read_file(settings_file())
-    stored = dict(file.model_extra or {})
-    wiki = WikiAddress.parse(str((stored | chosen).get("wiki", DEFAULT_WIKI)))
-    for host, table in file.wikis.items():
-        if WikiAddress.parse(host).host == wiki.host:
-            stored |= table
-    if unknown := stored.keys() - names:
-        raise InputError(f"{settings_file()}: there is no setting {min(unknown)!r}.")
-    if wiki.host == DEFAULT_WIKI:
-        stored.setdefault("model_text", "reference-only")
-    values: dict[str, Any] = {
-        name: value if isinstance(value, dict) else str(value)
-        for name, value in (stored | chosen).items()
-    }
-    return Settings(**values)
+    chosen: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    try:
+        settings = Settings(**chosen)
+    except ValidationError as error:
+        raise InputError(f"{first_problem(error)}.") from error
+    check_phrases(settings.summary)
+    return settings
 
 
 def store_setting(name: str, value: str) -> None:

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from wiki_assist.models.beam_search import Phrases as Phrases

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from wiki_assist.vision.embedder import EmbeddingCache as EmbeddingCache
