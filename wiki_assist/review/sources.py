@@ -28,7 +28,7 @@ from wiki_assist.models.checker import Checker
 from wiki_assist.review.caption_style import is_file_name, is_placeholder
 from wiki_assist.review.findings import RULES, Finding, quoted
 from wiki_assist.settings import DEFAULT_ENCODER
-from wiki_assist.text.fragments import has_sentence, is_fragment
+from wiki_assist.text.fragments import SURELY_A_SENTENCE, has_sentence, is_fragment, sentence_chance
 from wiki_assist.text.lexicon import is_ordinary_word
 from wiki_assist.text.names import find_names
 from wiki_assist.text.sentences import first_sentence, split_sentences
@@ -48,7 +48,7 @@ MOST_SOUNDNESS, LEAST_GAIN = 0.4, 0.3
 """The checker doubts a text below this chance. Other words must raise the chance by so much."""
 LEAST_FIT, LEAST_FIT_OF_A_FACT = 0.01, -0.03
 """How much more like its picture a text must be than stock phrases, to the default encoder."""
-MAX_RIVALS = 6
+MAX_RIVALS, NEAR_YEARS = 6, 3
 RESPELT = 60
 """Two names that are more alike, out of 100, are two spellings."""
 # Further apart, one year is likely the subject's and the other the photograph's.
@@ -65,7 +65,7 @@ _TITLES = frozenset(
 )
 _ANY_PICTURE = [phrase for phrases in KINDS.values() for phrase in phrases]
 _ALONE = {" _", "_ "}
-"""The neighbours of a term that is its whole text."""
+"""What a term has for neighbours at the start and at the end of a text."""
 _Words = regex.Match[str]
 _OPPOSITES = {
     word: (group, same)
@@ -86,7 +86,7 @@ _NUMBER = re.compile(r"[\d.,]+(?:st|nd|rd|th)?")
 _AMOUNT = re.compile(r"(?<![\d.,])(\d[\d.,]{0,9}) ?(?:%|per ?cent)|[$£€](\d(?:[\d.,]{0,9}\d)?)")
 _ABOUT_THE_PICTURE = re.compile(
     r"(?i)\b(?:photo\w*|pictur\w+|image|map|show\w*|seen|visible|here|this|these|note|left|right|"
-    r"top|bottom|cent(?:re|er)|\w+ground|marked|highlighted|indicat\w+|depict\w+|painted|drawn|reads|wears)\b"
+    r"top|bottom|cent(?:re|er)|\w+ground|marked|highlighted|indicat\w+|depict\w+|painted|drawn|reads|wears)\b|[\"“<>]"
 )
 
 log = logging.getLogger(__name__)
@@ -148,11 +148,20 @@ def _contradiction(caption: str, evidence: Evidence, checker: Checker) -> Iterat
     for ours, theirs, is_plain in islice(_rivals(caption, told, evidence), MAX_RIVALS):
         if (soundness := checker.judge(source, caption).soundness) >= MOST_SOUNDNESS:
             return
+        # A place or a body has many names and lies within others, but a person has one.
+        if ours.re is not WORD and not (
+            _is_a_person(ours, checker) and _is_a_person(theirs, checker)
+        ):
+            continue
         mended = caption[: ours.start()] + theirs[0] + caption[ours.end() :]
         if is_plain or checker.judge(source, mended).soundness >= soundness + LEAST_GAIN:
             advice = f"The caption says “{ours[0]}”, the file page “{theirs[0]}”: {quoted(told)}."
             yield Finding.of("contradicted", f"{advice} Check which.")
             return
+
+
+def _is_a_person(name: _Words, checker: Checker) -> bool:
+    return any(n.label == "PERSON" and n.end == name.end() for n in checker.names(name.string))
 
 
 def _rivals(caption: str, told: str, evidence: Evidence) -> Iterator[tuple[_Words, _Words, bool]]:
@@ -164,16 +173,22 @@ def _rivals(caption: str, told: str, evidence: Evidence) -> Iterator[tuple[_Word
     for ours, kind, beside in _terms(caption, page):
         for theirs, their_kind, their_beside in _terms(told, own):
             shared = beside & their_beside
-            if kind == their_kind == "name":
-                is_another = fuzz.ratio(stem(ours[0]), stem(theirs[0])) <= RESPELT
-                if len(shared) == 2 and shared != _ALONE and is_another and not theirs[0].isupper():
+            is_tied = bool(shared - _ALONE)
+            if kind != their_kind:
+                continue
+            if kind == "name":
+                if is_tied and fuzz.ratio(stem(ours[0]), stem(theirs[0])) <= RESPELT:
                     yield ours, theirs, False
-            elif kind == their_kind == "year" and shared:
-                yield ours, theirs, abs(int(ours[0]) - int(theirs[0])) <= MAX_YEARS_APART
-            elif kind == their_kind == "number" and shared:
-                yield ours, theirs, len(shared) == 2
-            elif kind == their_kind and kind not in ("year", "number"):
-                yield ours, theirs, bool(shared)
+            elif kind in ("year", "number"):
+                is_near = kind == "year" and abs(int(ours[0]) - int(theirs[0])) <= NEAR_YEARS
+                if is_tied and (is_near or len(shared) == 2):
+                    yield ours, theirs, True
+            # A side belongs to the name before it, so only that name ties two sides together.
+            elif kind == "left right":
+                if any(neighbour.endswith(" _") for neighbour in shared - _ALONE):
+                    yield ours, theirs, True
+            elif theirs[0].islower() or not theirs.start():
+                yield ours, theirs, is_tied
 
 
 def _terms(text: str, known: set[str]) -> Iterator[tuple[_Words, str, set[str]]]:
@@ -198,9 +213,9 @@ def _terms(text: str, known: set[str]) -> Iterator[tuple[_Words, str, set[str]]]
 
 
 def _meaning(word: str) -> str:
-    if opposites := _OPPOSITES.get(word.lower()):
-        return str(opposites[1])
-    return re.sub(r"(?<=\d)\D+$", "", stem(word))
+    """Give one form for "five", "5" and "5th", and for "inside" and "interior"."""
+    _, same = _OPPOSITES.get(word.lower(), ("", word))
+    return re.sub(r"(?<=\d)\D+$", "", stem(same.rpartition("/")[2]))
 
 
 def _unsourced(caption: str, page: Page, evidence: Evidence, checker: Checker) -> Iterator[Finding]:
@@ -222,11 +237,12 @@ def _new_claims(caption: str, page: Page, evidence: Evidence) -> Iterator[tuple[
     """Yield each statement that a reader cannot check by looking, if enough of it is new."""
     for part in (part for whole in split_sentences(caption) for part in re.split("[;:] ", whole)):
         clause = _ADDED_CLAUSE.search(part)
-        claim = part if has_sentence(part) else clause[0] if clause else ""
+        is_a_sentence = sentence_chance(part) >= SURELY_A_SENTENCE
+        claim = part if is_a_sentence else clause[0] if clause else ""
         if not _UNSEEN.search(claim) or _ABOUT_THE_PICTURE.search(claim):
             continue
         known = _stems_beside_captions(page) | set(stems_of(_file_page(evidence)))
-        words = list(dict.fromkeys(word[0] for word in content_words(claim)))
+        words = list(dict.fromkeys(word[0] for word in content_words(claim) if len(word[0]) > 1))
         missing = [word for word in words if stem(word) not in known]
         # A long article has most numbers somewhere, but not as this share or this price.
         written = f"{page.text} {_file_page(evidence)}"
