@@ -226,7 +226,8 @@ def _unsourced(caption: str, page: Page, evidence: Evidence, checker: Checker) -
         sentences.sort(key=lambda sentence: -len(wanted.intersection(stems_of(sentence))))
         shown = evidence.description[:200] or evidence.text("file name")
         source = reason_source(shown, evidence.text("title"), " ".join(sentences[:2])[:800])
-        if checker.judge(source, claim).soundness < MOST_SOUNDNESS:
+        # An amount that no source has needs no judgement.
+        if _AMOUNT.match(missing[0]) or checker.judge(source, claim).soundness < MOST_SOUNDNESS:
             words = ", ".join(f"“{word}”" for word in missing[:3])
             advice = f"{quoted(claim)} is not cited, and neither the article nor the file page has"
             yield Finding.of("unsourced", f"{advice} {words}. Consider citing it.")

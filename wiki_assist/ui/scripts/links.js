@@ -51,6 +51,7 @@ const links = {
     const warnings = [...this.ambiguous].filter((title) => linked.includes(title)).map((title) =>
       element("p", "wa-note", { textContent: `“${title}” is a disambiguation page. Link the article that you mean.` }));
     this.box().replaceChildren(...(list.children.length ? [list] : []), ...warnings);
+    if (list.isConnected) list.scrollIntoView({ block: "nearest" });
     field.ariaActiveDescendantElement = list.children[this.chosen] ?? null;
   },
 
