@@ -54,7 +54,7 @@ class Budget:
 
 
 RATIONED = Budget(requests=0, searches=(3, 3), subjects=0, languages=1, file_pages=50)
-FULL = Budget(requests=16, searches=(6, 14), subjects=2, languages=100, file_pages=100)
+FULL = Budget(requests=15, searches=(5, 14), subjects=2, languages=100, file_pages=100)
 
 
 class Gathering:
