@@ -1,6 +1,5 @@
 """The labels that measure the judge are of articles that it was not fitted on."""
 
-
 from training.fit_judge import LABELLED_FOLD, TESTED_FOLD
 from training.rivals import TRAIN_FILES, read_labels, read_uses
 
