@@ -83,7 +83,8 @@ def read_scorer(folder: Path = SHIPPED_SCORER) -> Scorer:
     facts = json.loads((folder / "scorer.json").read_text("utf-8"))
     check_version(facts.pop("format_version"), FORMAT_VERSION, folder, ModelError)
     arrays = load_file(folder / "scorer.safetensors")
-    return Scorer(**facts, **{name: array.astype("f") for name, array in arrays.items()})
+    facts |= {name: array.astype("f") for name, array in arrays.items()}
+    return Scorer(**facts)
 
 
 @dataclass(frozen=True)

@@ -109,10 +109,9 @@ class SectionSearch:
         self._can_judge = request.article.page.dialect.is_english
         query = self._gather(languages)
         like = request.like
+        vector = embedder.embed_bytes(like.data) if isinstance(like, Upload) else None
         if isinstance(like, FileInfo):
             vector = wiki_picture(like, files).embedded(embedder).vector
-        else:
-            vector = embedder.embed_bytes(like.data) if like else None
         self._ranking = Ranking(query, embedder, vector)
 
     def suggest(self, index: ImageIndex | None, count: int) -> Suggestions:

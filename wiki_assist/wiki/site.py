@@ -275,8 +275,8 @@ class Wiki:
         """Complete a title as `suggest_titles` does. True marks a disambiguation page."""
 
         def fetch() -> dict[str, bool]:
-            lists = {"list": "prefixsearch", "pssearch": start, "pslimit": 6}
-            pages = {"generator": "prefixsearch", "gpssearch": start, "gpslimit": 6, "redirects": 1}
+            lists = {"list": "prefixsearch", "pssearch": start, "pslimit": "6", "redirects": "1"}
+            pages = {"generator": "prefixsearch", "gpssearch": start, "gpslimit": "6"}
             reply = next(self.query(prop="pageprops", ppprop="disambiguation", **lists | pages))
             marked = {page.title for page in reply.pages if page.pageprops}
             final = reply.final_titles([hit.title for hit in reply.prefixsearch])
