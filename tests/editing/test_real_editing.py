@@ -77,7 +77,7 @@ def test_a_picture_that_the_infobox_supplies(assistant, case):
 def test_a_rough_date(assistant, case):
     def codes(wikitext):
         (review,) = assistant.review(assistant.read(wikitext, "Test", ask_wiki=True))
-        return [finding.code for finding in review.findings if finding.code != "no-alt"]
+        return [finding.code for finding in review.findings if finding.topic == "caption"]
 
     assert codes(case["wikitext"]) == case["findings"]
     assert codes(case["wikitext"].replace("1926", "1936")) == ["year-conflict"]

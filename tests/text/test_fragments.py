@@ -16,7 +16,9 @@ def test_a_sentence(text):
     assert has_sentence(text)
 
 
-@pytest.mark.parametrize("text", ["Prices rose.", "Snow falls.", "Fans cheer.", "Water boils."])
+@pytest.mark.parametrize(
+    "text", ["Prices rose.", "Snow falls.", "Fans cheer.", "The dam failed in 1928."]
+)
 def test_a_short_sentence_keeps_its_stop(text):
     assert not is_fragment(text)
 

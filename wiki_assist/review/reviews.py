@@ -61,7 +61,7 @@ def review_article(
     read_captions = set()
     for image in page.images:
         by_models = (compared or {}).get(texts_of(page, image))
-        findings = [*file_findings(article, image), *(by_models or ())]
+        findings = list(file_findings(article, image))
         offers: list[Finding] = []
         if not any(finding.code == MISSING_FILE for finding in findings):
             if image.caption_field not in read_captions:
@@ -70,6 +70,7 @@ def review_article(
             read_captions.add(image.caption_field)
             findings += option_findings(page, image, article.file_of(image))
             findings += [*layout[image.index], *alt_findings(image)]
+        findings += by_models or ()  # last, so that no button moves when they come in
         kept, offered = _final(findings, page, image), _final(offers, page, image)
         reviews.append(ImageReview(image, kept, offered, is_compared=by_models is not None))
     return reviews

@@ -46,7 +46,7 @@ NEW_WORDS = 3
 """A claim is new if no source has half of its words, or so many with a name or number."""
 MOST_SOUNDNESS, LEAST_GAIN = 0.4, 0.3
 """The checker doubts a text below this chance. Other words must raise the chance by so much."""
-LEAST_FIT, LEAST_FIT_OF_A_FACT = 0.01, -0.03
+LEAST_FIT, LEAST_FIT_OF_A_FACT = 0.035, -0.03
 """How much more like its picture a text must be than stock phrases, to the default encoder."""
 MAX_RIVALS, NEAR_YEARS = 6, 3
 RESPELT = 60

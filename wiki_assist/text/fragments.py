@@ -20,6 +20,10 @@ FEW_WORDS, SURELY_A_SENTENCE = 4, 0.9
 _ASIDE = regex.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _QUOTATION = regex.compile(r"\"[^\"]*\"|“[^“”]*”")
 _CLAUSE_END = regex.compile(r"[;:] (?![^()]{0,200}\))")
+# "The mill burned in 1902" is a sentence, and "The mill painted in 1902" is none.
+_READS_BOTH_WAYS = regex.compile(
+    r"(?!An? )(?:[\w'-]+ ){1,3}(?!pictured|photographed)[a-z]{2,}ed(?! by )(?: \S+){0,5}\.?"
+)
 _TOKEN = regex.compile(r"'s\b|\w+(?:[.,]\d+)*|[,;:'–—-]")
 
 
@@ -27,8 +31,8 @@ def is_fragment(caption: str) -> bool:
     """Tell whether a caption is surely one phrase with no main verb."""
     asides = [aside[1:-1] for aside in _ASIDE.findall(caption) if aside[-2] == "."]
     parts = (part for text in (caption, *asides) for part in _CLAUSE_END.split(text))
-    is_one = len(split_sentences(caption)) == 1
-    return is_one and all(sentence_chance(part) <= SURELY_A_FRAGMENT for part in parts)
+    is_plain = len(split_sentences(caption)) == 1 and not _READS_BOTH_WAYS.fullmatch(caption)
+    return is_plain and all(sentence_chance(part) <= SURELY_A_FRAGMENT for part in parts)
 
 
 def has_sentence(caption: str) -> bool:
