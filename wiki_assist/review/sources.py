@@ -170,7 +170,12 @@ def _rivals(caption: str, told: str, evidence: Evidence) -> Iterator[tuple[_Word
     A pair is plain where the two cannot both be right. Two names may be one thing's.
     """
     page, own = (set(map(_meaning, WORD.findall(t))) for t in (_file_page(evidence), caption))
+    # A clause or a sentence tells why the picture is here, with names and years of its own.
+    shown = re.split(r"; |\. (?=[A-Z])| (?:who|whose|which|where) ", caption)[0]
+    skipped = ("name", "year") if has_sentence(shown) else ()
     for ours, kind, beside in _terms(caption, page):
+        if ours.end() > len(shown) or kind in skipped:
+            continue
         for theirs, their_kind, their_beside in _terms(told, own):
             shared = beside & their_beside
             is_tied = bool(shared - _ALONE)

@@ -80,7 +80,7 @@ def _lstm_peaks(words: NDArray[np.float32], weights: NDArray[np.float32]) -> NDA
 
 
 def _sigmoid(odds: NDArray[np.float32]) -> NDArray[np.float32]:
-    return (1 + np.tanh(odds / 2)) / 2
+    return np.asarray((1 + np.tanh(odds / 2)) / 2)
 
 
 @cache

@@ -19,7 +19,7 @@ from wiki_assist.wikitext.template_parameters import TemplateCall
 
 _INDENTED_HATNOTE = re.compile(r":{1,9} *''.*")
 # Also a table in HTML, and the rows of one that a template opened.
-_IN_THE_LEAD = re.compile(r":{1,9} *''.*|(?is:<table\b.{0,20000}?</table>)|(?<=\n)[|!].*")
+_IN_THE_LEAD = re.compile(r"(?is:<table\b.{0,20000}?</table>)|(?<=\n)[|!].*")
 _BLANK = re.compile(rf"(?:[\s{COMMENT}]|__[A-Z]+__)*")
 _LINE_END = re.compile(rf"[ \t\r{COMMENT}]*(?:\n|\Z)")
 _NOTICE_PARAMETERS = 6
@@ -115,7 +115,8 @@ def _opening(page: Page, section: Section) -> Iterator[tuple[Span, TemplateCall 
         start, call = blank.end(), None
         node = _starting_at(markup.nodes, start)
         table = None if section.level else _starting_at(markup.tables, start)
-        by_hand = (_INDENTED_HATNOTE if section.level else _IN_THE_LEAD).match(markup.masked, start)
+        in_the_lead = None if section.level else _IN_THE_LEAD.match(markup.masked, start)
+        by_hand = _INDENTED_HATNOTE.match(markup.masked, start) or in_the_lead
         if node and node.kind == "template":
             position, call = node.end, TemplateCall(markup, node)
         elif table:
