@@ -30,7 +30,7 @@ from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
 from wiki_assist.evidence.evidence import Evidence
 
-RIDGE = 0.3
+RIDGE = 1.0
 CONFIDENCE_RIDGE = 0.03
 FOLDS = 10
 _QUICK_CHECKS = (no_evidence, malformed, other_script, dropped_marks)

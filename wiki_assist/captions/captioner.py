@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 
 BEAMS = 4
 REASON_BEAMS = 2
-REASON_FLOOR = -3.2
+REASON_FLOOR = -2.8
 """In log-probability. Most drafts of a reason that are less likely are false or garbled."""
 _REFUSAL = math.log(0.6)  # how sure the model must be that it has nothing to say
 MAX_TOKENS = 40

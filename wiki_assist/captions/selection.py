@@ -46,7 +46,7 @@ class SelectionOptions:
     weight_of_soundness: float = 8.0
     """What the logarithm of the checker's chance adds to the ranker's score."""
     same_words: float = 0.8
-    """Two captions say the same if they have this share of all their words in common."""
+    """Two captions say the same if they have this share of their telling words in common."""
     most_shared: float = 0.6
     """A caption says more than another if no greater share of its words is in the other."""
     sentences: int = 3
@@ -54,8 +54,8 @@ class SelectionOptions:
     least_in_section: float = 0.15
     least_in_article: float = 0.7
     """The chance of giving a reason that a sentence needs, in the section and beyond it."""
-    least_by_form: float = 0.55
-    """The `reason_chance` that a reason needs before the checker reads it."""
+    least_for_reason: float = 0.55
+    """What a reason's chance by its form, times its chance by the checker, must reach."""
     longest_reason: int = 26
     """The most words in a caption with a reason."""
 
@@ -225,9 +225,12 @@ class Selection:
             return False  # these are people's words, and are offered as such
         written = candidate.draft.log_probability if candidate.draft else None
         by_form = reason_chance(text, self.shown, sentence.text, self._case.evidence, written)
-        if by_form < OPTIONS.least_by_form and not steering.require:
+        least = OPTIONS.least_for_reason / (2 if steering.require else 1)
+        if by_form < least:
             return False
         judgement = judge_reason(text, self.shown, Reason(sentence, span), self._case)
+        if by_form * judgement.soundness < least and not judgement.faults:
+            return False
         own = Ranked(candidate, math.sqrt(likelihood) * by_form * judgement.soundness)
         self._judged[own] = judgement
         self._reasons.append(own)
@@ -294,6 +297,6 @@ def _is_the_same_in_peoples_words(own: Ranked, best: Ranked) -> bool:
     """Tell whether people's words can stand for a draft. They need no note in the edit summary."""
     if best.candidate.credit or own.candidate.credit not in (FROM_DESCRIPTION, FROM_EDITOR):
         return False
-    words, other = set(words_of(own.text)), set(words_of(best.text))
+    words, other = set(stems_of(own.text)), set(stems_of(best.text))
     is_alike = len(words & other) >= OPTIONS.same_words * len(words | other)
     return is_alike and set(YEAR.findall(best.text)) <= words

@@ -1,6 +1,7 @@
 """The checks that need no judgement: a name that no source has, a swapped side, broken form."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 import regex
 
@@ -8,6 +9,7 @@ from wiki_assist.captions.checks.fault import Case, Fault
 from wiki_assist.evidence.checked_words import checked_words
 from wiki_assist.evidence.entities import trace_entities
 from wiki_assist.text.language import OTHER_SCRIPT
+from wiki_assist.text.names import find_names
 from wiki_assist.text.style import malformations
 from wiki_assist.text.words import WORD, names_it, words_of
 
@@ -46,6 +48,10 @@ def no_evidence(text: str, case: Case) -> Iterator[Fault]:
 def malformed(text: str, case: Case) -> Iterator[Fault]:
     for message, (start, end) in malformations(text):
         yield Fault("malformed", message, start, end)
+    names = [name for name in find_names(text) if " " in name[0]]
+    for first, again in combinations(names, 2):
+        if first[0] == again[0] and case.evidence.description.count(first[0]) < 2:
+            yield Fault("malformed", f"It names “{again[0]}” twice.", *again.span())
 
 
 def other_script(text: str, case: Case) -> Iterator[Fault]:
