@@ -6,6 +6,7 @@ from dataclasses import replace
 import regex
 
 from wiki_assist.captions.candidates.candidate import Candidate
+from wiki_assist.captions.prompt.relevance import subject_first
 from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.evidence.names import subject_of, surname_of
 from wiki_assist.text.sentences import first_sentence
@@ -14,8 +15,6 @@ from wiki_assist.text.words import words_of
 
 _CLAUSE = regex.compile(r"(?<!\b\d\d?), | [-–—] |; | \(")
 _PHRASE = regex.compile(r" (?=(?:in|at|on|from|by|during|near) )")
-_WITH_SIDE = r"(?<name>\p{Lu}[^(),]{2,40}) \((?<side>left|right)\)"
-_PAIR = regex.compile(rf"{_WITH_SIDE} (?:and|with) {_WITH_SIDE}(?=$| (?:in|at|on|\w+ing) )")
 _ASIDE = regex.compile(r" \([^()]*\)")
 # "Seen from the east" cannot lose its phrase; nor can a sentence its predicate.
 _UNFINISHED = regex.compile(
@@ -63,10 +62,7 @@ def wordings(text: str, evidence: Evidence) -> Iterator[tuple[str, str]]:
     full, surname = subject_of(evidence.text("title")), surname_of(evidence)
     if surname and regex.search(rf"^{regex.escape(full)}(?:['’]s)?,? \p{{Ll}}", text):
         yield "surname", text.replace(full, surname, 1)
-    if (pair := _PAIR.match(text)) and full in (names := pair.captures("name")):
-        own = names.index(full)
-        side, other = pair.captures("side")[own], names[1 - own]
-        yield "surname", f"{full.split()[-1]} ({side}) with {other}{text[pair.end() :]}"
+    yield "surname", subject_first(text, full)
 
 
 def _parts_a_name(text: str, joint: regex.Match[str], evidence: Evidence) -> bool:

@@ -22,7 +22,7 @@ _TITLE = r"(?:\p{Lu}[\p{L}.-]*(?<!\p{Ll}{4}\.) (?:of |for )?){1,5}(?<!of |for )"
 _ROLE = regex.compile(rf"(?<![\w'’-]){_TENURE}{_TITLE}(?:{_TENURE}(?:head )?{_CALLING} )?$")
 _NO_TITLE = regex.compile(
     rf"(?i:{'|'.join(sorted(FUNCTION_WORDS))})|But|If|When|While|After|Before|Since|Although|Both|"
-    rf"Now|Even|Like|Later|Earlier|Meanwhile|\w{{4,}}ly|\w+day|{MONTH}|Mrs?\.?|Ms\.?"
+    rf"Now|Even|Like|Later|Earlier|Meanwhile|\w{{4,15}}ly|\w{{3,6}}day|{MONTH}|Mrs?\.?|Ms\.?"
 )
 """Words that have a capital before a name for another reason."""
 _SHORT_TITLE = regex.compile(r"\p{Lu}{2,}|\p{Lu}\p{Ll}{1,3}\.")

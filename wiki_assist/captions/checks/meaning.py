@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 from wiki_assist.captions.checks import CHECKS_OF_REASONS, faults_of
 from wiki_assist.captions.checks.fault import Case, Fault
-from wiki_assist.captions.prompt.relevance import subject_early
+from wiki_assist.captions.prompt.relevance import subject_early, subject_first
 from wiki_assist.evidence.evidence import Evidence
+from wiki_assist.evidence.names import subject_of
 from wiki_assist.evidence.reasons import Reason, reason_in
 from wiki_assist.models.checker import Verdict
 from wiki_assist.text.sentences import first_sentence
@@ -68,10 +69,13 @@ def shown_source(evidence: Evidence, caption: str) -> str:
     title = evidence.text("title")
     place = "Lead image" if evidence.is_lead else "Image"
     parts = [f"{place} of the article {title}" if title else place]
+    told = subject_first(evidence.description, subject_of(title))
+    if not caption.startswith(told.partition(" with ")[0]):
+        told = evidence.description
     more = evidence.of_kind("structured caption", "depicts", "place", "date taken")
     for label, text, limit in (
         ("File", evidence.text("file name"), MAX_FIELD_WORDS),
-        ("It shows", subject_early(evidence.description, caption), MAX_TOLD_WORDS),
+        ("It shows", subject_early(told, caption), MAX_TOLD_WORDS),
         *((passage.kind.capitalize(), passage.text, MAX_FIELD_WORDS) for passage in more[:4]),
     ):
         if text:

@@ -1,11 +1,17 @@
-"""Cuts a long section to the sentences that bear on an image."""
+"""Brings forward the parts of a section or a description that bear on a picture here."""
 
 from collections import Counter
 from collections.abc import Sequence
 
+import regex
+
 from wiki_assist.text.sentences import split_sentences
 from wiki_assist.text.words import word_set, words_of
 
+_WITH_SIDE = r"(?<name>\p{Lu}[^(),]{2,40}) \((?<side>left|right)\)"
+_PAIR = regex.compile(
+    rf"{_WITH_SIDE} (?:and|with) {_WITH_SIDE}(?=\.?$| (?:in|at|on|\w{{2,20}}ing) )"
+)
 _STOP_WORDS = word_set(
     """the and for with from that this was were are has had have its his her their which into
     not but also been during near after before photo image picture taken view showing"""
@@ -45,6 +51,16 @@ def subject_early(description: str, title: str) -> str:
         return description
     sentences.remove(best)
     return " ".join([sentences[0], best, *sentences[1:]])
+
+
+def subject_first(text: str, subject: str) -> str:
+    """Turn "Ann Lee (left) and Jo Roe (right)" into "Roe (right) with Ann Lee", for Jo Roe."""
+    pair = _PAIR.match(text)
+    if not pair or subject not in (names := pair.captures("name")):
+        return text
+    own = names.index(subject)
+    side, other = pair.captures("side")[own], names[1 - own]
+    return f"{subject.split()[-1]} ({side}) with {other}{text[pair.end() :]}"
 
 
 def _best_window(words: list[str], wanted: set[str], size: int) -> list[str]:
