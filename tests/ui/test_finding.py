@@ -156,7 +156,7 @@ def test_a_set_for_the_whole_article_is_chosen_one_by_one(page, app, lab):
 def test_an_alternative_comes_with_its_caption_and_is_swapped_in(page, app, lab):
     text = "Smeaton's Tower is a red and white lighthouse on Plymouth Hoe in Devon."
     lab.save("Smeaton's Tower", f"[[File:Red disc.png|thumb|Zanzibar]]\n{text}\n")
-    page.goto(f"{app}?article=Smeaton's Tower")
+    page.goto(f"{app}?article=Smeaton's Tower&image=Red disc.png")
     button(page, "Alternatives").click()
     alternative = result(page, SMEATON)
     expect(alternative.locator(".wa-text")).to_contain_text("Smeaton")
