@@ -32,7 +32,7 @@ SHIPPED_JUDGE = Path(__file__).with_name("weights") / "judge.safetensors"
 TEXT_CHARACTERS = 240
 """How much is read of each of a file's texts."""
 _OPENING_WORDS, _NAMES = 30, 30
-_TOKEN = re.compile(r"([^A-Za-z\d]*)([A-Za-z]+|\d+)")
+_TOKEN = re.compile(r"(?<![^A-Za-z\d])([^A-Za-z\d]*+)([A-Za-z]+|\d+)")
 _LETTERS = re.compile(r"[A-Za-z]+")
 _ORDINAL = re.compile(r"[ivx]{1,4}|jr|sr|junior|senior|elder|younger")
 _PRONOUNS = ("he", "hi", "she", "her")  # as stems
