@@ -7,9 +7,10 @@ from tests.ui.editor import DUSK, button, field
 
 
 @pytest.mark.usefixtures("no_drafts")
-def test_a_link_is_completed_and_a_reference_is_cited_again(page, app, lab, title):
+def test_a_link_is_completed_and_a_reference_is_cited_again(page, app, lab, title, assistant):
     lab.save("Plymouth Sound", "A bay.")
     lab.save("Plym", "It may mean: __DISAMBIG__")
+    assistant.open(title)  # a cold wiki is slow to draw its first thumbnails
     page.goto(f"{app}?article={title}&image={DUSK}")
     caption, options = field(page, "Caption"), page.locator("#wa-links").get_by_role("option")
     expect(caption).to_have_value("The light at dusk")
