@@ -181,9 +181,12 @@ def test_doctor_names_the_engine_and_the_wiki(command, lab, capsys):
     assert "PROBLEM: Could not reach" in capsys.readouterr().out
 
 
-def test_a_picture_beside_a_text_needs_no_wiki(command, tmp_path, with_model):
+def test_a_picture_beside_a_text_needs_no_wiki(command, tmp_path, with_model, caplog):
     (tmp_path / "a.heic").write_bytes(encoded(lighthouse(), "HEIF"))
     (tmp_path / "story.txt").write_text("The lighthouse at [[Dover]] opened on Monday.")
     files = ("--text", tmp_path / "story.txt", "--image", tmp_path / "a.heic")
-    best = json.loads(command("caption", *files, "--require", "Dover"))["captions"][0]
-    assert "Dover" in best["text"]
+    with caplog.at_level("INFO"):
+        assert json.loads(command("caption", *files))["captions"] == []
+    assert "lighthouse" in caplog.text.partition("Say it with --description")[2]
+    told = ("--description", "the lighthouse at Dover", "--require", "Dover")
+    assert "Dover" in json.loads(command("caption", *files, *told))["captions"][0]["text"]

@@ -90,4 +90,4 @@ def test_a_login_guards_the_endpoints(serve, tmp_path):
     url = serve(f"127.0.0.1:{free_port()}", logins=str(tmp_path / "logins"))
     assert requests.post(f"{url}gradio_api/queue/join", json={"data": []}).status_code == 401
     member = client(url, auth=("editor", "loopback:only"))
-    assert member.predict("A mill.", title="Mill", api_name="/caption_text")["captions"]
+    assert "captions" in member.predict("A mill.", title="Mill", api_name="/caption_text")
