@@ -47,7 +47,7 @@ def pumps(pattern):
     chance = random.Random(ascii(pattern.pattern))
     source = re.sub(r"\(\?(?:[a-z]+\)|<?[:=!])|\\[pP]\{\w+\}|\\[a-zA-Z]", "\0", pattern.pattern)
     pieces = [p.replace("\\", "") for p in re.findall(r"(?:\\\W|[^\0\\()|*+?\[\]^$])+", source)]
-    pieces = [piece for piece in pieces if len(piece) < 20] or ["a"]
+    pieces = [piece for piece in pieces if 0 < len(piece) < 20] or ["a"]
     for unit in UNITS:
         yield "", unit
         yield pieces[0], unit
