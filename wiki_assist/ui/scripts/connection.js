@@ -6,9 +6,11 @@ const connection = {
   failures: 0,
   isWaiting: false,
   refreshIsDue: false,
+  typedAt: {},
 
   send(action, value = "", fields = {}) {
-    const delivery = this.line.then(() => this.deliver({ action, value, fields }));
+    const sentAt = performance.now();
+    const delivery = this.line.then(() => this.deliver({ action, value, fields }, sentAt));
     this.line = delivery.catch(reportError);
     return this.line;
   },
@@ -21,7 +23,7 @@ const connection = {
     this.send("refresh");
   },
 
-  async deliver(message) {
+  async deliver(message, sentAt) {
     let reply = await this.ask(message);
     if (reply?.forgotten) {
       // The server has dropped this tab, or has restarted. The address says where it was.
@@ -32,6 +34,8 @@ const connection = {
     if (!reply?.regions) return this.showTrouble(reply?.trouble);
     this.isNew = false;
     this.failures = 0;
+    // A slow reply must not wipe what the editor has typed meanwhile.
+    for (const id in reply.fills) if (this.typedAt[`wa-${id}`] > sentAt) delete reply.fills[id];
     showReply(reply);
     if (reply.waiting) this.waitForNews();
   },

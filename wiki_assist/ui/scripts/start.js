@@ -56,6 +56,7 @@ async function onChange({ target }) {
 }
 
 function onInput({ target }) {
+  connection.typedAt[target.id] = performance.now();
   if (form.fields.map(byId).includes(target)) form.store(target);
   keepPastedText(target);
   if (target !== byId("box")) return;
