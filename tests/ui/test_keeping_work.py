@@ -70,6 +70,8 @@ def test_each_browser_has_its_own_work_on_an_open_shared_server(page, serve, lab
 def test_a_double_click_fixes_once_and_a_typed_name_stays_with_its_article(page, app, lab, title):
     lab.save("Doubled", f"[[File:{SMEATON}|thumb|400px|the third tower.]]")
     page.goto(f"{app}?article=Doubled")
+    # The drafts bring a line that moves the findings down.
+    expect(page.locator("#wa-subject")).to_contain_text("machine translation")
     place = page.locator("[data-action=fix]").first.bounding_box()
     page.mouse.move(place["x"] + place["width"] - 9, place["y"] + 9)
     for count in (1, 2):
