@@ -16,7 +16,7 @@ from training.sources import CaptionedRow, read_captioned
 from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.captioner import Captioner
 from wiki_assist.captions.checks import faults_of
-from wiki_assist.captions.checks.exact import dropped_marks, malformed, no_evidence, other_script
+from wiki_assist.captions.checks.exact import dropped_marks, malformed, no_evidence, not_english
 from wiki_assist.captions.checks.fault import Case
 from wiki_assist.captions.ranking.features import features
 from wiki_assist.captions.ranking.ranker import (
@@ -33,7 +33,7 @@ from wiki_assist.evidence.evidence import Evidence
 RIDGE = 1.0
 CONFIDENCE_RIDGE = 0.03
 FOLDS = 10
-_QUICK_CHECKS = (no_evidence, malformed, other_script, dropped_marks)
+_QUICK_CHECKS = (no_evidence, malformed, not_english, dropped_marks)
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ class Options:
     swapped_round: int = 4
     first_names: int = 3600
     later_names: int = 900
-    refused_sound_share: float = 0.08
+    refused_sound_share: float = 0.1
     """The threshold for what is shown refuses this share of the held-out sound captions."""
     refused_reason_share: float = 0.3
     """The same for reasons, where a false one does more harm than a missing one."""

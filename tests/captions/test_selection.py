@@ -7,6 +7,7 @@ from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.candidates.rewording import reworded
 from wiki_assist.captions.ranking.ranker import Ranker
 from wiki_assist.errors import ModelError
+from wiki_assist.evidence.citations import citations_for
 from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.models.manifest import find_model
 from wiki_assist.text.context import Context
@@ -74,8 +75,9 @@ def test_a_line_of_a_transcript_is_no_fact_about_its_speaker():
 
 def test_each_part_of_a_caption_cites_its_passage():
     context = replace(CONTEXT, image_name="Keep 1904.jpg")
-    first, *_ = ranked(context, None, "Ludlow Castle in 1904")
-    cited = {c.kind: [first.text[start:end] for start, end in c.spans] for c in first.evidence}
+    text = "Ludlow Castle in 1904"
+    citations = citations_for(text, gather_evidence(context))
+    cited = {c.kind: [text[start:end] for start, end in c.spans] for c in citations}
     assert cited == {"description": ["Ludlow Castle"], "file name": ["1904"]}
 
 

@@ -32,10 +32,10 @@ def test_a_pasted_texts_caption_is_steered_and_copied(page, serve):
 
     page.get_by_label("Model").select_option("Model: rule-driven")
     roles = page.get_by_role("form", name="The rule").get_by_role("textbox")
-    roles.nth(1).fill("Ada Byron", timeout=600_000)  # the model may have to be downloaded
+    roles.nth(1).fill("Turner", timeout=600_000)  # the model may have to be downloaded
     button(page, "Follow this rule").click()
-    expect(page.locator(".wa-required")).to_contain_text("Ada Byron")
-    expect(first).to_contain_text("Ada Byron")
+    expect(page.locator(".wa-required")).to_contain_text("Turner")
+    expect(first).to_contain_text("Turner")
     button(drafts, "Copy").first.click()
     assert page.evaluate("navigator.clipboard.readText()") == first.inner_text()
     expect(page.locator("#wa-text-page")).not_to_contain_text("Wikipedia")

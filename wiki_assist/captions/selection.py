@@ -56,6 +56,8 @@ class SelectionOptions:
     """The chance of giving a reason that a sentence needs, in the section and beyond it."""
     least_for_reason: float = 0.55
     """What a reason's chance by its form, times its chance by the checker, must reach."""
+    least_for_sentence: float = 0.45
+    """The same for a sentence as it stands, which can be idle but not miscopied."""
     longest_reason: int = 26
     """The most words in a caption with a reason."""
 
@@ -225,7 +227,9 @@ class Selection:
             return False  # these are people's words, and are offered as such
         written = candidate.draft.log_probability if candidate.draft else None
         by_form = reason_chance(text, self.shown, sentence.text, self._case.evidence, written)
-        least = OPTIONS.least_for_reason / (2 if steering.require else 1)
+        least = OPTIONS.least_for_reason if candidate.draft else OPTIONS.least_for_sentence
+        if steering.require:
+            least /= 2  # the editor has asked for a caption with this name
         if by_form < least:
             return False
         judgement = judge_reason(text, self.shown, Reason(sentence, span), self._case)

@@ -8,7 +8,7 @@ import regex
 from wiki_assist.captions.checks.fault import Case, Fault
 from wiki_assist.evidence.checked_words import checked_words
 from wiki_assist.evidence.entities import trace_entities
-from wiki_assist.text.language import OTHER_SCRIPT
+from wiki_assist.text.language import ENGLISH, OTHER_SCRIPT, language_of
 from wiki_assist.text.names import find_names
 from wiki_assist.text.style import malformations
 from wiki_assist.text.words import WORD, names_it, words_of
@@ -54,12 +54,14 @@ def malformed(text: str, case: Case) -> Iterator[Fault]:
             yield Fault("malformed", f"It names “{again[0]}” twice.", *again.span())
 
 
-def other_script(text: str, case: Case) -> Iterator[Fault]:
-    """Flag a word in another script, unless the article itself uses it."""
+def not_english(text: str, case: Case) -> Iterator[Fault]:
+    """Flag another language, and a word in another script that the article does not use."""
     used = words_of(case.evidence.text("title", "heading", "section"))
     for word in WORD.finditer(text):
         if OTHER_SCRIPT.search(word[0]) and word[0].casefold() not in used:
             yield Fault("foreign", f"“{word[0]}” is not English.", *word.span())
+    if not OTHER_SCRIPT.search(text) and language_of(text) != ENGLISH:
+        yield Fault("foreign", "It is not in English.", 0, len(text))
 
 
 def points_back(text: str, case: Case) -> Iterator[Fault]:

@@ -9,6 +9,7 @@ from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.evidence.names import subject_of
 from wiki_assist.evidence.reasons import Reason, reason_in
 from wiki_assist.models.checker import Verdict
+from wiki_assist.text.names import find_names
 from wiki_assist.text.sentences import first_sentence
 
 MAX_TOLD_WORDS = 56
@@ -57,7 +58,12 @@ def judge(text: str, case: Case) -> Judgement:
     if not (reason := reason_in(text, case.evidence)):
         return judge_shown(text, case)
     evidence = case.evidence
-    shown = text[: reason.span[0]].rstrip(" ,;:(")
+    # A name that the reason begins in belongs to what is shown.
+    start = reason.span[0]
+    end = next(
+        (name.end() for name in find_names(text) if name.start() < start < name.end()), start
+    )
+    shown = text[:end].rstrip(" ,;:(")
     if shown and (opening := judge_shown(shown, case)).faults:
         return replace(opening, reason=reason)
     told = first_sentence(evidence.description) or evidence.text("file name")
