@@ -4,7 +4,7 @@ import pytest
 
 from tests.captions.cases import case_of, ranked
 from wiki_assist.captions.candidates.stock import stock_captions
-from wiki_assist.captions.checks.exact import other_script
+from wiki_assist.captions.checks.exact import not_english
 from wiki_assist.captions.ranking.ranker import Ranker
 from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.models.manifest import find_model
@@ -90,7 +90,7 @@ def test_another_script_is_never_usable():
 )
 def test_another_script_needs_no_language_label(text, foreign):
     def found(**changes):
-        faults = other_script(text, case_of(replace(PERSON, **changes)))
+        faults = not_english(text, case_of(replace(PERSON, **changes)))
         return [text[fault.start : fault.end].casefold() for fault in faults]
 
     assert found(description=text) == found(image_name=f"{text}.jpg") == foreign

@@ -30,6 +30,7 @@ from wiki_assist.evidence.entities import trace_entities
 from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.evidence.passages import Passage
 from wiki_assist.evidence.reasons import Reason, opens_with, ranked_sentences, reason_span
+from wiki_assist.text.names import find_names
 from wiki_assist.text.style import tidy_caption
 from wiki_assist.text.words import YEAR, names_it, stems_of, words_of
 
@@ -135,10 +136,7 @@ class Selection:
         """Check a sentence's drafts until one passes, and then the sentence as it stands."""
         short = [draft for draft in drafts if len(draft.text.split()) <= OPTIONS.longest_reason]
         for draft in sorted(short, key=lambda draft: -draft.log_probability)[:2]:
-            # The model tells a sentence from a fragment better than `tidy_caption` does.
-            stop = "." * draft.text.endswith(".")
-            text = tidy_caption(draft.text).removesuffix(stop) + stop
-            if self._add_reason(Candidate(text, draft), likelihood, sentence):
+            if self._add_reason(Candidate(tidy_caption(draft.text), draft), likelihood, sentence):
                 break
         if len(sentence.text.split()) <= OPTIONS.longest_reason:
             title = self._case.evidence.text("title") or "the text"
@@ -152,7 +150,7 @@ class Selection:
         plain = [own for own in self._plain if self._steering.is_met_by(own.text)]
         peoples = self._peoples_words(plain, reasons)
         chosen = [own for own in (self._best, *reasons[:1]) if own]
-        if self._case.evidence.is_story:
+        if self._case.evidence.is_story and chosen[1:] and chosen[1].candidate.draft:
             chosen.reverse()  # the editor knows what is shown, and wants what the story adds
         if not any(own.candidate.credit for own in chosen):
             chosen += peoples[:1]  # for an editor who may use no model's words
@@ -221,6 +219,9 @@ class Selection:
         span = reason_span(text, self.shown)
         if not (span and opens_with(self.shown, text)):
             return False
+        typed = find_names(self.shown) if self._case.evidence.is_story else ()
+        if not all(names_it(text, name[0].split()[-1]) for name in typed):
+            return False  # it drops someone whom the editor named
         if not (steering.allows(text) and steering.is_met_by(text)):
             return False
         if words_of(text) == words_of(sentence.text) and candidate.draft:

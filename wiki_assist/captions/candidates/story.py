@@ -17,7 +17,10 @@ MAX_WORDS = 15
 MAX_SENTENCES = 4
 """How many of the first sentences with each word are read for names."""
 _TENURE = r"(?:(?i:former|then|ex|late|acting|interim|deputy|incoming|outgoing|assistant)[ -])?"
-_CALLING = r"(?:\p{Ll}{3,}(?:[eo]r|ist|ian|[ae]nt|man|ary|ee)|coach|chief|captain|star|judge)"
+_CALLING = (
+    r"(?!after|under|whether|either|neither|however|together|later|earlier)"
+    r"(?:\p{Ll}{3,}(?:[eo]r|ist|ian|[ae]nt|man|ary|ee)|coach|chief|captain|star|judge)"
+)
 _TITLE = r"(?:\p{Lu}[\p{L}.-]*(?<!\p{Ll}{4}\.) (?:of |for )?){1,5}(?<!of |for )"
 _ROLE = regex.compile(rf"(?<![\w'’-]){_TENURE}{_TITLE}(?:{_TENURE}(?:head )?{_CALLING} )?$")
 _NO_TITLE = regex.compile(
@@ -25,7 +28,7 @@ _NO_TITLE = regex.compile(
     rf"Now|Even|Like|Later|Earlier|Meanwhile|\w{{4,15}}ly|\w{{3,6}}day|{MONTH}|Mrs?\.?|Ms\.?"
 )
 """Words that have a capital before a name for another reason."""
-_SHORT_TITLE = regex.compile(r"\p{Lu}{2,}|\p{Lu}\p{Ll}{1,3}\.")
+_SHORT_TITLE = regex.compile(r"C\p{Lu}O|M\p{Lu}?P|\p{Lu}\p{Ll}{1,3}\.")
 _BEFORE_A_WHOLE_NAME = regex.compile(r"(?i)(?:^|[,;&]|ing|\b(?:and|with|of|to|by)) *$")
 _RUN = regex.compile(r"\p{Lu}[\p{L}.'’-]*(?: \p{Lu}[\p{L}.'’-]*)*")
 
@@ -47,7 +50,7 @@ def completed_words(evidence: Evidence, checker: Checker) -> str:
         name = regex.sub(r"['’]s?$", "", run[0])
         words = words_of(name)
         own = [p for p in people if words_of(p)[-1] == words[-1] and set(words) <= set(words_of(p))]
-        whole = {words_of(person)[0]: person for person in own if " " in person}
+        whole = {words_of(person)[0]: person for person in sorted(own) if " " in person}
         if len(whole) != 1 or not _BEFORE_A_WHOLE_NAME.search(run.string[: run.start()]):
             return run[0]
         return _with_role(whole.popitem()[1], story) + run[0].removeprefix(name)
@@ -69,12 +72,13 @@ def _with_capitals(typed: str, sentences: list[str], story: str) -> str:
     """Spell a word as the story does, where it is part of a name and nothing else there."""
     spellings = {word[0].casefold(): word[0] for s in sentences for word in content_words(s)}
     written = WORD.findall(story)
+    alone = regex.split(r",? and |, ", typed)
     pairs = pairwise(spellings.get(word, word) for word in WORD.findall(typed))
     paired = {word for pair in pairs if " ".join(pair) in story for word in pair}
 
     def respelt(word: regex.Match[str]) -> str:
         spelling = spellings.get(word[0], word[0])
-        is_name = not is_ordinary_word(spelling) or written.count(spelling) > 1
+        is_name = word[0] in alone or not is_ordinary_word(spelling) or written.count(spelling) > 1
         return spelling if spelling in paired or (is_name and word[0] not in written) else word[0]
 
     return WORD.sub(respelt, typed)
@@ -94,5 +98,6 @@ def _with_role(name: str, story: str) -> str:
     found = _ROLE.search(story[max(0, start - 100) : start])
     role = found[0].split() if found else []
     role = list(dropwhile(_NO_TITLE.fullmatch, role))
-    is_title = role and (is_ordinary_word(role[-1]) or _SHORT_TITLE.fullmatch(role[-1]))
+    last = role[-1] if role else "."
+    is_title = _SHORT_TITLE.fullmatch(last) or (is_ordinary_word(last) and not last.isupper())
     return " ".join([*role, name]) if is_title else name
