@@ -14,7 +14,7 @@ pytestmark = pytest.mark.model
 PROSE = "Jane Roe was elected mayor in 2010. The tower marks a reef, and it was lit in 1882."
 
 
-def codes(options, description="", read=None):
+def findings(options, description="", read=None):
     assistant, file = Assistant(), FileInfo("Example.png", description=description)
     article = Article("Reef", Page(f"[[File:Example.png|thumb|{options}]]\n{PROSE}"))
     article = replace(article, files={file.name: file})
@@ -22,7 +22,11 @@ def codes(options, description="", read=None):
     picture = replace(
         assistant.picture(article, image), read=read, cache_key=read and read.__name__
     )
-    return [f.code for f in source_findings(article, image, picture, assistant.captions)]
+    return source_findings(article, image, picture, assistant.captions)
+
+
+def codes(options, description="", read=None):
+    return [finding.code for finding in findings(options, description, read)]
 
 
 @pytest.mark.parametrize(
@@ -31,6 +35,7 @@ def codes(options, description="", read=None):
         ("Roe at the 12th Reef Games", "Jane Roe at the 14th Reef Games", ["contradicted"]),
         ("The tower from the north", "The tower from the south", ["contradicted"]),
         ("The tower from the north", "The tower", []),
+        ("Wards of Leeds: Armley is number 3", "Wards of Leeds: Otley is number 24", []),
         ("Roe, who won 98% of the vote", "Jane Roe", ["unsourced"]),
         ("Roe, who won 98% of the vote", "Jane Roe, who won 98 percent of the vote", []),
         ("Roe, who won 98% of the vote<ref>A paper</ref>", "Jane Roe", []),
@@ -39,6 +44,11 @@ def codes(options, description="", read=None):
 )
 def test_a_caption_against_its_sources(caption, description, expected):
     assert codes(caption, description) == expected
+
+
+def test_an_amount_that_no_source_has_is_quoted_once():
+    (finding,) = findings("Roe, who won 98% of the vote", "Jane Roe")
+    assert finding.message.endswith("has “98%”. Consider citing it.")
 
 
 def drawn_lighthouse():

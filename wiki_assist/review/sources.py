@@ -155,8 +155,8 @@ def _contradiction(caption: str, evidence: Evidence, checker: Checker) -> Iterat
             continue
         mended = caption[: ours.start()] + theirs[0] + caption[ours.end() :]
         if is_plain or checker.judge(source, mended).soundness >= soundness + LEAST_GAIN:
-            advice = f"The caption says “{ours[0]}”, the file page “{theirs[0]}”: {quoted(told)}."
-            yield Finding.of("contradicted", f"{advice} Check which.")
+            advice = f"The caption says “{ours[0]}”, the file page “{theirs[0]}”:"
+            yield Finding.of("contradicted", f"{advice} {quoted(told.rstrip('.'))}. Check which.")
             return
 
 
@@ -173,10 +173,13 @@ def _rivals(caption: str, told: str, evidence: Evidence) -> Iterator[tuple[_Word
     # A clause or a sentence tells why the picture is here, with names and years of its own.
     shown = re.split(r"; |\. (?=[A-Z])| (?:who|whose|which|where) ", caption)[0]
     skipped = ("name", "year") if has_sentence(shown) else ()
-    for ours, kind, beside in _terms(caption, page):
+    terms = list(_terms(caption, page)), list(_terms(told, own))
+    # Where each text has a name that the other lacks, their numbers may be two things'.
+    has_one_subject = not all(any(kind == "name" for _, kind, _ in side) for side in terms)
+    for ours, kind, beside in terms[0]:
         if ours.end() > len(shown) or kind in skipped:
             continue
-        for theirs, their_kind, their_beside in _terms(told, own):
+        for theirs, their_kind, their_beside in terms[1]:
             shared = beside & their_beside
             is_tied = bool(shared - _ALONE)
             if kind != their_kind:
@@ -187,7 +190,7 @@ def _rivals(caption: str, told: str, evidence: Evidence) -> Iterator[tuple[_Word
             elif kind in ("year", "number"):
                 is_near = kind == "year" and abs(int(ours[0]) - int(theirs[0])) <= NEAR_YEARS
                 if is_tied and (is_near or len(shared) == 2):
-                    yield ours, theirs, True
+                    yield ours, theirs, has_one_subject
             # A side belongs to the name before it, so only that name ties two sides together.
             elif kind == "left right":
                 if any(neighbour.endswith(" _") for neighbour in shared - _ALONE):
@@ -257,7 +260,7 @@ def _new_claims(caption: str, page: Page, evidence: Evidence) -> Iterator[tuple[
         is_mostly_new = len(missing) >= max(2, len(words) / 2)
         is_new = is_mostly_new or (has_specifics and len(missing) >= NEW_WORDS)
         if amounts or (is_new and not _PRESENT.search(claim)):
-            yield claim.rstrip("."), list(dict.fromkeys([*amounts, *missing]))
+            yield claim.rstrip("."), list(dict.fromkeys(amounts)) or missing
 
 
 @lru_cache(maxsize=4)
