@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from wiki_assist.editing.changes import Change, LayoutChange, NewImage
 from wiki_assist.editing.pending import PendingEdit
@@ -174,7 +174,8 @@ def _follow_headings(work: ArticleWork, anchors: list[str], news: News) -> None:
         found = {name: old for name in names if (old := getattr(change, name)) in renamed}
         if change in work.pending.all:
             news.renamed |= {old: renamed[old] for old in found.values()}
-        return replace(change, **{name: renamed[old] for name, old in found.items()})
+        fields: dict[str, Any] = {name: renamed[old] for name, old in found.items()}
+        return replace(change, **fields)
 
     if renamed:
         work.typed = [moved(typed) for typed in work.typed]

@@ -59,8 +59,8 @@ def review_edit(
     for new in resolution.placed:
         for image in page.uses_of(new.file):
             review = after[image.index]
-            unread = ("file", "file page") if new.file in unknown else ()
-            findings = (finding for finding in review.findings if finding.topic not in unread)
+            unchecked = ("file", "file page") if new.file in unknown else ()
+            findings = (finding for finding in review.findings if finding.topic not in unchecked)
             reviews[new] = replace(review, findings=tuple(findings))
     return reviews
 

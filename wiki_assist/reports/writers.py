@@ -145,8 +145,8 @@ def write_table(records: Reviews, out: TextIO) -> None:
             console.print(text(f"{file}: {advice}"))
         for item in record.skipped:
             console.print(text(f"Skipped {item.file}: {item.reason}"))
-        for item in record.sections_without_images:
-            console.print(text(f"No image in “{item.section or 'Lead'}” ({item.words} words)"))
+        for bare in record.sections_without_images:
+            console.print(text(f"No image in “{bare.section or 'Lead'}” ({bare.words} words)"))
     if totals.articles > 1:
         console.print(text(totals.line))
 
