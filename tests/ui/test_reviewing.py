@@ -54,7 +54,7 @@ def test_findings_are_fixed_or_dismissed_and_images_are_arranged(page, app, lab)
     page.reload()
     select(page, SMEATON)
     findings.locator("[data-action=fix][data-value=fixed-size]").click()
-    expect(findings.locator(".wa-done")).to_contain_text("Fixed")
+    expect(findings.locator(".wa-done")).to_have_text("✓ Fixed: Sized in pixels, not with upright")
     button(page, "Fix all 3").click()
     expect(page.locator("#wa-edit tr")).to_have_count(4)
     page.keyboard.press("Escape")
@@ -77,6 +77,8 @@ def test_findings_are_fixed_or_dismissed_and_images_are_arranged(page, app, lab)
     expect(page.locator(".wa-licences tr", has_text=SMEATON)).to_contain_text("CC0")
     button(page, "Copy the review as wikitext").click()
     assert SMEATON in page.evaluate("navigator.clipboard.readText()")
+    expect(button(page, "Copied")).to_be_hidden()
+    expect(button(page, "Copy the review as wikitext")).to_be_visible()
     page.keyboard.press("Escape")
     assert hand_off(page).locator("#wpTextbox1").input_value().strip().split("\n") == [
         f"[[File:{SMEATON}|thumb|left|upright=1.6|The third tower]]",
@@ -85,6 +87,20 @@ def test_findings_are_fixed_or_dismissed_and_images_are_arranged(page, app, lab)
         f"[[File:{DOUGLASS}|thumb|The fourth tower.]]",
         "== Discs ==",
     ]
+
+
+def test_text_with_no_room_between_two_images_starts_below_them(page, app, lab):
+    lab.save("Squeezed", f"[[File:{DUSK}|thumb|left]][[File:{SMEATON}|thumb]]\nUnbroken.")
+    page.goto(f"{app}?article=Squeezed")
+    paragraph = page.locator("#wa-article p", has_text="Unbroken")
+    lines = paragraph.evaluate("""(paragraph) => {
+      const pane = paragraph.parentElement, range = new Range();
+      const widths = [...pane.querySelectorAll("figure")].map((figure) => figure.offsetWidth);
+      pane.style.width = `${widths[0] + widths[1] + 50}px`;
+      range.selectNodeContents(paragraph);
+      return range.getClientRects().length;
+    }""")
+    assert lines == 1
 
 
 def test_alt_text_for_the_next_image_takes_only_typing_and_enter(page, app, title):
@@ -114,5 +130,9 @@ def test_the_screen_fits_a_phone_and_has_aa_contrast_in_both_modes(page, app, ti
     page.emulate_media(color_scheme="dark")
     expect(page.locator("#wa-app")).to_have_css("color-scheme", "dark")
     assert page.evaluate(FAINT_TEXTS) == []
+    button(page, "Licences and review").click()
+    expect(page.locator(".wa-licences")).to_be_visible()
+    assert page.locator(".wa-licences").bounding_box()["width"] < 390
+    page.keyboard.press("Escape")
     page.keyboard.press("?")
     expect(page.get_by_role("dialog", name="Keys")).to_be_visible()

@@ -71,6 +71,11 @@ class Finding:
         return f"{self.code}:{self.name}" if self.name else self.code
 
     @property
+    def heading(self) -> str:
+        """Names the fault, without the advice."""
+        return KINDS[self.code].heading
+
+    @property
     def topic(self) -> str:
         return KINDS[self.code].topic if self.code in KINDS else "caption"
 

@@ -12,7 +12,9 @@ const localActions = {
     // Browsers offer no clipboard to a page that comes from another machine without HTTPS.
     if (!navigator.clipboard) return prompt("Copy this:", button.dataset.value);
     await navigator.clipboard.writeText(button.dataset.value);
+    button.dataset.label ??= button.textContent;
     button.textContent = "Copied";
+    setTimeout(() => (button.textContent = button.dataset.label), 2000);
   },
 };
 
