@@ -164,7 +164,7 @@ def test_an_alternative_comes_with_its_caption_and_is_swapped_in(page, app, lab)
     caption = alternative.locator(".wa-text").inner_text()
     button(alternative, "Swap in").click()
     expect(field(page, "Caption")).to_have_value(caption)
-    button(page, "Accept and next", exact=False).click()
+    page.keyboard.press("Enter")
     expect_changes(page, 1)
     wikitext = hand_off(page).locator("#wpTextbox1").input_value()
     assert wikitext == f"[[File:{SMEATON}|thumb|{caption}]]\n{text}\n"
