@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, get_args
 import platformdirs
 import tomlkit
 from pydantic import BaseModel, Field, ValidationError, model_validator
-from pydantic_settings import BaseSettings, NoDecode
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from wiki_assist.errors import InputError
 from wiki_assist.formats import check_version, first_problem
@@ -33,8 +33,12 @@ ENGINES = get_args(Engine)
 ENVIRONMENT_PREFIX = "WIKI_ASSIST_"
 
 
-class Settings(BaseSettings, frozen=True, env_prefix=ENVIRONMENT_PREFIX, env_ignore_empty=True):
+class Settings(BaseSettings):
     """In the file, a `[wikis."HOST"]` table applies to that wiki alone."""
+
+    model_config = SettingsConfigDict(
+        frozen=True, env_prefix=ENVIRONMENT_PREFIX, env_ignore_empty=True
+    )
 
     wiki: str = DEFAULT_WIKI
     model: str = DEFAULT_MODEL

@@ -74,7 +74,7 @@ class Subject:
         early = replace(request, on_first=lambda first: job.share(Drafts(first), "Drafting more…"))
         ticket = assistant.submit(early, model)
         job.progress = lambda: f"You are number {n} in the queue" if (n := ticket.place) > 1 else ""
-        job.share(Drafts(answer := ticket.result()), "Finding the section's names…")
+        job.share(Drafts(answer := ticket.result()), "Finding the names…")
         evidence = request.evidence
         names = dict.fromkeys(
             found.name for found in ranked_by_text(evidence, captioner.reader.checker)

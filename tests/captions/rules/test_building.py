@@ -36,14 +36,12 @@ def test_a_name_at_the_end_of_a_long_section_is_found(captioner):
     ("description", "required", "as_written", "enters"),
     [
         ("", (), False, False),
-        ("John Smeaton at work", (), False, True),
+        ("John Smeaton at work", (), False, False),
         ("", ("John Smeaton",), False, True),
         ("", (), True, True),
     ],
 )
-def test_only_the_file_page_or_the_editor_names_a_person(
-    captioner, description, required, as_written, enters
-):
+def test_only_the_editor_names_an_agent(captioner, description, required, as_written, enters):
     builder = RuleBuilder(captioner.embedder, captioner.reader.checker, as_written=as_written)
     evidence = gather_evidence(Context("Light", "", SECTION, description))
     rule = builder.build(evidence, None, Steering(required))

@@ -18,9 +18,12 @@ from wiki_assist.models.interfaces import Vector
 from wiki_assist.models.manifest import Manifest, RuleOptions, RuleVariant
 from wiki_assist.models.tokenizer import Tokenizer
 from wiki_assist.text.sentences import first_sentence
+from wiki_assist.text.words import names_it
 from wiki_assist.vision.embedder import Embedder
 
 TOP_ENTITIES = 3
+_SURE_ROLES = ("Place", "Subject")
+"""A file page's names are mostly right in these. In others, only the editor's names stand."""
 _NOT_PICTURED = regex.compile(r"(?i)\b(?:by|from|after)\b")
 _WITHOUT_PIXELS = Rule(
     "", (Role("Agent", "person"), Role("Organisation", "organisation"), Role("Place", "place"))
@@ -53,8 +56,15 @@ class RuleBuilder:
             rule = replace_entities(rule, top, read_lexicon().vocabulary)
         if self._as_written and image is not None:
             return rule
-        roles = (r if evidence.shows(r.generic) else replace(r, generic="") for r in rule.roles)
+        roles = (self._as_told(role, evidence, steering) for role in rule.roles)
         return replace(rule, roles=tuple(roles))
+
+    def _as_told(self, role: Role, evidence: Evidence, steering: Steering) -> Role:
+        """Take out of a role what the pixels alone, or too rough a guess, have put there."""
+        own_words = " ".join([evidence.text("editor's words"), *steering.require])
+        is_sure = self._as_written or role.name in _SURE_ROLES
+        names = tuple(name for name in role.entities if is_sure or names_it(own_words, name))
+        return Role(role.name, role.generic if evidence.shows(role.generic) else "", names)
 
     def _names(
         self, evidence: Evidence, image: Vector | None, steering: Steering

@@ -175,4 +175,5 @@ class NearPositions(nn.Module):
         distances = distances.expand(heads, -1, -1)
         by_query = (q @ self.keys[:, near].transpose(1, 2)).gather(2, reach + distances)
         by_key = (k @ self.queries[:, near].transpose(1, 2)).gather(2, reach - distances)
-        return (by_query + by_key.transpose(1, 2)) / (width * terms) ** 0.5
+        scores: Tensor = (by_query + by_key.transpose(1, 2)) / (width * terms) ** 0.5
+        return scores
