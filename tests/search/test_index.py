@@ -8,13 +8,13 @@ import sys
 
 import numpy as np
 import pytest
-from wiki_assist.search.scoring import unit
 
 from wiki_assist.cli import run
 from wiki_assist.errors import SearchIndexError
 from wiki_assist.search import image_index, segments
 from wiki_assist.search.catalog import Entry
 from wiki_assist.search.image_index import ImageIndex
+from wiki_assist.search.ranking import unit
 
 RANDOM = np.random.default_rng(0)
 CENTRES = RANDOM.standard_normal((20, 32), "f")
