@@ -13,6 +13,7 @@ TRAINABLE = ARCHITECTURES | {
 
 class ExperimentCaptioner(Captioner):
     rules_as_written = True
+    keeps_unfinished = True
     converts = False
     architectures = TRAINABLE
 

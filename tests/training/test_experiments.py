@@ -43,7 +43,7 @@ def test_a_grid_reports_what_ran_and_what_did_not(data, tiny_models, tiny_bases,
 
 
 @pytest.mark.parametrize(
-    "name", ["t5-no-image", "t5-description", "t5-section", "t5-both", "news-transfer"]
+    "name", ["t5-no-image", "t5-description", "t5-section", "t5-both", "../news/mnem-news"]
 )
 def test_a_recipe_that_runs_on_request_trains_and_drafts(data, tiny_models, pytestconfig, name):
     recipe = read_recipe(pytestconfig.rootpath / f"training/experiments/comparison/{name}.toml")

@@ -54,6 +54,8 @@ _LONGEST_REPEAT = 6  # tokens; one rare name can be five
 class Captioner:
     beams = BEAMS
     rules_as_written = False
+    keeps_unfinished = False
+    """Whether a draft that ran to the length limit counts, as in the papers' experiments."""
     converts = True
     architectures: Mapping[str, Architecture] = ARCHITECTURES
 
@@ -186,7 +188,7 @@ class Captioner:
         drafts = [
             Draft(decode(list(own.tokens), prompt.spelling), own.log_probability, len(own.tokens))
             for own in hypotheses
-            if own.finished
+            if own.finished or self.keeps_unfinished
         ]
         if any(own.text == NOTHING and own.log_probability > _REFUSAL for own in drafts):
             return []
