@@ -93,10 +93,10 @@ def test_tuning_all_weights_in_mixed_precision_gives_a_model_that_serves(data):
     folder = trained(data, "full", adapter=None, precision="bf16")
     losses = [entry["loss"] for entry in log_of(data / "full") if entry["name"] == "captions"]
     assert losses[-1] < losses[0] - 2
-    (captions,) = Captioner(str(folder), backend=Backend("cpu", "torch")).caption(
+    (drafts,) = Captioner(str(folder), backend=Backend("cpu", "torch")).draft(
         [CaptionRequest(Context("Light"), lighthouse())]
     )
-    assert captions[0].author == "model"
+    assert drafts[0].text
 
 
 def test_training_goes_on_with_a_wider_adapter_but_not_a_narrower(data):

@@ -9,13 +9,13 @@ from wiki_assist.models.checker import shared_checker
 from wiki_assist.models.checker_settings import TAGS
 
 PARTS = {"truth": {"dev"}, "names-test": {"dev"}, "kinds-test": {"dev"}}
-PARTS["news-words"] = {"dev", "train"}
+PARTS |= {"fragments-test": {"dev"}, "news-words": {"dev", "train"}, "planted-faults": set()}
 
 
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("*.jsonl")), ids=lambda path: path.stem)
 def test_test_labels_are_of_dev_rows_and_all_else_of_train_rows(path):
     lines = map(json.loads, path.read_text("utf-8").splitlines())
-    keys = [key for line in lines for key in (line["row"], line.get("described_by")) if key]
+    keys = [key for line in lines for key in (line.get("row"), line.get("described_by")) if key]
     parts = {key.partition(":")[0].rpartition("-")[2] for key in keys}
     assert parts == PARTS.get(path.stem, {"train"})
 
