@@ -55,7 +55,7 @@ def test_titles_are_suggested(assistant):
 def test_without_extmetadata_the_file_page_is_read(lab):
     lab.script("up", MWLAB_EXTMETA="0")
     try:
-        files = Assistant(lab.url).files.info(["Red disc.png", "Douglass tower drawing.png"])
+        files = Assistant(lab.url).site.files.info(["Red disc.png", "Douglass tower drawing.png"])
     finally:
         lab.script("up")
     red, tower = files.values()
@@ -126,8 +126,11 @@ def test_an_image_is_captioned_for_a_section_and_never_sees_its_caption(assistan
     assert "James Douglass designed" in moved.context.section
     other = LIGHTHOUSE.replace("Smeaton's_Tower_drawing.png]]", "A zebra in Tibet]]")
     recaptioned = assistant.read(other, "Eddystone Lighthouse", ask_wiki=True)
-    captions = assistant.caption(article, article.images[1])
-    assert assistant.caption(recaptioned, recaptioned.images[1]) == captions != []
+    first, second = (
+        [(caption.text, caption.score) for caption in assistant.caption(own, own.images[1])]
+        for own in (article, recaptioned)
+    )
+    assert first == second != []
 
 
 def test_names_keep_their_letters(assistant, with_model):
