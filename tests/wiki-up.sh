@@ -104,10 +104,13 @@ mkdir -p "$LAB"
 if [ "${1:-}" = reset ] || [ ! -f "$LAB/seeded" ] || [ ! -d "$MW" ]; then
   down; rm -rf "$LAB"/{wiki,commons,seeded,setup.log}
 fi
+# Two labs may start at once, and only one may install.
+exec 8<"$SOURCE" && flock 8
 if ! php -r 'foreach(["pdo_sqlite","gd","curl","intl","mbstring","xml"] as $e) extension_loaded($e) or exit(1);' 2>/dev/null; then
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
     php-cli php-sqlite3 php-gd php-curl php-intl php-mbstring php-xml >>"$LAB/setup.log"
 fi
+exec 8<&-
 [ -d "$MW" ] || unpack
 unset http_proxy https_proxy HTTP_PROXY HTTPS_PROXY all_proxy ALL_PROXY PHP_CLI_SERVER_WORKERS
 # PHP's cache would miss a change to the settings within the same second.
