@@ -82,6 +82,7 @@ def test_a_double_click_fixes_once_and_a_typed_name_stays_with_its_article(page,
     field(page, SEARCH).fill("Red disc.png")
     expect_changes(page, 1)
     type_in_the_box(page, title)
+    expect(page.locator(".wa-title a")).to_have_text(title)  # both articles have this picture
     expect_selected(page, SMEATON)
     page.keyboard.press("Alt+i")
     expect(field(page, SEARCH)).to_have_value("")
