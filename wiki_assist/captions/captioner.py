@@ -94,7 +94,7 @@ class Captioner:
         requests = [self._prepared(request) for request in requests]
         selections = [
             Selection(drafts, self.case(request), request.steering, self.ranker)
-            for request, drafts in zip(requests, self.draft(requests), strict=True)
+            for request, drafts in zip(requests, self._draft(requests), strict=True)
         ]
         for request, selection in zip(requests, selections, strict=True):
             if request.on_first:
@@ -118,7 +118,9 @@ class Captioner:
 
     def draft(self, requests: Sequence[CaptionRequest]) -> list[list[Draft]]:
         """Give the model's raw captions of what each picture shows."""
-        requests = [self._prepared(request) for request in requests]
+        return self._draft([self._prepared(request) for request in requests])
+
+    def _draft(self, requests: Sequence[CaptionRequest]) -> list[list[Draft]]:
         with self._lock:
             inputs = [self.reader.read(request) for request in requests]
             steerings = [request.steering for request in requests]

@@ -149,8 +149,8 @@ def reason_in(caption: str, evidence: Evidence) -> Reason | None:
     told = evidence.text(*TELLING_KINDS, "title", "date taken", "place")
     if not (span := reason_span(caption, told)):
         return None
-    new = {w: weight for w, weight in _weighed(caption).items() if w not in stems_of(told)}
-    whole = _weighed(caption)
+    whole, known = _weighed(caption), set(stems_of(told))
+    new = {word: weight for word, weight in whole.items() if word not in known}
     sentences = [s for p in evidence.of_kind("section", "article") for s in sentences_of(p)]
     stems = {sentence: stems_of(sentence.text) for sentence in sentences}
     best = max(stems, key=lambda s: _share(new, stems[s]) + _share(whole, stems[s]), default=None)
