@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Runs a copy of the project with Windows Python under Wine, which is not Windows but much like it.
-#   windows.sh [STEP...]     install, caption, index, app, tests; by default all, in that order
+#   windows.sh [STEP...]     install, caption, index, app, tests; by default those that have not passed yet
 # Start tests/wiki-up.sh first. Needs Debian's wine, wine64 and binutils-mingw-w64-x86-64, and micromamba.
-# All that it makes is in $WINLAB.
+# All that it makes is in $WINLAB. To run every step again, delete $WINLAB/passed.
 set -euo pipefail
 PROJECT=$(cd "$(dirname "$0")/.." && pwd)
 LAB=${WINLAB:-${TMPDIR:-/tmp}/wiki-assist-windows}
@@ -47,12 +47,15 @@ tests() { run test -q -m quick; }
 # Libraries written in Rust take their random numbers from a file that Wine 8 lacks.
 printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$LAB/random.def"
 x86_64-w64-mingw32-ld --shared -e 0 -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll" "$LAB/random.def"
-mkdir -p "$COPY/Łódź"
+mkdir -p "$COPY/Łódź" "$LAB/passed"
 git -C "$PROJECT" ls-files -z | tar -C "$PROJECT" --null -T - -c | tar -C "$COPY" -x
 cd "$COPY"
 trap 'wineserver -k || true' EXIT
-[ $# -gt 0 ] || set -- install caption index app tests
-for step; do
+for step in ${@:-install caption index app tests}; do
+  if [ $# -eq 0 ] && [ -f "$LAB/passed/$step" ]; then continue; fi
   echo "== $step"
+  rm -f "$LAB/passed/$step"
   "$step"
+  touch "$LAB/passed/$step"
 done
+echo "== passed"
