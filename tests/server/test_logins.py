@@ -149,6 +149,18 @@ def test_a_server_behind_a_proxy_answers_only_to_its_own_names(start):
     assert upload.status_code == 403
 
 
+def test_logins_make_no_foreign_name_the_servers_own(start, path):
+    url = start(logins=str(path))
+    hosts = {"localhost": 200, f"{socket.gethostname()}:7860": 200, "localhost.example": 403}
+    assert {
+        host: requests.get(f"{url}api/v1/health", headers={"Host": host}).status_code
+        for host in hosts
+    } == hosts
+    login = {"username": "ann", "password": "old:one"}
+    refused = requests.post(f"{url}login", login, headers={"Host": "other.example"})
+    assert (refused.status_code, "root_path" in refused.json()["error"]) == (403, True)
+
+
 def test_a_start_sweeps_old_uploads_and_replies_are_sent_without_delay(start, tmp_path):
     (old := tmp_path / "uploads" / "old.png").parent.mkdir()
     old.touch()

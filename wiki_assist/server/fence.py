@@ -3,7 +3,7 @@
 import os
 import re
 import socket
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -28,8 +28,8 @@ _LARGER_REQUESTS = {
     # A tab's first message may hold an earlier release's work.
     "/gradio_api/component_server": 4 * MAX_REQUEST_BYTES,
 }
-_LOOPBACK = re.compile(r"(?:[\w-]+\.)*localhost|127(?:\.\d+){3}|\[::1\]")
-_ADDRESS = re.compile(r"\d+(?:\.\d+){3}|\[[\da-f:.]+\]")
+_LOOPBACK = r"(?:[\w-]+\.)*localhost|127(?:\.\d+){3}|\[::1\]"
+_ADDRESS = r"\d+(?:\.\d+){3}|\[[\da-f:.]+\]"
 # Left out, among others: `file=URL` and `proxy=URL`, which fetch that URL.
 _OPEN_ROUTES = re.compile(
     r"(?:queue/(?:join|data|status)|heartbeat/[\w-]+|upload|upload_progress|info|cancel|reset|"
@@ -41,22 +41,17 @@ _OPEN_ROUTES = re.compile(
 class RouteFence:
     """ASGI middleware. Pages of the `origins` may call the JSON API, besides the app's own."""
 
-    def __init__(self, app: ASGIApp, settings: Settings, is_local: Callable[[], bool]) -> None:
+    def __init__(self, app: ASGIApp, settings: Settings, is_local: bool) -> None:
         self._app = app
-        self._is_local = is_local
         self._own_origin = origin_of(settings.root_path)
         self._origins = listed_origins(settings)
-        machine = socket.gethostname()
-        names = [settings.host, machine, f"{machine}.local", self._own_origin.partition("://")[2]]
-        self._names = set(map(_name_in, [*names, *os.environ.get("SPACE_HOST", "").split(",")]))
-        # Under another name a page has no cookie of a login, and so can do nothing.
-        self._takes_any_name = bool(settings.logins and not self._own_origin)
+        self._hosts = _served_hosts(settings, is_local)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         path = scope["path"].rstrip("/")
-        if refusal := _closed(path) or self._from_elsewhere(path, Headers(scope=scope)):
+        if refusal := self._refusal(path, Headers(scope=scope)):
             return await JSONResponse({"error": refusal}, 403)(scope, receive, send)
         larger = (size for route, size in _LARGER_REQUESTS.items() if path.endswith(route))
         room = next(larger, MAX_REQUEST_BYTES)
@@ -70,28 +65,28 @@ class RouteFence:
 
         await self._app(scope, limited, send)
 
-    def _from_elsewhere(self, path: str, headers: Headers) -> str:
-        """Refuse another site's page. A program that is no browser sends no origin."""
+    def _refusal(self, path: str, headers: Headers) -> str:
+        """Refuse a closed route, or another site's page. A program sends no origin."""
+        _, api, route = path.partition("/gradio_api/")
+        if api and not (_OPEN_ROUTES.fullmatch(route) or is_upload(route.removeprefix("file="))):
+            return "This route is closed."
         origin, host = headers.get("origin"), headers.get("host", "localhost")
-        if not self._is_served_as(_name_in(host)):
+        if not self._hosts.fullmatch(host):
             return f"This app is not served as {host}. To serve it so, set `root_path` to its URL."
-        is_own = headers.get("sec-fetch-site") == "same-origin" or origin in (
-            None,
-            self._own_origin,
-            *(f"{scheme}://{host}" for scheme in ("http", "https")),
-        )
+        own = (None, self._own_origin, f"http://{host}", f"https://{host}")
+        is_own = headers.get("sec-fetch-site") == "same-origin" or origin in own
         if is_own or (path.startswith(API_PATH) and origin in self._origins):
             return ""
         return f"Pages of {origin} may not call this server. Its setting `origins` lists who may."
 
-    def _is_served_as(self, name: str) -> bool:
-        """Any site can point a name of its own at this machine, and so be the app's own origin."""
-        is_shared_as = self._takes_any_name or name in self._names or _ADDRESS.fullmatch(name)
-        return bool(_LOOPBACK.fullmatch(name) or (is_shared_as and not self._is_local()))
 
-
-def _name_in(host: str) -> str:
-    return re.sub(r":\d*$", "", host.strip().lower())
+def _served_hosts(settings: Settings, is_local: bool) -> re.Pattern[str]:
+    """Any site can point a name of its own at this machine, and so be the app's own origin."""
+    machine, public = socket.gethostname(), urlsplit(origin_of(settings.root_path)).hostname
+    names = [settings.host, machine, f"{machine}.local", public]
+    names += os.environ.get("SPACE_HOST", "").replace(",", " ").split()
+    shared = [] if is_local else [_ADDRESS, *(re.escape(name) for name in names if name)]
+    return re.compile(rf"(?:{'|'.join([_LOOPBACK, *shared])})(?::\d*)?", re.IGNORECASE)
 
 
 def listed_origins(settings: Settings) -> list[str]:
@@ -113,21 +108,12 @@ def origin_of(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.removesuffix(usual_port)}"
 
 
-def _closed(path: str) -> str:
-    _, api, route = path.partition("/gradio_api/")
-    is_open = not api or _OPEN_ROUTES.fullmatch(route) or is_upload(route.removeprefix("file="))
-    return "" if is_open else "This route is closed."
-
-
 class FencedBlocks(gr.Blocks):
-    async def preprocess_data(
-        self, block_fn: Any, inputs: list[Any], *rest: Any, **more: Any
-    ) -> Any:
+    async def preprocess_data(self, block_fn: Any, inputs: Any, *rest: Any, **more: Any) -> Any:
         """Gradio downloads any URL that comes as a file, in whichever input it comes."""
         if not all(map(is_upload, _paths_in(inputs))):
-            raise gr.Error(
-                "Upload the picture itself: the server fetches no address.", print_exception=False
-            )
+            refusal = "Upload the picture itself: the server fetches no address."
+            raise gr.Error(refusal, print_exception=False)
         return await super().preprocess_data(block_fn, inputs, *rest, **more)
 
 

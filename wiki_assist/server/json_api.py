@@ -1,24 +1,21 @@
 """The JSON API, as an application to mount under /api/v1."""
 
-from collections.abc import Awaitable, Callable, Mapping
-from typing import Any
+from collections.abc import Awaitable, Callable
+from typing import Any, get_type_hints
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import HTMLResponse, JSONResponse
-from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from wiki_assist import errors
-from wiki_assist.assistant import Assistant
+from wiki_assist import Assistant, __version__, errors
 from wiki_assist.reports import records
 from wiki_assist.reports.rendering import templates
-from wiki_assist.server import endpoints
+from wiki_assist.server.endpoints import ROUTES, AsLogin
 from wiki_assist.server.fence import listed_origins
 from wiki_assist.ui.jobs import ModelLoading
-from wiki_assist.version import __version__
 
 RETRY_SECONDS = 30
 STATUSES: dict[type[errors.AssistError], int] = {
@@ -40,14 +37,9 @@ FAILURES = {
     502: "The wiki does not answer, or refuses.",
     503: "A model or the index cannot be loaded.",
 }
-ROUTES: dict[str, tuple[type[endpoints.Asked], type[BaseModel]]] = {
-    "caption": (endpoints.CaptionAsked, records.Captions),
-    "caption_text": (endpoints.CaptionTextAsked, records.Captions),
-    "check": (endpoints.CheckAsked, records.Checked),
-    "review": (endpoints.ReviewAsked, records.Review),
-    "suggest": (endpoints.SuggestAsked, records.SuggestedImages),
-}
-LoginOf = Callable[[Request], Awaitable[str | None]]
+_EXPLAINED = (errors.AssistError, RequestValidationError, HTTPException, Exception)
+LoginOf = Callable[[Request], Awaitable[str]]
+"""Gives the name of a request's login, or raises `HTTPException`."""
 
 
 class Health(records.Record):
@@ -57,7 +49,7 @@ class Health(records.Record):
 
 
 def json_api(
-    assistant: Assistant, loading: ModelLoading, login_of: LoginOf, as_login: endpoints.AsLogin
+    assistant: Assistant, loading: ModelLoading, login_of: LoginOf, as_login: AsLogin
 ) -> FastAPI:
     # FastAPI's own docs pages load their scripts from another host.
     api = FastAPI(
@@ -68,56 +60,10 @@ def json_api(
         redoc_url=None,
         servers=[{"url": "."}],
         root_path_in_servers=False,
+        exception_handlers=dict.fromkeys(_EXPLAINED, _failure),
     )
-    _add_routes(api, assistant, loading)
-    _explain_errors(api)
-    if assistant.settings.logins:
-        api.add_middleware(_behind_login, login_of, as_login)
-    api.add_middleware(
-        CORSMiddleware,
-        allow_origins=listed_origins(assistant.settings),
-        allow_methods=["GET", "POST"],
-        allow_headers=["Authorization", "Content-Type"],
-        expose_headers=["Retry-After"],
-    )
-    return api
-
-
-def _behind_login(app: ASGIApp, login_of: LoginOf, as_login: endpoints.AsLogin) -> ASGIApp:
-    """Check the login before a body is read."""
-
-    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["path"].endswith("/health"):
-            return await app(scope, receive, send)
-        try:
-            if not (login := await login_of(Request(scope))):
-                challenge = {"WWW-Authenticate": 'Basic realm="wiki-assist", charset="UTF-8"'}
-                raise HTTPException(
-                    401, "Log in with this server's own name and password.", challenge
-                )
-        except HTTPException as refusal:
-            answer = _failure(refusal.status_code, refusal.detail, refusal.headers)
-            return await answer(scope, receive, send)
-        with as_login(login):
-            await app(scope, receive, send)
-
-    return guarded
-
-
-def _add_routes(api: FastAPI, assistant: Assistant, loading: ModelLoading) -> None:
-    def add(name: str, kind: Any, answer: type[BaseModel]) -> None:
-        responses: dict[int | str, dict[str, Any]] = {200: {"model": answer}}
-        for status, meaning in FAILURES.items():
-            responses[status] = {"model": records.Failure, "description": meaning}
-
-        @api.post(
-            f"/{name}", name=name, operation_id=name, description=kind.__doc__, responses=responses
-        )
-        def route(asked: kind) -> Any:
-            return asked.answer(assistant).as_json()
-
-    for name, (kind, answer) in ROUTES.items():
-        add(name, kind, answer)
+    for name, kind in ROUTES.items():
+        _add_route(api, assistant, name, kind)
 
     @api.get("/health", operation_id="health")
     async def health(response: Response) -> Health:
@@ -130,30 +76,56 @@ def _add_routes(api: FastAPI, assistant: Assistant, loading: ModelLoading) -> No
         page = templates.get_template("api_docs.html")
         return HTMLResponse(page.render(api=api.openapi(), failures=FAILURES))
 
+    if assistant.settings.logins:
+        api.add_middleware(_behind_login, login_of, as_login)
+    api.add_middleware(
+        CORSMiddleware,
+        allow_origins=listed_origins(assistant.settings),
+        allow_methods=["GET", "POST"],
+        allow_headers=["Authorization", "Content-Type"],
+        expose_headers=["Retry-After"],
+    )
+    return api
 
-def _explain_errors(api: FastAPI) -> None:
-    @api.exception_handler(errors.AssistError)
-    def refused(request: Request, error: errors.AssistError) -> Response:
+
+def _behind_login(app: ASGIApp, login_of: LoginOf, as_login: AsLogin) -> ASGIApp:
+    """Check the login before a body is read."""
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or scope["path"].endswith("/health"):
+            return await app(scope, receive, send)
+        try:
+            login = await login_of(request := Request(scope))
+        except HTTPException as refusal:
+            return await (await _failure(request, refusal))(scope, receive, send)
+        with as_login(login):
+            await app(scope, receive, send)
+
+    return guarded
+
+
+def _add_route(api: FastAPI, assistant: Assistant, name: str, kind: Any) -> None:
+    said: dict[Any, Any] = {200: {"model": get_type_hints(kind.answer)["return"]}}
+    for status, meaning in FAILURES.items():
+        said[status] = {"model": records.Failure, "description": meaning}
+
+    @api.post(f"/{name}", name=name, operation_id=name, description=kind.__doc__, responses=said)
+    def route(asked: kind) -> Any:
+        return asked.answer(assistant).as_json()
+
+
+async def _failure(request: Request, error: Exception) -> Response:
+    """Answer with an error's cause, as JSON."""
+    status, cause, headers = 500, "The server failed. Its log has the cause.", {}
+    if isinstance(error, errors.AssistError):
         status = next(status for kind, status in STATUSES.items() if isinstance(error, kind))
-        retry = {"Retry-After": str(RETRY_SECONDS)} if status == 429 else None
-        return _failure(status, str(error), retry)
-
-    @api.exception_handler(RequestValidationError)
-    def invalid(request: Request, error: RequestValidationError) -> Response:
+        cause, headers = str(error), {"Retry-After": str(RETRY_SECONDS)} if status == 429 else {}
+    elif isinstance(error, HTTPException):
+        status, cause, headers = error.status_code, error.detail, dict(error.headers or {})
+    elif isinstance(error, RequestValidationError):
         problem = error.errors()[0]
-        if not (path := [part for part in problem["loc"][1:] if isinstance(part, str)]):
-            return _failure(422, "Send a JSON object, with Content-Type: application/json.")
-        return _failure(422, f"{'.'.join(path)}: {problem['msg']}.")
-
-    @api.exception_handler(HTTPException)
-    def unrouted(request: Request, error: HTTPException) -> Response:
-        return _failure(error.status_code, error.detail, error.headers)
-
-    @api.exception_handler(Exception)
-    def broken(request: Request, error: Exception) -> Response:
-        return _failure(500, "The server failed. Its log has the cause.")
-
-
-def _failure(status: int, cause: str, headers: Mapping[str, str] | None = None) -> Response:
+        status, cause = 422, "Send a JSON object, with Content-Type: application/json."
+        if fields := [part for part in problem["loc"][1:] if isinstance(part, str)]:
+            cause = f"{fields[0]}: {problem['msg']}."
     # A cause may quote half of a surrogate pair, which JSON can carry and UTF-8 cannot.
     return JSONResponse({"error": cause.encode(errors="replace").decode()}, status, headers)

@@ -8,7 +8,7 @@ import logging
 import re
 import secrets
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -32,30 +32,27 @@ _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 log = logging.getLogger(__name__)
 
 
-class VisitorCookie:
-    """ASGI middleware that gives a browser its own secret with the page, and renews it."""
+def with_visitor_cookie(app: ASGIApp) -> ASGIApp:
+    """Give a browser its own secret with the page, and renew it."""
 
-    def __init__(self, app: ASGIApp, is_needed: Callable[[], bool]) -> None:
-        self._app = app
-        self._is_needed = is_needed
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["path"] != "/" or not self._is_needed():
-            return await self._app(scope, receive, send)
-        request = Request(scope)
-        known = request.cookies.get(_COOKIE, "")
-        secret = known if known.isalnum() and known.isascii() else secrets.token_hex(32)
-        # Over HTTPS the app may stand in another site's frame, as on Hugging Face.
-        is_secure = request.headers.get("x-forwarded-proto", request.url.scheme) == "https"
-        site = "SameSite=None; Secure" if is_secure else "SameSite=Lax"
-        cookie = f"{_COOKIE}={secret}; Max-Age={_COOKIE_SECONDS}; Path=/; HttpOnly; {site}"
-
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         async def with_cookie(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).append("set-cookie", cookie)
+            if message["type"] == "http.response.start" and scope["path"] == "/":
+                MutableHeaders(scope=message).append("set-cookie", _cookie_for(Request(scope)))
             await send(message)
 
-        await self._app(scope, receive, with_cookie)
+        await app(scope, receive, with_cookie)
+
+    return serve
+
+
+def _cookie_for(request: Request) -> str:
+    known = request.cookies.get(_COOKIE, "")
+    secret = known if known.isalnum() and known.isascii() else secrets.token_hex(32)
+    # Over HTTPS the app may stand in another site's frame, as on Hugging Face.
+    is_secure = request.headers.get("x-forwarded-proto", request.url.scheme) == "https"
+    site = "SameSite=None; Secure" if is_secure else "SameSite=Lax"
+    return f"{_COOKIE}={secret}; Max-Age={_COOKIE_SECONDS}; Path=/; HttpOnly; {site}"
 
 
 def visitor_of(request: Request) -> str:
@@ -99,14 +96,15 @@ class Logins:
         finally:
             turn.release()
 
-    async def name_in(self, authorization: str) -> str | None:
+    async def name_in(self, authorization: str) -> str:
         """Give the name of a right login in an Authorization header, as HTTP Basic in UTF-8."""
         scheme, _, encoded = authorization.partition(" ")
-        try:
+        with suppress(ValueError):
             name, _, password = base64.b64decode(encoded).decode().partition(":")
-        except ValueError:
-            return None
-        return name if scheme.lower() == "basic" and await self.check(name, password) else None
+            if scheme.lower() == "basic" and await self.check(name, password):
+                return name
+        challenge = {"WWW-Authenticate": 'Basic realm="wiki-assist", charset="UTF-8"'}
+        raise HTTPException(401, "Log in with this server's own name and password.", challenge)
 
     def _matches(self, name: str, password: str) -> bool:
         given, stored = password.encode(errors="replace"), self._stored.get(name, "")

@@ -1,5 +1,6 @@
 """Serves the page and the endpoints for programs, behind the fence and the logins."""
 
+import asyncio
 import gc
 import ipaddress
 import json
@@ -9,8 +10,7 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import AsyncIterator
-from contextlib import AbstractContextManager, asynccontextmanager
+from contextlib import AbstractContextManager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -22,13 +22,12 @@ import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.responses import HTMLResponse, Response
 
-from wiki_assist.assistant import Assistant
-from wiki_assist.errors import InputError
+from wiki_assist import Assistant, InputError
 from wiki_assist.reports.rendering import templates
-from wiki_assist.server.endpoints import add_gradio_endpoints
+from wiki_assist.server.endpoints import GRADIO_ROUTES, add_gradio_endpoint
 from wiki_assist.server.fence import API_PATH, FencedBlocks, RouteFence, origin_of
 from wiki_assist.server.json_api import json_api
-from wiki_assist.server.logins import Logins, VisitorCookie, visitor_of
+from wiki_assist.server.logins import Logins, visitor_of, with_visitor_cookie
 from wiki_assist.settings import cache_folder
 from wiki_assist.ui.app import App, appearance
 from wiki_assist.ui.uploads import sweep_uploads
@@ -49,8 +48,6 @@ class Server:
         self._assistant = assistant
         settings = self._settings = assistant.settings
         self._logins = Logins(Path(settings.logins)) if settings.logins else None
-        self._is_local = False
-        """Whether the app is served to this machine alone."""
         # Gradio would also summarise its local timings with pandas after every single event.
         os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(sys.maxsize))
         # A folder of our own, so that it can be swept of all that is old.
@@ -60,10 +57,9 @@ class Server:
         self._blocks = FencedBlocks(title="wiki-assist", analytics_enabled=False)
         with self._blocks:
             self._app = App(assistant, self._owner_of)
-            add_gradio_endpoints(assistant, self._as_login)
+            for name in GRADIO_ROUTES:
+                add_gradio_endpoint(name, assistant, self._as_login)
         self._blocks.max_threads = settings.queue + _SPARE_THREADS
-        config = uvicorn.Config(self._routes(), log_level="warning", timeout_graceful_shutdown=1)
-        self._server = uvicorn.Server(config)
 
     def launch(self, host: str, port: int) -> str:
         """Start serving and loading the models, and return the page's address."""
@@ -78,8 +74,10 @@ class Server:
         address = ipaddress.ip_address(listener.getsockname()[0])
         is_proxied = self._settings.root_path or self._settings.logins
         self._is_local = address.is_loopback and not is_proxied
+        config = uvicorn.Config(self._routes(), log_level="warning", timeout_graceful_shutdown=1)
+        self._server = uvicorn.Server(config)
         sys.setswitchinterval(_THREAD_TURN_SECONDS)
-        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread = threading.Thread(target=asyncio.run, args=[self._run(listener)], daemon=True)
         self._thread.start()
         while not self._server.started:
             self._thread.join(0.01)
@@ -96,6 +94,10 @@ class Server:
         self._server.should_exit = True
         self._thread.join()
 
+    async def _run(self, listener: socket.socket) -> None:
+        anyio.to_thread.current_default_thread_limiter().total_tokens = self._blocks.max_threads
+        await self._server.serve([listener])
+
     def _tidy(self) -> None:
         while not self._closing.is_set():
             sweep_uploads(self._uploads)
@@ -110,18 +112,12 @@ class Server:
         return "" if self._is_local else visitor_of(request)
 
     def _routes(self) -> FastAPI:
-        @asynccontextmanager
-        async def with_threads(app: FastAPI) -> AsyncIterator[None]:
-            anyio.to_thread.current_default_thread_limiter().total_tokens = self._blocks.max_threads
-            yield
-
-        settings, app = self._settings, FastAPI(lifespan=with_threads, openapi_url=None)
-        app.add_middleware(RouteFence, settings, is_local=lambda: self._is_local)
-        if not self._logins:
-            app.add_middleware(VisitorCookie, is_needed=lambda: not self._is_local)
-        app.mount(
-            API_PATH, json_api(self._assistant, self._app.loading, self._login_of, self._as_login)
-        )
+        settings, app = self._settings, FastAPI(openapi_url=None)
+        app.add_middleware(RouteFence, settings, self._is_local)
+        if not (self._logins or self._is_local):
+            app.add_middleware(with_visitor_cookie)
+        api = json_api(self._assistant, self._app.loading, self._login_of, self._as_login)
+        app.mount(API_PATH, api)
         _add_user_script(app, self._assistant)
         gr.mount_gradio_app(
             app,
@@ -142,12 +138,11 @@ class Server:
         self._page: Any = app.routes[-1]
         return app
 
-    async def _login_of(self, request: Request) -> str | None:
+    async def _login_of(self, request: Request) -> str:
         """Accept the cookie of the page's login, or a login in the request itself."""
+        assert self._logins
         name: str | None = await self._page.app.get_current_user(request)
-        if not name and self._logins:
-            return await self._logins.name_in(request.headers.get("authorization", ""))
-        return name
+        return name or await self._logins.name_in(request.headers.get("authorization", ""))
 
     def _as_login(self, name: str | None) -> AbstractContextManager[None]:
         return working_for(self._app.tabs.visitor(f"login {name}") if name else None)
