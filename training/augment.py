@@ -5,8 +5,8 @@ from random import Random
 
 from training.recipe import Chances
 from training.sources import CaptionedRow
-from wiki_assist.evidence.checked_words import COMMON_OPENERS
 from wiki_assist.evidence.file_name import file_name_words
+from wiki_assist.evidence.word_index import COMMON_OPENERS
 from wiki_assist.text.names import find_names
 
 

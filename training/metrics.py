@@ -14,7 +14,7 @@ from pycocoevalcap.rouge.rouge import Rouge
 from pycocoevalcap.tokenizer.ptbtokenizer import PTBTokenizer
 
 from wiki_assist.errors import InputError
-from wiki_assist.evidence.checked_words import checked_words
+from wiki_assist.evidence.word_index import checked_words
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.checker import shared_checker
 

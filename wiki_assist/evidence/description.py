@@ -19,6 +19,7 @@ from wiki_assist.text.language import (
     language_of,
 )
 from wiki_assist.text.sentences import split_sentences
+from wiki_assist.text.words import WORD_LISTS
 
 MAX_CHARACTERS = 20_000
 _MAX_TEMPLATES = 30
@@ -26,24 +27,13 @@ _WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)?")
 _LINK_TEMPLATES = ("w", "c", "wd", "lang")
 _TEXT_FIELDS = ("description", "Description", "title", "text")
-_LANGUAGES = (
-    "(?:British |Canadian |Simple )?English|Afrikaans|Alemannisch|Aragonés|Asturianu|Azərbaycanca|"
-    "Bahasa Indonesia|Bahasa Melayu|Boarisch|Bosanski|Brezhoneg|Català|Cebuano|Čeština|Cymraeg|"
-    "Dansk|Deutsch|Dolnoserbski|Eesti|Español|Esperanto|Euskara|Føroyskt|Français|Frysk|Gaeilge|"
-    "Gàidhlig|Galego|Hornjoserbsce|Hrvatski|Interlingua|Íslenska|Italiano|Kiswahili|Kurdî|Latina|"
-    "Latviešu|Lëtzebuergesch|Lietuvių|Limburgs|Magyar|Malti|Nederlands|Nedersaksies|"
-    "Norsk(?: bokmål| nynorsk)?|Occitan|Plattdüütsch|Polski|Português(?: do Brasil)?|Română|"
-    "Rumantsch|Scots|Shqip|Sicilianu|Slovenčina|Slovenščina|Srpski(?: \\(latinica\\))?|Suomi|"
-    "Svenska|Tagalog|Tiếng Việt|Türkçe|Vèneto|Walon|Ελληνικά|Беларуская(?: \\(тарашкевіца\\))?|"
-    "Български|Македонски|Монгол|Русский|Српски(?: / srpski| \\(ћирилица\\))?|Українська|Қазақша|"
-    "Հայերեն|ქართული|עברית|العربية|مصرى|فارسی|اردو|پنجابی|हिन्दी|मराठी|नेपाली|বাংলা|ਪੰਜਾਬੀ|ગુજરાતી|"
-    "ଓଡ଼ିଆ|தமிழ்|తెలుగు|ಕನ್ನಡ|മലയാളം|සිංහල|ไทย|한국어|日本語|粵語|"
-    "中文(?:（[^）]{1,8}）| ?\\([^)]{1,8}\\))?"
-)
+_LANGUAGES = "|".join(WORD_LISTS["language_labels"])
+_VARIETY = r"(?: ?[(（][^()（）]{1,12}[)）])?"
 # A label may be glued to the text before it ("2005Deutsch: …"). After "of" or "Old" it is a word
 # of the sentence, as in "Mary, Queen of Scots: portrait".
 _LABEL = regex.compile(
-    rf"(?<!\b(?:in|from|of|into|to|the|and|for|Old|Middle|Ulster) |\()({_LANGUAGES}) ?[:：]\s*"
+    rf"(?<!\b(?:in|from|of|into|to|the|and|for|Old|Middle|Ulster) |\()({_LANGUAGES})"
+    rf"{_VARIETY} ?[:：]\s*"
 )
 
 

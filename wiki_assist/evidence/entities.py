@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import regex
 
-from wiki_assist.evidence.checked_words import checked_words
 from wiki_assist.evidence.evidence import Evidence, Support, weakest
+from wiki_assist.evidence.word_index import checked_words
 from wiki_assist.models.checker import Checker, TaggedName
 from wiki_assist.text.words import MONTH, WORD, YEAR
 

@@ -8,10 +8,9 @@ from typing import Literal
 
 import regex
 
-from wiki_assist.evidence.checked_words import checked_words
 from wiki_assist.evidence.forbidding import without_names
 from wiki_assist.evidence.passages import Passage, PassageKind, reconciled
-from wiki_assist.evidence.word_index import folded, index_of
+from wiki_assist.evidence.word_index import checked_words, folded, index_of
 from wiki_assist.text.context import Context
 from wiki_assist.text.language import ENGLISH
 from wiki_assist.text.words import stem

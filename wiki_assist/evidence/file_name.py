@@ -4,7 +4,7 @@ import unicodedata
 
 import regex
 
-from wiki_assist.text.words import word_set, words_of
+from wiki_assist.text.words import WORD_LISTS, words_of
 
 _EXTENSION = regex.compile(
     r"(?i)(?:\.(?:jpe?g|png|gif|svg|tiff?|webp|avif|hei[cf]|bmp|xcf|pdf|djvu|webm|ogv)){1,3}$"
@@ -22,14 +22,7 @@ _CLUTTER = regex.compile(
 _JOINT = regex.compile(
     r"(?<=[a-z]{2})(?<!\bMac)(?=[A-Z][a-z])|(?<=[a-z]{2})(?=\d)|(?<=\d{4})(?=[A-Z][a-z])"
 )
-# Phones, messengers and scanners make names of these words and a time.
-_DEVICE_WORDS = word_set(
-    """img image images photo photos foto picture pic bild imagen imagem scan scanned file video
-    whatsapp whats app signal telegram viber snapchat messenger facebook fb insta instagram received
-    mmexport wechat screenshot screen shot capture clipboard pasted download unnamed untitled new
-    camera cam dsc dscn pano burst cover hdr portrait night mp original orig final full size render
-    fullsizerender snapseed win pro wp am pm at on from of jpg jpeg png"""
-)
+_DEVICE_WORDS = frozenset(WORD_LISTS["device_words"])
 
 
 def file_name_words(name: str | None) -> str:

@@ -1,15 +1,28 @@
-"""Where each word of a text stands."""
+"""Picks out the words of a caption that claim a fact, and looks words up in a source."""
 
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 
 import regex
 
-from wiki_assist.text.words import WORD, YEAR, stem
+from wiki_assist.text.sentences import ends_in_abbreviation
+from wiki_assist.text.words import WORD, WORD_LISTS, YEAR, stem
 
+COMMON_OPENERS = frozenset(WORD_LISTS["openers"])
 _NAME_REACH = 3
 _YEAR_BUT_NO_DECADE = regex.compile(rf"{YEAR.pattern}(?!s$)")
 _WORD_OR_BREAK = regex.compile(rf"{WORD.pattern}|[\n;&]")
+
+
+def checked_words(caption: str) -> Iterator[regex.Match[str]]:
+    """Yield the words with a capital or a digit, and those in a script without case."""
+    for word in WORD.finditer(caption):
+        if regex.search(r"[\p{Lu}\p{Lt}\p{Lo}\p{N}]", word[0]):
+            before = caption[: word.start()].rstrip(" \"“'‘(")
+            opens = not before or (before[-1] in ".!?:" and not ends_in_abbreviation(before))
+            if not (opens and word[0].istitle() and word[0].lower() in COMMON_OPENERS):
+                yield word
 
 
 def folded(word: str) -> str:

@@ -18,11 +18,11 @@ from rapidfuzz import fuzz
 from wiki_assist.captions.checks.meaning import reason_source, shown_source
 from wiki_assist.captions.service import CaptionService
 from wiki_assist.errors import ImageError, WikiError
-from wiki_assist.evidence.checked_words import COMMON_OPENERS
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.evidence import Evidence, gather_evidence
 from wiki_assist.evidence.file_name import file_name_words
 from wiki_assist.evidence.picture import Picture
+from wiki_assist.evidence.word_index import COMMON_OPENERS
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.checker import Checker
 from wiki_assist.review.caption_style import is_file_name, is_placeholder

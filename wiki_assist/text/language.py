@@ -6,7 +6,7 @@ from typing import Any
 import regex
 
 from wiki_assist.text.lexicon import is_ordinary_word
-from wiki_assist.text.words import WORD, word_set, words_of
+from wiki_assist.text.words import WORD, WORD_LISTS, word_set, words_of
 
 ENGLISH = "en"
 UNKNOWN_LANGUAGE = "und"
@@ -14,12 +14,7 @@ UNKNOWN_LANGUAGE = "und"
 OTHER_SCRIPT = regex.compile(r"(?V1)[\p{L}--\p{Latin}--\p{Greek}--\p{Common}]|\p{Greek}{3}")
 _ONLY_ENGLISH = word_set("the of and with from at by for on near this his her its during")
 _NAME_PARTICLES = word_set("de van da del di")
-# These are frequent in English articles, but only within foreign names and titles.
-_NEVER_ENGLISH = word_set(
-    """der die das des dem den und im am von vom zum zur mit bei auf aus nach ein eine het een op
-    van voor le la les du de et au aux un une dans sur el los las del en y con por di della il e
-    nel da do dos na no em w z ve och i og av"""
-)
+_NEVER_ENGLISH = frozenset(WORD_LISTS["never_english"])
 
 
 @lru_cache(maxsize=1024)

@@ -2,13 +2,9 @@
 
 import re
 
-# Words whose full stop belongs to them.
-_ABBREVIATIONS = (
-    "adm|al|approx|apr|aug|ave|blvd|brig|bros|ca|capt|cf|cmdr|co|col|corp|cpl|dec|dept|dr|ed|esq|"
-    "est|etc|feb|fig|figs|fl|fr|ft|gen|gov|hon|inc|jan|jr|lt|ltd|maj|messrs|mk|mr|mrs|ms|mt|no|nos|"
-    "nov|nr|oct|op|pl|pp|prof|pt|pvt|rd|rep|rev|rt|sen|sep|sept|sgt|sp|spp|sr|ss|ssp|st|ste|subsp|"
-    "var|vol|vs|cdr|ens|ltc|msgt|pfc|spc|ssgt|tsgt"
-)
+from wiki_assist.text.words import WORD_LISTS
+
+_ABBREVIATIONS = "|".join(WORD_LISTS["abbreviations"])
 _ENDS_ABBREVIATED = re.compile(rf"(?<![\w'’°-])(?:{_ABBREVIATIONS}|[^\W\d_])\.$", re.IGNORECASE)
 _BOUNDARY = re.compile(r"[.!?][\"”’')]*(?= +[\"“(]?(\w))")
 

@@ -1,11 +1,14 @@
 """Splits text into words, finds years, and compares names."""
 
+import tomllib
 import unicodedata
 from functools import lru_cache
+from pathlib import Path
 
 import regex
 from anyascii import anyascii
 
+WORD_LISTS = tomllib.loads(Path(__file__).with_name("word_lists.toml").read_text("utf-8"))
 WORD = regex.compile(r"\p{N}+(?:[.,]\p{N}+)+|[\p{L}\p{M}\p{N}]+")
 YEAR = regex.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
 MONTHS = """January February March April May June July August September October November

@@ -10,7 +10,7 @@ from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.evidence.names import subject_of
 from wiki_assist.text.language import has_english_grammar
 from wiki_assist.text.sentences import first_sentence
-from wiki_assist.text.words import YEAR, plain_words, words_of
+from wiki_assist.text.words import WORD_LISTS, YEAR, plain_words, words_of
 
 FROM_STOCK = "a stock phrase filled from the file page"
 STOCK_KINDS = ("title", "dated", "landmark")
@@ -19,21 +19,8 @@ FIRST_YEAR_OF_PHOTOGRAPHY = "1840"
 _NOT_WHEN_TAKEN = regex.compile(
     r"(?i)\d{4} ?[-–—] ?\d{4}|\b(?:born|died|built|founded|opened|circa|ca?|[bd])\b\.?\D{0,12}\d{4}"
 )
-# In plain letters. Left out: words that English has too, and those with a second common
-# meaning, such as "château" (also a country house).
-_NAMES = {
-    "church": "eglise|kirche|pfarrkirche|dorfkirche|iglesia|esglesia|igreja|chiesa|kerk|kosciol|"
-    "kostel|kostol|kyrka|kirke|kirkko|kirik|templom|biserica|crkva|cerkev|cerkiew|tserkov",
-    "chapel": "chapelle|kapelle|capilla|capela|cappella|kapel|kaple|kaplica",
-    "town hall": "mairie|hotel de ville|rathaus|ayuntamiento|ajuntament|stadhuis|gemeentehuis|"
-    "ratusz|radnice",
-    "railway station": "gare|bahnhof|dworzec|nadrazi|jarnvagsstation|stazione ferroviaria",
-    "war memorial": "monument aux morts|kriegerdenkmal",
-    "lighthouse": "phare|leuchtturm|vuurtoren",
-    "town centre": "centre ville|stadtzentrum",
-}
 _ENGLISH = {
-    tuple(name.split()): kind for kind, names in _NAMES.items() for name in names.split("|")
+    tuple(name.split()): kind for kind, names in WORD_LISTS["landmarks"].items() for name in names
 }
 # Articles, and words for "view of".
 _LEAD_IN = frozenset(

@@ -6,8 +6,8 @@ from itertools import combinations
 import regex
 
 from wiki_assist.captions.checks.fault import Case, Fault
-from wiki_assist.evidence.checked_words import checked_words
 from wiki_assist.evidence.entities import trace_entities
+from wiki_assist.evidence.word_index import checked_words
 from wiki_assist.text.language import ENGLISH, OTHER_SCRIPT, language_of
 from wiki_assist.text.names import find_names
 from wiki_assist.text.style import malformations

@@ -6,16 +6,13 @@ from collections.abc import Sequence
 import regex
 
 from wiki_assist.text.sentences import split_sentences
-from wiki_assist.text.words import word_set, words_of
+from wiki_assist.text.words import WORD_LISTS, words_of
 
 _WITH_SIDE = r"(?<name>\p{Lu}[^(),]{2,40}) \((?<side>left|right)\)"
 _PAIR = regex.compile(
     rf"{_WITH_SIDE} (?:and|with) {_WITH_SIDE}(?=\.?$| (?:in|at|on|\w{{2,20}}ing) )"
 )
-_STOP_WORDS = word_set(
-    """the and for with from that this was were are has had have its his her their which into
-    not but also been during near after before photo image picture taken view showing"""
-)
+_STOP_WORDS = frozenset(WORD_LISTS["stop_words"])
 
 
 def relevant_sentences(section: str, about: str, max_words: int, names: Sequence[str] = ()) -> str:
