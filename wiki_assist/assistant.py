@@ -41,7 +41,7 @@ from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.contact import contact_of_user
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.handoff import HandOff
-from wiki_assist.wiki.site import PastRevision
+from wiki_assist.wiki.replies import PastRevision
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import ImageSlot

@@ -4,7 +4,7 @@ from wiki_assist.editing.session import EditSession
 from wiki_assist.editing.store import Store
 from wiki_assist.editing.work import Keystrokes, keep_keystrokes
 from wiki_assist.wiki.article import Article
-from wiki_assist.wiki.site import PastRevision
+from wiki_assist.wiki.replies import PastRevision
 from wiki_assist.wikitext.page import Page
 
 TEXT = """\

@@ -108,7 +108,7 @@ def test_only_the_wikis_own_language_editions_are_asked(url, asked, monkeypatch)
         hosts.append(address.host)
         yield Query.model_validate({"pages": [{"langlinks": links}]})
 
-    monkeypatch.setattr(Wiki, "query_at", answer)
+    monkeypatch.setattr(Wiki, "query", answer)
     monkeypatch.setattr(Wiki, "shared_repository", None)
     list(Discovery(Wiki("en.wiki.invalid")).editions("X", 3))
     assert hosts == ["en.wiki.invalid", *["de.wiki.invalid"] * asked]
@@ -122,7 +122,7 @@ def test_cirrus_gets_its_keywords_and_no_operator_from_the_text(monkeypatch):
         reply = {"extensions": [{"name": "CirrusSearch"}], "search": [{"title": "File:A.jpg"}]}
         yield Query.model_validate(reply)
 
-    monkeypatch.setattr(Wiki, "query_at", answer)
+    monkeypatch.setattr(Wiki, "query", answer)
     monkeypatch.setattr(Wiki, "shared_repository", None)
     assert Discovery(Wiki("en.wiki.invalid")).search_files('insource:/x/ OR -"Mill"') == ["A.jpg"]
     assert asked[-1] == "filetype:bitmap|drawing -fileres:0 insource x or Mill"

@@ -63,8 +63,8 @@ def server(clock):
 
 def test_retry_after_is_obeyed_and_requests_are_identified(server, clock):
     server.replies = [(429, {"Retry-After": "7"}, ""), TITLES]
-    assert server.assistant.site.wiki.suggest_titles("Mi") == ["Mill"]
-    assert server.assistant.site.wiki.suggest_titles("Mi") == ["Mill"]
+    assert server.assistant.site.wiki.suggest_titles("Mi") == {"Mill": False}
+    assert server.assistant.site.wiki.suggest_titles("Mi") == {"Mill": False}
     assert len(server.seen) == 2
     assert clock.now == 7
     agent = server.seen[0].headers["User-Agent"]
@@ -104,7 +104,7 @@ def test_a_reply_that_drips_ends_at_the_deadline_and_frees_the_turn(server, monk
         patch.setattr(transport, "DEADLINE_SECONDS", 0.3)
         with pytest.raises(WikiError, match="too long"):
             server.assistant.open("Mill")
-    assert server.assistant.site.wiki.suggest_titles("Mi") == ["Mill"]
+    assert server.assistant.site.wiki.suggest_titles("Mi") == {"Mill": False}
 
 
 @pytest.mark.parametrize("is_packed", [False, True])
@@ -120,7 +120,8 @@ def test_a_huge_reply_is_refused(server, is_packed):
 def test_a_continuation_cannot_choose_the_action(server):
     position = {"continue": {"cmcontinue": "A", "action": "edit", "text": "x"}}
     server.replies = [(200, {}, json.dumps(position)), TITLES]
-    list(server.assistant.site.wiki.query(list="categorymembers"))
+    wiki = server.assistant.site.wiki
+    list(wiki.query(wiki.address, list="categorymembers"))
     asked = server.seen[1].path
     assert ("cmcontinue=A" in asked, "action=query" in asked, "text=" in asked) == (1, 1, 0)
 
@@ -149,7 +150,7 @@ def test_a_slow_render_holds_up_no_other_request(server, subject):
         render = pool.submit(wiki.render, "Mill", **subject)
         while not server.seen:
             server.released.wait(0.01)
-        assert (wiki.suggest_titles("Mi"), render.done()) == (["Mill"], False)
+        assert (wiki.suggest_titles("Mi"), render.done()) == ({"Mill": False}, False)
         server.released.set()
 
 

@@ -63,7 +63,7 @@ def test_an_unidentified_editor_captions_and_hands_off_without_a_wait(
     lab.save("Reef light", f"{infobox}{LIGHTHOUSE}[[File:Absent.png|thumb]]")
     assistant = Assistant(gateway.wiki)
     assert assistant.needs_contact
-    assert [assistant.site.wiki.suggest_titles("Reef light"[:n]) for n in range(2, 10)] == [[]] * 8
+    assert [assistant.site.wiki.suggest_titles("Reef light"[:n]) for n in range(2, 10)] == [{}] * 8
 
     article = assistant.open("Reef light")
     assert "Smeaton" in assistant.site.wiki.render(article.title, revision=article.revision)

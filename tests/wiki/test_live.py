@@ -49,7 +49,7 @@ def test_files_by_name_and_by_content(assistant):
 
 
 def test_titles_are_suggested(assistant):
-    assert assistant.site.wiki.suggest_titles("Eddystone L") == ["Eddystone Lighthouse"]
+    assert assistant.site.wiki.suggest_titles("Eddystone L") == {"Eddystone Lighthouse": False}
 
 
 def test_without_extmetadata_the_file_page_is_read(lab):

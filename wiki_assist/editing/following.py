@@ -11,7 +11,7 @@ from wiki_assist.editing.pending import PendingEdit
 from wiki_assist.editing.resolution import AnyChange, compare
 from wiki_assist.editing.work import UNKNOWN_BASE, ArticleWork, Sent
 from wiki_assist.wiki.article import Article
-from wiki_assist.wiki.site import PastRevision
+from wiki_assist.wiki.replies import PastRevision
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.slots import FIELD_NAMES
 

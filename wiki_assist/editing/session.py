@@ -14,7 +14,7 @@ from wiki_assist.editing.work import UNKNOWN_BASE, ArticleWork, Past, Sent, Step
 from wiki_assist.errors import InputError
 from wiki_assist.settings import ModelTextPolicy
 from wiki_assist.wiki.article import Article
-from wiki_assist.wiki.site import PastRevision
+from wiki_assist.wiki.replies import PastRevision
 from wiki_assist.wikitext.sections import Section
 
 MAX_STEPS = 100

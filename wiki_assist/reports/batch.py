@@ -170,7 +170,8 @@ class BatchRun:
             return None
         wiki = self._assistant.site.wiki
         is_here = wiki.host_of(title) == wiki.address.host
-        revision = wiki.revision(title).id if is_here else self._assistant.open(title).revision
+        page = wiki.revision(title)[0] if is_here else None
+        revision = page.revisions[0].id if page else self._assistant.open(title).revision
         return record if record.revision == revision else None
 
     def _review(self, title: str) -> Review:

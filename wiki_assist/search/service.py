@@ -20,10 +20,10 @@ from wiki_assist.search.suggestions import SearchRequest, SectionSearch, Suggest
 from wiki_assist.settings import Settings, index_folder
 from wiki_assist.vision.embedder import shared_embedder
 from wiki_assist.wiki.article import Article
+from wiki_assist.wiki.batches import in_groups
 from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
-from wiki_assist.wiki.titles import in_groups
 from wiki_assist.wikitext.sections import Section
 
 MAX_QUERY_CHARACTERS = 300

@@ -11,7 +11,7 @@ from wiki_assist.errors import InputError, WikiError
 from wiki_assist.search.query import Query, Search, run_searches
 from wiki_assist.text.words import WORD, YEAR, plain_words
 from wiki_assist.wiki.article import Article
-from wiki_assist.wiki.discovery import HITS, Discovery, LinkedPage
+from wiki_assist.wiki.discovery import HITS, Discovery
 from wiki_assist.wiki.entities import Item
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
@@ -63,7 +63,7 @@ class Gathering:
     def __init__(self, discovery: Discovery, files: Files) -> None:
         self.lists: list[tuple[Source, list[str]]] = []
         self.notices: list[str] = []
-        self.budget = RATIONED if discovery.is_rationed else FULL
+        self.budget = RATIONED if files.wiki.needs_contact else FULL
         self.linked_items: list[Item] = []
         self._discovery = discovery
         self._files = files
@@ -115,10 +115,10 @@ class Gathering:
 
     def around(self, article: Article, section: Section, query: Query) -> None:
         """Gather what Wikidata, Commons and the linked articles have for a section."""
-        linked: list[LinkedPage] = []
+        linked = []
         titles = [name.link for name in query.names if name.link][:LINKED_ARTICLES]
         with self._trying("Linked articles' images"):
-            linked = list(self._discovery.linked_pages(titles).values())
+            linked = self._discovery.leads(titles) if titles else []
         # A lead's picture is of the article's own subject, not of what it links.
         if section.index and self.budget.subjects:
             ids = [page.item_id for page in linked if page.item_id][:LINKED_ITEMS]
@@ -130,14 +130,14 @@ class Gathering:
             reason = f"Wikidata's image of “{item.label or item.id}”"
             self.add(Source(reason, item.label, is_chosen), [item.image])
         for page in linked:
-            names = [image.file for image in _parsed(page.lead, article.page.dialect).images]
+            names = [image.file for image in _parsed(page.wikitext, article.page.dialect).images]
             shows = page.title if section.index else ""
             self.add(Source(f"Leads the linked article “{page.title}”", shows), names[:1])
         with self._trying("Commons' categories"):
             for item in items[: self.budget.subjects]:
                 self._depicting(item)
                 self._in_category(item.commons_category, item.label)
-        if self._discovery.is_rationed:
+        if self.budget is RATIONED:
             self.notices.append(
                 "Wikimedia allows 10 requests a minute without a contact, so the search was short."
             )

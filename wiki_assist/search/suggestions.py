@@ -21,11 +21,11 @@ from wiki_assist.search.ranking import Match, Opinion, Ranking, opinions
 from wiki_assist.search.sources import THE_INDEX, Gathering, Source, section_query
 from wiki_assist.vision.embedder import Embedder
 from wiki_assist.wiki.article import Article
+from wiki_assist.wiki.batches import TITLES_PER_CALL
 from wiki_assist.wiki.contact import download_pool
 from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files, FileUse
-from wiki_assist.wiki.titles import TITLES_PER_CALL
 from wiki_assist.wikitext.sections import Section
 
 FROM_INDEX = 25
@@ -279,7 +279,7 @@ class SectionSearch:
         """Note which articles show each file, and how some of them caption it."""
         article = self._request.article
         own = FileUse(article.title, self._files.host)
-        with suppress(WikiError):
+        with suppress(WikiError), self._files.wiki.optional():
             usage = self._files.usage_anywhere([candidate.file.name for candidate in candidates])
             for candidate in candidates:
                 if (uses := usage.get(candidate.file.name)) is not None:
@@ -289,7 +289,7 @@ class SectionSearch:
                 return
             titles = {candidate.file.name: self._titles(candidate) for candidate in candidates}
             wanted = articles_to_read(titles, article.title)[:ARTICLES_READ]
-            captions = captions_in(self._discovery.wikitexts(wanted), titles, article.page.dialect)
+            captions = captions_in(self._files.wiki.wikitexts(wanted), titles, article.page.dialect)
             for candidate in candidates:
                 candidate.captions = tuple(captions[candidate.file.name])
 

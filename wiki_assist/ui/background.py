@@ -117,7 +117,7 @@ def _suggest_titles(tab: Tab) -> None:
         return
     job = tab.jobs.get("titles", ("titles", tab.host, typed), lambda _: wiki.suggest_titles(typed))
     if job.done:
-        tab.titles = job.value or []
+        tab.titles = list(job.value or ())
 
 
 def _render(tab: Tab) -> None:

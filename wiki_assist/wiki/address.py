@@ -58,6 +58,7 @@ class PageReference:
     """The number in a link to an edit form."""
     file: str = ""
     """The title in a link to the media viewer."""
+    redirected_from: str = ""
 
 
 def is_wikimedia(host: str) -> bool:

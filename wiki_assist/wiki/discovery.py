@@ -3,17 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 from wiki_assist.errors import InputError, NotFoundError
 from wiki_assist.text.words import WORD
 from wiki_assist.wiki.address import WikiAddress, article_reference
-from wiki_assist.wiki.cache import AnswerCache
 from wiki_assist.wiki.entities import DEPICTS, ITEM_ID
 from wiki_assist.wiki.file_info import FileInfo
-from wiki_assist.wiki.replies import LanguageLink, Query
-from wiki_assist.wiki.site import WIKITEXT, Wiki
-from wiki_assist.wiki.titles import FILE_NAMESPACE
+from wiki_assist.wiki.replies import PageLink, PageReply
+from wiki_assist.wiki.site import FILE_NAMESPACE, WIKITEXT, Wiki
 from wiki_assist.wikitext.dialect import ENGLISH, Dialect
 
 HITS = 100
@@ -36,26 +34,11 @@ class Edition:
     dialect: Dialect
 
 
-@dataclass(frozen=True)
-class LinkedPage:
-    title: str
-    lead: str
-    item_id: str
-
-
 class Discovery:
     """Answers are kept for a few minutes, since an article's sections ask much the same."""
 
     def __init__(self, wiki: Wiki) -> None:
         self._wiki = wiki
-        self._lists: AnswerCache[list[str]] = AnswerCache(1000)
-        self._linked: AnswerCache[LinkedPage] = AnswerCache(500)
-        self._wikitexts: AnswerCache[str] = AnswerCache(16 * 2**20, len)
-        self._editions: AnswerCache[list[Edition]] = AnswerCache(20)
-
-    @property
-    def is_rationed(self) -> bool:
-        return self._wiki.transport.is_rationed
 
     def search_files(self, text: str) -> list[str]:
         """Find files by words. No character of `text` reaches the search as an operator."""
@@ -80,7 +63,7 @@ class Discovery:
         """List a category's files, from the file repository or else from the wiki itself."""
         name = re.sub(r"(?i)^category:", "", article_reference(category, self._repository.host)[0])
         for address in dict.fromkeys([self._repository, self._wiki.address]):
-            replies = self._wiki.query_at(address, **_members(name, "max"))
+            replies = self._wiki.query(address, **_members(name, "max"))
             if names := [page.name for reply in replies for page in reply.categorymembers]:
                 return names
         raise NotFoundError(f"The category “{name}” has no files.")
@@ -92,25 +75,26 @@ class Discovery:
     def subject_categories(self, file: FileInfo) -> list[str]:
         """List a file's categories without the hidden ones, which are about licences and upkeep."""
         address = self._repository if file.shared else self._wiki.address
-        reply = self._query(
-            address, titles=f"File:{file.name}", prop="categories", clshow="!hidden"
+        wanted = {"titles": f"File:{file.name}", "prop": "categories", "clshow": "!hidden"}
+        return [c.name for page in self._wiki.ask(address, **wanted).pages for c in page.categories]
+
+    def leads(self, titles: Sequence[str]) -> list[PageReply]:
+        """Fetch the lead and the item of those pages that exist, in the order of their titles."""
+        wanted = {"titles": "|".join(titles), "prop": "revisions|pageprops", **WIKITEXT}
+        reply = self._wiki.ask(
+            self._wiki.address, redirects=1, ppprop="wikibase_item", rvsection=0, **wanted
         )
-        return [category.name for page in reply.pages for category in page.categories]
-
-    def linked_pages(self, titles: Sequence[str]) -> dict[str, LinkedPage]:
-        """Fetch the lead and the item of those pages that exist, by the titles that link them."""
-        pages = self._linked.get_many(titles, self._fetch_linked)
-        return {title: page for title, page in pages.items() if page.lead}
-
-    def wikitexts(self, titles: Sequence[str]) -> dict[str, str]:
-        """Fetch some articles, if a request can be spared."""
-        with self._wiki.optional():
-            return self._wikitexts.get_many(titles, self._wiki.wikitexts)
+        pages = {page.title: page for page in reply.pages if page.wikitext}
+        return [pages[title] for title in reply.final_titles(titles).values() if title in pages]
 
     def editions(self, title: str, count: int) -> list[Edition]:
         """Fetch an article in up to `count` other languages."""
-        fetch = partial(self._fetch_editions, title, count)
-        return self._editions.get(f"{count} {title}", fetch) if count else []
+        wanted = {"titles": title, "prop": "langlinks", "llprop": "url|langname", "lllimit": "max"}
+        pages = self._wiki.ask(self._wiki.address, **wanted).pages if count else []
+        links = [link for page in pages for link in page.langlinks]
+        links.sort(key=lambda link: (*_LANGUAGES, link.lang).index(link.lang))
+        editions = [(link, address) for link in links if (address := self._address_of(link))]
+        return [found for edition in editions[:count] for found in self._read_edition(*edition)]
 
     @property
     def _repository(self) -> WikiAddress:
@@ -118,64 +102,25 @@ class Discovery:
 
     @cached_property
     def _has_cirrus(self) -> bool:
-        reply = self._query(self._repository, meta="siteinfo", siprop="extensions")
+        reply = self._wiki.ask(self._repository, meta="siteinfo", siprop="extensions")
         return any(part.name == "CirrusSearch" for part in reply.extensions)
 
     def _list(self, wanted: dict[str, str | int]) -> list[str]:
-        def fetch() -> list[str]:
-            reply = self._query(self._repository, **wanted)
-            pages = sorted(reply.pages, key=lambda page: page.index)
-            hits = (*reply.search, *pages, *reply.categorymembers)
-            return list(dict.fromkeys(hit.name for hit in hits))
+        reply = self._wiki.ask(self._repository, **wanted)
+        pages = sorted(reply.pages, key=lambda page: page.index)
+        return list(dict.fromkeys(h.name for h in (*reply.search, *pages, *reply.categorymembers)))
 
-        return self._lists.get(str(wanted), fetch)
-
-    def _fetch_linked(self, titles: Sequence[str]) -> dict[str, LinkedPage]:
-        reply = self._query(
-            self._wiki.address,
-            titles="|".join(titles),
-            redirects=1,
-            prop="revisions|pageprops",
-            ppprop="wikibase_item",
-            rvsection=0,
-            **WIKITEXT,
-        )
-        pages = {
-            page.title: LinkedPage(page.title, page.wikitext, page.item_id)
-            for page in reply.pages
-            if page.revisions
-        }
-        final = reply.final_titles(titles)
-        return {title: pages.get(final[title], LinkedPage(title, "", "")) for title in titles}
-
-    def _fetch_editions(self, title: str, count: int) -> list[Edition]:
-        reply = self._query(
-            self._wiki.address, titles=title, prop="langlinks", llprop="url|langname", lllimit="max"
-        )
-        links = [link for page in reply.pages for link in page.langlinks]
-        links.sort(key=lambda link: (*_LANGUAGES, link.lang).index(link.lang))
-        editions = [(link, address) for link in links if (address := self._address_of(link))]
-        return [found for edition in editions[:count] for found in self._read_edition(*edition)]
-
-    def _read_edition(self, link: LanguageLink, address: WikiAddress) -> Iterator[Edition]:
+    def _read_edition(self, link: PageLink, address: WikiAddress) -> Iterator[Edition]:
         self._wiki.transport.hosts.add(address.host)
-        reply = self._query(
-            address,
-            titles=link.title,
-            redirects=1,
-            prop="revisions",
-            meta="siteinfo",
-            siprop="namespaces|namespacealiases",
-            **WIKITEXT,
-        )
+        wanted = {"meta": "siteinfo", "siprop": "namespaces|namespacealiases", **WIKITEXT}
+        reply = self._wiki.ask(address, titles=link.title, redirects=1, prop="revisions", **wanted)
         dialect = Dialect((*ENGLISH.file_namespaces, *reply.namespace_names(FILE_NAMESPACE)))
+        language = link.langname or link.lang
         for page in reply.pages:
             if page.revisions:
-                yield Edition(
-                    link.lang, link.langname or link.lang, page.title, page.wikitext, dialect
-                )
+                yield Edition(link.lang, language, page.title, page.wikitext, dialect)
 
-    def _address_of(self, link: LanguageLink) -> WikiAddress | None:
+    def _address_of(self, link: PageLink) -> WikiAddress | None:
         """A language link can name any site. Only `LANGUAGE.` plus this wiki's domain is asked."""
         own = self._wiki.address
         try:
@@ -187,9 +132,6 @@ class Discovery:
         if host != own.host and (is_sibling or host == self._repository.host):
             return WikiAddress(own.scheme, host, own.script_path)
         return None
-
-    def _query(self, address: WikiAddress, **parameters: str | int) -> Query:
-        return next(self._wiki.query_at(address, **parameters))
 
 
 def _searching(search: str, within: str = "text") -> dict[str, str | int]:

@@ -1,19 +1,17 @@
 """Reads Wikibase's entities: Wikidata's items, and the structured data of Commons' files."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
+from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, Field
 
 Value = TypeVar("Value")
-Table = Annotated[dict[str, Value], BeforeValidator(lambda value: {} if value == [] else value)]
-"""A JSON object. PHP writes an empty one as a list."""
 ItemKind = Literal["person", "place", "organisation", ""]
 ITEM_ID = re.compile(r"Q[1-9]\d*")
 
-DEPICTS, INCEPTION, PLACE_OF_CREATION = "P180", "P571", "P1071"
+DEPICTS = "P180"
 _IMAGE, _COMMONS_CATEGORY, _INSTANCE_OF = "P18", "P373", "P31"
 _COORDINATES, _SOURCING = "P625", "P1480"
 # Earliest and latest date, then start and end time.
@@ -29,6 +27,14 @@ _ORGANISATION_CLASSES = frozenset(
 _ORGANISATION_PROPERTIES = ("P159", "P452", "P1454", "P118")
 _DECADE = 8
 _DATE_LENGTHS = {9: len("2016"), 10: len("2016-08"), 11: len("2016-08-10")}
+
+
+def as_object(value: object) -> object:
+    """PHP writes an empty JSON object as a list."""
+    return {} if value == [] else value
+
+
+Table = Annotated[dict[str, Value], BeforeValidator(as_object)]
 
 
 @dataclass(frozen=True)
@@ -51,12 +57,27 @@ class Term(BaseModel):
     value: str
 
 
-class _DataValue(BaseModel):
-    value: Any = None
-
-
 class _Snak(BaseModel):
-    datavalue: _DataValue = _DataValue()
+    """A statement's or a qualifier's value: a text, an item or a time."""
+
+    value: Any = Field(None, validation_alias=AliasPath("datavalue", "value"))
+
+    @property
+    def item_id(self) -> str:
+        fields = self.value if isinstance(self.value, dict) else {}
+        item_id = str(fields.get("id") or f"Q{fields.get('numeric-id')}")
+        return item_id if ITEM_ID.fullmatch(item_id) else ""
+
+    @property
+    def date(self) -> str:
+        """A date of our era that is known to the decade or better."""
+        fields = self.value if isinstance(self.value, dict) else {}
+        day = re.match(r"\+0*(\d{4}-\d\d-\d\d)T", str(fields.get("time")))
+        if not (day and isinstance(precision := fields.get("precision"), int)):
+            return ""
+        if precision == _DECADE:
+            return f"{day[1][:3]}0s".lstrip("0")
+        return day[1][: _DATE_LENGTHS.get(min(precision, max(_DATE_LENGTHS)), 0)].lstrip("0")
 
 
 class _Statement(BaseModel):
@@ -75,11 +96,11 @@ class WikibaseEntity(BaseModel):
 
     def item_ids(self, property_id: str) -> list[str]:
         """List the items that a property names."""
-        return list(filter(None, (_item_id(s.mainsnak) for s in self._ranked(property_id))))
+        return list(filter(None, (s.mainsnak.item_id for s in self._ranked(property_id))))
 
     def text(self, property_id: str) -> str:
         """Give a property's best value, where that is a string."""
-        values = (statement.mainsnak.datavalue.value for statement in self._ranked(property_id))
+        values = (statement.mainsnak.value for statement in self._ranked(property_id))
         return next((value for value in values if isinstance(value, str)), "")
 
     def date(self, property_id: str) -> str:
@@ -87,13 +108,13 @@ class WikibaseEntity(BaseModel):
         for statement in self._ranked(property_id):
             qualifiers = {key: snaks[0] for key, snaks in statement.qualifiers.items() if snaks}
             for bounds in _BOUNDS:
-                first, last = (_date(qualifiers.get(key, _Snak())) for key in bounds)
+                first, last = (qualifiers[key].date if key in qualifiers else "" for key in bounds)
                 if first and last:
                     return f"between {first} and {last}"
                 if first or last:
                     return f"after {first}" if first else f"before {last}"
-            if date := _date(statement.mainsnak):
-                is_rough = _CIRCA in map(_item_id, statement.qualifiers.get(_SOURCING, []))
+            if date := statement.mainsnak.date:
+                is_rough = any(s.item_id == _CIRCA for s in statement.qualifiers.get(_SOURCING, []))
                 return f"circa {date}" if is_rough else date
         return ""
 
@@ -128,23 +149,3 @@ def _kind(entity: WikibaseEntity) -> ItemKind:
     if _COORDINATES in entity.statements:
         return "place"
     return "organisation" if entity.statements.keys() & _ORGANISATION_PROPERTIES else ""
-
-
-def _item_id(snak: _Snak) -> str:
-    value = snak.datavalue.value
-    if not isinstance(value, Mapping):
-        return ""
-    item_id = str(value.get("id") or f"Q{value.get('numeric-id')}")
-    return item_id if ITEM_ID.fullmatch(item_id) else ""
-
-
-def _date(snak: _Snak) -> str:
-    """Write a date of our era that is known to the decade or better."""
-    value = snak.datavalue.value
-    if not isinstance(value, Mapping) or not isinstance(precision := value.get("precision"), int):
-        return ""
-    day = re.match(r"\+0*(\d{4}-\d\d-\d\d)T", str(value.get("time")))
-    if day and precision == _DECADE:
-        return f"{day[1][:3]}0s".lstrip("0")
-    length = _DATE_LENGTHS.get(min(precision, max(_DATE_LENGTHS)))
-    return day[1][:length].lstrip("0") if day and length else ""

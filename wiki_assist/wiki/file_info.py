@@ -11,19 +11,10 @@ from bs4 import BeautifulSoup
 from wiki_assist.text.html import html_to_text
 from wiki_assist.wiki.address import is_wikimedia
 from wiki_assist.wiki.entities import Item
-from wiki_assist.wiki.replies import PageReply, showable
+from wiki_assist.wiki.replies import FileMetadata, PageReply, showable
 from wiki_assist.wikitext.markup import Markup
 
-_TEXT_FIELDS = {
-    "author": "Artist",
-    "source": "Credit",
-    "licence": "LicenseShortName",
-    "title": "ObjectName",
-    "categories": "Categories",
-    "deletion_reason": "DeletionReason",
-    "assessments": "Assessments",
-}
-METADATA_KEYS = ("ImageDescription", "DateTimeOriginal", "NonFree", *_TEXT_FIELDS.values())
+METADATA_KEYS = [str(field.alias) for field in FileMetadata.model_fields.values()]
 _PAGE_SELECTORS = {
     "description": "#fileinfotpl_desc + td",
     "date": "#fileinfotpl_date + td",
@@ -60,6 +51,7 @@ _GENERATED = re.compile(
 )
 _MAX_CHARACTERS = 50_000
 _MAX_LANGUAGES = 12
+_CODE = re.compile(r"[a-z]{2,3}(-\w+)*")
 THUMBNAIL_WIDTH = 330
 _STEPS = (20, 40, 60, 120, 250, 330, 500, 960)
 _ORIGINAL_PATH = re.compile(r"(?!.*/thumb/)(.*)(/[0-9a-f]/[0-9a-f]{2}/([^/]+))")
@@ -136,8 +128,12 @@ class FileInfo:
 
     @property
     def large_url(self) -> str:
-        """A thumbnail to look at closely."""
-        return larger(self.thumb_url, self.width)
+        """A thumbnail to look at closely. Other wikis may draw one only when the API asks."""
+        if not is_wikimedia(urlsplit(self.thumb_url).netloc):
+            return self.thumb_url
+        is_drawing = ".svg/" in self.thumb_url.lower()
+        width = _STEPS[-1] if is_drawing else max(THUMBNAIL_WIDTH, _step_below(self.width))
+        return _WIDTH_IN_URL.sub(f"{width}px-", self.thumb_url, count=1)
 
     @property
     def thumbnail_key(self) -> str:
@@ -159,8 +155,7 @@ class FileInfo:
 
 def preferred_text(texts: Sequence[LanguageText], language: str) -> LanguageText:
     """Choose the text in `language`, else the English one, else the first."""
-    ranked = sorted(texts, key=lambda text: _rank(text.language, language))
-    return ranked[0] if ranked else LanguageText("", "")
+    return min(texts, key=lambda text: _rank(text.language, language), default=LanguageText("", ""))
 
 
 def year_span(date: str) -> tuple[int, int] | None:
@@ -191,25 +186,24 @@ def from_reply(page: PageReply, language: str = "en") -> FileInfo | None:
     # A shared file is `missing` too, but has `imageinfo`.
     if not page.imageinfo or (info := page.imageinfo[0]).filemissing:
         return None
-    metadata = info.extmetadata
-
-    def text(key: str) -> str:
-        return preferred_text(_translations(metadata, key, "en"), "en").text
-
-    descriptions = _translations(metadata, "ImageDescription", language)
+    descriptions = _plain_texts(info.extmetadata.description, language)
     description = preferred_text(descriptions, language)
-    texts: dict[str, Any] = {name: text(key) for name, key in _TEXT_FIELDS.items()}
+    texts: dict[str, Any] = {
+        name: preferred_text(_plain_texts(markups, "en"), "en").text
+        for name, markups in info.extmetadata
+        if name != "description"
+    }
     return FileInfo(
         name=(info.canonicaltitle or page.title).partition(":")[2],
         page_url=info.descriptionurl,
         thumb_url=info.thumburl,
         shared=page.imagerepository != "local",
         is_picture=info.mediatype in ("BITMAP", "DRAWING", "OFFICE", "3D"),
-        non_free=text("NonFree").lower() in ("true", "1", "yes"),
+        non_free=texts.pop("non_free").lower() in ("true", "1", "yes"),
         description=description.text,
         description_language=description.language,
         descriptions=descriptions,
-        date=_date_taken(text("DateTimeOriginal")),
+        date=_date_taken(texts.pop("date")),
         sha1=info.sha1,
         width=info.width,
         height=info.height,
@@ -237,22 +231,15 @@ def licence_tags(wikitext: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(tag.replace("_", " ").strip() for tag in found))
 
 
-def _translations(metadata: dict[str, Any], key: str, language: str) -> tuple[LanguageText, ...]:
-    """Read a field, which holds one unmarked text or a text for each language."""
-    value = metadata.get(key, {}).get("value", "")
-    markups = value if isinstance(value, dict) else {"": value}
-    codes = sorted((c for c in markups if c != "_type"), key=lambda code: _rank(code, language))
-    texts = (
-        LanguageText(
-            code if re.fullmatch(r"[a-z]{2,3}(-\w+)*", code) else "", _plain(markups[code])
-        )
-        for code in codes[:_MAX_LANGUAGES]
-    )
-    return tuple(text for text in texts if text.text)
+def _plain_texts(markups: dict[str, str], language: str) -> tuple[LanguageText, ...]:
+    """Read a field in its few best languages."""
+    codes = sorted(markups, key=lambda code: _rank(code, language))[:_MAX_LANGUAGES]
+    texts = ((code, text) for code in codes if (text := _plain(markups[code])))
+    return tuple(LanguageText(code if _CODE.fullmatch(code) else "", text) for code, text in texts)
 
 
-def _plain(markup: object) -> str:
-    return showable(html_to_text(str(markup)[:_MAX_CHARACTERS]))
+def _plain(markup: str) -> str:
+    return showable(html_to_text(markup[:_MAX_CHARACTERS]))
 
 
 def _date_taken(date: str) -> str:
@@ -284,15 +271,6 @@ def never_the_original(thumb_url: str, file_width: int) -> str:
         return ""
     root, place, name = original.groups()
     return url._replace(path=f"{root}/thumb{place}/{width}px-{name}", query="").geturl()
-
-
-def larger(thumb_url: str, file_width: int) -> str:
-    """Give the URL of the widest step. Other wikis may draw a thumbnail only when the API asks."""
-    if not is_wikimedia(urlsplit(thumb_url).netloc):
-        return thumb_url
-    is_drawing = ".svg/" in thumb_url.lower()
-    width = _STEPS[-1] if is_drawing else max(THUMBNAIL_WIDTH, _step_below(file_width))
-    return _WIDTH_IN_URL.sub(f"{width}px-", thumb_url, count=1)
 
 
 def _step_below(width: int) -> int:

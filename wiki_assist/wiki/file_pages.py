@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from wiki_assist.errors import InputError, WikiError
+from wiki_assist.wiki.batches import TITLES_PER_CALL, file_titles, in_groups
 from wiki_assist.wiki.file_info import (
     METADATA_KEYS,
     THUMBNAIL_WIDTH,
@@ -18,7 +19,6 @@ from wiki_assist.wiki.file_info import (
 from wiki_assist.wiki.replies import PageReply
 from wiki_assist.wiki.site import WIKITEXT, Wiki
 from wiki_assist.wiki.templates import render_each
-from wiki_assist.wiki.titles import TITLES_PER_CALL, file_titles, in_groups
 from wiki_assist.wiki.transport import RefusedError, SlowError
 
 FILES_PER_SLOW_CALL = 10
@@ -57,7 +57,7 @@ def fetch_tags(
             # An InputError is a page that nests its templates too deeply.
             with suppress(WikiError, InputError), wiki.optional():
                 asked = {"titles": file_titles(titles), "prop": "revisions", **WIKITEXT}
-                for page in next(wiki.query_at(address, **asked)).pages:
+                for page in next(wiki.query(address, **asked)).pages:
                     tags[page.name] = licence_tags(page.wikitext)
     return {name: tags[files[name].name] for name in names if files[name].name in tags}
 
@@ -111,7 +111,9 @@ def _read(wiki: Wiki, names: Sequence[str], parts: str, **more: Any) -> dict[str
 
 def _pages(wiki: Wiki, names: Sequence[str], parts: str, **more: Any) -> dict[str, PageReply]:
     # Only the first reply: what continues from here is a file's older versions.
-    reply = next(wiki.query(titles=file_titles(names), prop="imageinfo", iiprop=parts, **more))
+    reply = next(
+        wiki.query(wiki.address, titles=file_titles(names), prop="imageinfo", iiprop=parts, **more)
+    )
     final = reply.final_titles([f"File:{name}" for name in names])
     pages = {page.title: page for page in reply.pages}
     return {name: pages.get(final[f"File:{name}"], PageReply()) for name in names}

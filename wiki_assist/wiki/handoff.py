@@ -33,7 +33,7 @@ def diff_form(wiki: Wiki, article: Article, text: str, summary: str, app_host: s
     address = wiki.address
     # Wikimedia's cookies go with a POST from another site; by default, MediaWiki's do not. Then
     # `submit` would begin a new session in the place of the editor's, which `edit` does not.
-    is_cross_site = bool(app_host) and _hostname(app_host) != _hostname(address.host)
+    is_cross_site = split_url(app_host or address.host).hostname != split_url(address.host).hostname
     lacks_cookies = is_cross_site and not is_wikimedia(address.host)
     query = urlencode({"title": article.title, "action": "edit" if lacks_cookies else "submit"})
     fields = [
@@ -48,11 +48,6 @@ def diff_form(wiki: Wiki, article: Article, text: str, summary: str, app_host: s
         ("wpAutoSummary", _NO_AUTOMATIC_SUMMARY),
         ("wpUltimateParam", "1"),  # last: its absence tells the wiki that the form was cut off
     ]
-    version = tuple(map(int, re.findall(r"\d+", wiki.generator)[:2]))
+    version = tuple(map(int, re.findall(r"\d+", wiki.info.generator)[:2]))
     notices = [_WITHOUT_COOKIES] * lacks_cookies + [_WITHOUT_LABELS] * (version >= _LABELS_SINCE)
-    notice = " ".join(notices)
-    return HandOff(f"{address.script('index')}?{query}", fields, notice)
-
-
-def _hostname(host_or_url: str) -> str | None:
-    return split_url(host_or_url).hostname
+    return HandOff(f"{address.script('index')}?{query}", fields, " ".join(notices))

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from wiki_assist.errors import ImageError, NotFoundError
-from wiki_assist.wiki.address import PageReference
+from wiki_assist.errors import ImageError, InputError, NotFoundError
+from wiki_assist.wiki.address import PageReference, file_reference, linked_host
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.file_pages import bad_files
 from wiki_assist.wiki.files import Files
-from wiki_assist.wiki.site import Revision, Wiki
+from wiki_assist.wiki.replies import PageReply
+from wiki_assist.wiki.site import FILE_NAMESPACE, Wiki
 from wiki_assist.wikitext.infobox import has_picture, lead_infobox
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.placement import is_notice, opening_calls
@@ -21,32 +22,25 @@ from wiki_assist.wikitext.template_parameters import TemplateCall
 
 def open_article(wiki: Wiki, files: Files, title_or_url: str) -> Article:
     """Fetch a page as it is now, with its file pages and what the editor should be told."""
-    revision = wiki.revision(title_or_url)
-    article = read_article(
-        wiki, files, revision.wikitext, revision.title, revision.item_id, revision.files
-    )
-    link = revision.link
+    page, link = wiki.revision(title_or_url)
+    listed = tuple(file.name for file in page.images)
+    article = read_article(wiki, files, page.wikitext, page.title, page.item_id, listed)
     image = _linked_image(article, link.file)
     section = _linked_section(article, link)
     return replace(
         article,
-        revision=revision.id,
-        url=wiki.page_url(revision.title),
-        listed_files=revision.files,
+        revision=page.revisions[0].id,
+        url=wiki.page_url(page.title),
+        listed_files=listed,
         opened_at=image.section if image else section.index if section else 0,
         opened_image=image.index if image else None,
-        notices=tuple(_notices(revision, section, image)),
-        page_id=revision.page_id,
+        notices=tuple(_notices(page, link, section, image)),
+        page_id=page.pageid,
     )
 
 
 def read_article(
-    wiki: Wiki,
-    files: Files,
-    wikitext: str,
-    title: str,
-    item_id: str = "",
-    listed: Sequence[str] = (),
+    wiki: Wiki, files: Files, wikitext: str, title: str, item: str = "", listed: Sequence[str] = ()
 ) -> Article:
     """Parse wikitext with the wiki's help. What is needed is asked for before what is optional."""
     page = Page(wikitext, wiki.dialect)
@@ -57,7 +51,7 @@ def read_article(
     names = [*(image.file for image in page.images), *media]
     file_pages = _as_allowed_in(wiki, title, files.pages(names))
     infobox_picture = _infobox_picture(wiki, page, title)
-    file_pages = files.tagged(files.structured.added_to(file_pages, item_id))
+    file_pages = files.tagged(files.structured.added_to(file_pages, item))
     expansions, notices = wiki.templates.words(page.unread_templates), _notices_among(wiki, page)
     if expansions or notices:
         page = Page(wikitext, replace(page.dialect, expansions=expansions, notices=notices))
@@ -66,14 +60,14 @@ def read_article(
         page,
         files=file_pages,
         host=wiki.address.host,
-        item=files.structured.known_item(item_id),
+        item=files.structured.known_item(item),
         infobox_picture=infobox_picture,
     )
 
 
 def find_file(wiki: Wiki, files: Files, name_or_url: str) -> FileInfo:
     """Fetch the page of a picture that is named or linked."""
-    name = wiki.dialect.file_name(wiki.file_title(name_or_url)) or ""
+    name = wiki.dialect.file_name(_file_title(wiki, name_or_url)) or ""
     if not name or not (file := files.info([name]).get(name)):
         raise NotFoundError(
             f"There is no file “{name or name_or_url}” on the wiki or on Commons. "
@@ -82,6 +76,19 @@ def find_file(wiki: Wiki, files: Files, name_or_url: str) -> FileInfo:
     if not file.is_picture:
         raise ImageError(f"“{file.name}” is not an image. Choose a picture.")
     return file
+
+
+def _file_title(wiki: Wiki, name_or_url: str) -> str:
+    """Give the title of a file that is named or linked, also by its page's number."""
+    if (link := file_reference(name_or_url)).title:
+        return link.title
+    host = linked_host(name_or_url) or wiki.address.host
+    sites = {site.host: site for site in (wiki.shared_repository, wiki.address) if site}
+    if host not in sites:
+        raise InputError(f"That link is to {host}, which lends this wiki no files.")
+    if (page := wiki.page_by_number(link, sites[host])).ns != FILE_NAMESPACE:
+        raise NotFoundError(f"That link leads to no file on {host}.")
+    return f"File:{page.name}"
 
 
 def _infobox_picture(wiki: Wiki, page: Page, title: str) -> str:
@@ -138,16 +145,17 @@ def _as_allowed_in(wiki: Wiki, title: str, files: dict[str, FileInfo]) -> dict[s
     return files | {name: replace(files[name], is_bad=name in banned) for name in listed}
 
 
-def _notices(revision: Revision, section: Section | None, image: ImageSlot | None) -> Iterator[str]:
-    link = revision.link
-    if link.revision_id and link.revision_id != revision.id:
+def _notices(
+    page: PageReply, link: PageReference, section: Section | None, image: ImageSlot | None
+) -> Iterator[str]:
+    if link.revision_id and link.revision_id != page.revisions[0].id:
         yield "That link names an old revision. The article is shown as it is now."
-    if revision.redirected_from:
+    if link.redirected_from:
         place = f", at “{section.label}”" if section else ""
-        yield f"“{revision.redirected_from}” redirects to “{revision.title}”{place}."
+        yield f"“{link.redirected_from}” redirects to “{page.title}”{place}."
     if (link.fragment or link.section) and not section:
         yield f"There is no section “{link.section or link.fragment}”, so the lead is shown."
     if link.file and not image:
         yield f"“{link.file}” is not among the images that can be edited here."
-    if revision.protected:
+    if any(rule.type == "edit" for rule in page.protection):
         yield "This page is protected: your account may not be able to save it."

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, OnErrorOmit
+from pydantic import AliasPath, BaseModel, BeforeValidator, Field, OnErrorOmit
 
-from wiki_assist.wiki.entities import Table, WikibaseEntity
+from wiki_assist.wiki.entities import Table, WikibaseEntity, as_object
 
 # Control characters, overrides of the writing direction, and halves of surrogate pairs.
 _UNSHOWABLE = re.compile(
@@ -34,11 +35,26 @@ def _cleaned(value: Any) -> Any:
     return showable(value) if isinstance(value, str) else value
 
 
-class _Shape(BaseModel, strict=True):
-    """A field without a default must be there. Fields that are not listed are dropped."""
+def _at(*path: str) -> Any:
+    """Read a field from where the API has it."""
+    return Field(validation_alias=AliasPath(*path))
 
 
-class Titled(_Shape):
+def _by_language(texts: object) -> dict[str, str]:
+    marked = texts if isinstance(texts, dict) else {"": texts}
+    return {code: str(text) for code, text in marked.items() if code != "_type"}
+
+
+def _value_of(field: object) -> object:
+    return field.get("value", "") if isinstance(field, dict) else ""
+
+
+Translations = Annotated[dict[str, str], BeforeValidator(_by_language)]
+"""Texts by their language's code, which is empty for an unmarked one."""
+_Metadatum = Annotated[Translations, BeforeValidator(_value_of)]
+
+
+class Titled(BaseModel):
     title: str
 
     @property
@@ -47,24 +63,32 @@ class Titled(_Shape):
         return self.title.partition(":")[2]
 
 
-class _Slot(_Shape):
-    content: str | None = None
-    """None where it is hidden."""
-    contentmodel: str = ""
-
-
-class _Slots(_Shape):
-    main: _Slot
-
-
-class _Revision(_Shape):
-    revid: int
-    slots: _Slots
-    parentid: int = 0
+@dataclass(frozen=True)
+class PastRevision:
+    id: Annotated[int, _at("revid")]
+    wikitext: Annotated[str, _at("slots", "main", "content")] = ""
     comment: str = ""
+    parent: Annotated[int, _at("parentid")] = 0
+    content_model: Annotated[str, _at("slots", "main", "contentmodel")] = ""
+    """Empty where the text is hidden."""
 
 
-class _ImageInfo(_Shape):
+class FileMetadata(BaseModel):
+    """What `extmetadata` reads from a file's page. It is HTML that users wrote."""
+
+    description: _Metadatum = Field(default={}, alias="ImageDescription")
+    date: _Metadatum = Field(default={}, alias="DateTimeOriginal")
+    non_free: _Metadatum = Field(default={}, alias="NonFree")
+    author: _Metadatum = Field(default={}, alias="Artist")
+    source: _Metadatum = Field(default={}, alias="Credit")
+    licence: _Metadatum = Field(default={}, alias="LicenseShortName")
+    title: _Metadatum = Field(default={}, alias="ObjectName")
+    categories: _Metadatum = Field(default={}, alias="Categories")
+    deletion_reason: _Metadatum = Field(default={}, alias="DeletionReason")
+    assessments: _Metadatum = Field(default={}, alias="Assessments")
+
+
+class _ImageInfo(BaseModel):
     canonicaltitle: str = ""
     descriptionurl: str = ""
     thumburl: str = ""
@@ -73,21 +97,20 @@ class _ImageInfo(_Shape):
     sha1: str = ""
     width: int = 0
     height: int = 0
-    extmetadata: Table[dict[str, Any]] = {}
+    extmetadata: Annotated[FileMetadata, BeforeValidator(as_object)] = FileMetadata()
 
 
-class _Protection(_Shape):
+class _Protection(BaseModel):
     type: str
 
 
-class LanguageLink(Titled):
-    lang: str
+class PageLink(Titled):
+    """A page that may be on another wiki: a language's edition, or a use of a file."""
+
+    wiki: str = ""
+    lang: str = ""
     url: str = ""
     langname: str = ""
-
-
-class _Use(Titled):
-    wiki: str = ""
 
 
 class PageReply(Titled):
@@ -102,79 +125,47 @@ class PageReply(Titled):
     pageid: int = 0
     index: int = 0
     """Its place among a search's hits."""
-    revisions: list[_Revision] = []
+    revisions: list[PastRevision] = []
     imageinfo: list[_ImageInfo] = []
     images: list[Titled] = []
-    fileusage: list[_Use] = []
-    globalusage: list[_Use] = []
+    fileusage: list[PageLink] = []
+    globalusage: list[PageLink] = []
     categories: list[Titled] = []
-    langlinks: list[LanguageLink] = []
+    langlinks: list[PageLink] = []
     protection: list[_Protection] = []
-    pageprops: Table[str] = {}
+    item_id: Annotated[str, _at("pageprops", "wikibase_item")] = ""
+    disambiguation: Annotated[str | None, _at("pageprops", "disambiguation")] = None
 
     @property
     def wikitext(self) -> str:
-        return (self.revisions and self.revisions[0].slots.main.content) or ""
-
-    @property
-    def item_id(self) -> str:
-        return self.pageprops.get("wikibase_item", "")
+        return self.revisions[0].wikitext if self.revisions else ""
 
 
-class _Renaming(_Shape):
-    source: str = Field(alias="from")
+class _Renaming(BaseModel):
+    source: Annotated[str, _at("from")]
     to: str
     tofragment: str = ""
 
 
-class General(_Shape):
-    articlepath: str
-    case: str
-    lang: str = ""
-    generator: str = "MediaWiki"
+class _Named(BaseModel):
+    """A namespace, one of its aliases, a magic word or an extension."""
 
-
-class _Namespace(_Shape):
-    name: str
-    canonical: str = ""
-
-
-class _NamespaceAlias(_Shape):
-    id: int
-    alias: str
-
-
-class _MagicWord(_Shape):
-    name: str
-    aliases: list[str]
-
-
-class _Extension(_Shape):
+    id: int | None = None
     name: str = ""
+    canonical: str = ""
+    alias: str = ""
+    aliases: list[str] = []
 
 
-class _FileRepository(_Shape):
+class _FileRepository(BaseModel):
     local: bool = False
     url: str = ""
-    thumb_url: str = Field(default="", alias="thumbUrl")
-    script_url: str = Field(default="", alias="scriptDirUrl")
-    description_url: str = Field(default="", alias="descBaseUrl")
+    thumb_url: Annotated[str, _at("thumbUrl")] = ""
+    script_url: Annotated[str, _at("scriptDirUrl")] = ""
+    description_url: Annotated[str, _at("descBaseUrl")] = ""
 
 
-class _ItemRepositoryUrl(_Shape):
-    base: str
-    scriptpath: str
-
-
-class _ItemRepository(_Shape):
-    url: _ItemRepositoryUrl
-
-
-class _Wikibase(_Shape):
-    repo: _ItemRepository
-
-
-class _Renamings(_Shape):
+class _Renamings(BaseModel):
     normalized: list[_Renaming] = []
     redirects: list[_Renaming] = []
 
@@ -193,47 +184,46 @@ class Query(_Renamings):
     prefixsearch: list[Titled] = []
     categorymembers: list[Titled] = []
     allimages: list[Titled] = []
-    general: General | None = None
-    namespaces: dict[str, _Namespace] = {}
-    namespacealiases: list[_NamespaceAlias] = []
-    magicwords: list[_MagicWord] = []
-    extensions: list[_Extension] = []
+    article_path: Annotated[str, _at("general", "articlepath")] = ""
+    case: Annotated[str, _at("general", "case")] = ""
+    language: Annotated[str, _at("general", "lang")] = ""
+    generator: Annotated[str, _at("general", "generator")] = ""
+    namespaces: dict[str, _Named] = {}
+    namespacealiases: list[_Named] = []
+    magicwords: list[_Named] = []
+    extensions: list[_Named] = []
     repos: list[_FileRepository] = []
-    wikibase: _Wikibase | None = None
+    items_url: Annotated[str, _at("wikibase", "repo", "url", "base")] = ""
+    items_path: Annotated[str, _at("wikibase", "repo", "url", "scriptpath")] = ""
 
     def namespace_names(self, number: int) -> tuple[str, ...]:
         """List all that the wiki calls a namespace, with its own word first."""
-        own = self.namespaces.get(str(number), _Namespace(name=""))
+        own = self.namespaces.get(str(number), _Named())
         aliases = [alias.alias for alias in self.namespacealiases if alias.id == number]
         return tuple(dict.fromkeys(filter(None, [own.name, own.canonical, *aliases])))
 
 
-class _Parse(_Shape):
-    text: str = ""
-
-
-class _Expansion(_Shape):
-    wikitext: str = ""
-
-
-class _Parameter(_Shape, extra="allow"):
+class TemplateParameter(BaseModel):
     aliases: list[str | int] = []
+    label: Translations | None = None
+    type: str = ""
+    deprecated: bool | str = False
 
 
 class _TemplateData(Titled):
-    params: Table[_Parameter] = {}
+    params: Table[TemplateParameter] = {}
 
 
-class _Refusal(_Shape):
+class _Refusal(BaseModel):
     code: str = ""
     info: str = ""
 
 
 class Reply(_Renamings):
     error: _Refusal | None = None
-    position: dict[str, str | int] = Field(default={}, alias="continue")
+    position: Annotated[dict[str, str | int], _at("continue")] = {}
     query: Query = Query()
-    parse: _Parse = _Parse()
-    expandtemplates: _Expansion = _Expansion()
+    html: Annotated[str, _at("parse", "text")] = ""
+    expansion: Annotated[str, _at("expandtemplates", "wikitext")] = ""
     entities: Table[OnErrorOmit[WikibaseEntity]] = {}
     pages: Table[_TemplateData] = {}

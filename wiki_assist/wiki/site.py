@@ -2,68 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from typing import cast
 from urllib.parse import quote, urljoin
 
 from wiki_assist.errors import InputError, NotFoundError, WikiError
-from wiki_assist.wiki.address import (
-    PageReference,
-    WikiAddress,
-    article_reference,
-    desktop_host,
-    file_reference,
-    is_wikimedia,
-    linked_host,
-    page_reference,
-    split_url,
-)
-from wiki_assist.wiki.cache import AnswerCache
+from wiki_assist.wiki import address as addresses
+from wiki_assist.wiki.address import PageReference, WikiAddress, is_wikimedia
+from wiki_assist.wiki.batches import AnswerCache
 from wiki_assist.wiki.pacing import Pause, urgency
-from wiki_assist.wiki.replies import General, PageReply, Query
+from wiki_assist.wiki.replies import PageReply, PastRevision, Query
 from wiki_assist.wiki.templates import Templates
-from wiki_assist.wiki.titles import (
-    CATEGORY_NAMESPACE,
-    FILE_NAMESPACE,
-    TALK_NAMESPACE,
-    in_groups,
-)
 from wiki_assist.wiki.transport import Transport
 from wiki_assist.wikitext.dialect import ENGLISH, Dialect
 
 MAX_CONTINUATIONS = 200
 """With 500 rows to a reply, a list may have 100,000."""
-SEARCH_RESULTS = 8
+TALK_NAMESPACE, FILE_NAMESPACE, CATEGORY_NAMESPACE = 1, 6, 14
 MAX_REVISIONS = 50
 """The most that a wiki gives with their text in one reply."""
 WIKITEXT = {"rvprop": "content|ids", "rvslots": "main"}
 """The parameters that ask `prop=revisions` for a page's wikitext."""
-
-
-@dataclass(frozen=True)
-class Revision:
-    title: str
-    id: int
-    wikitext: str
-    files: tuple[str, ...]
-    """The wiki's own list of the files that the page shows."""
-    link: PageReference
-    """What the link named, with the section that a redirect leads to."""
-    redirected_from: str = ""
-    protected: bool = False
-    page_id: int = 0
-    item_id: str = ""
-    """The page's Wikidata item."""
-
-
-@dataclass(frozen=True)
-class PastRevision:
-    id: int
-    wikitext: str
-    comment: str
-    parent: int = 0
+_POSITIONS = ("continue", "offset", "start", "from")
 
 
 class Wiki:
@@ -73,8 +34,8 @@ class Wiki:
         self.address = WikiAddress.parse(address)
         self.transport = transport or Transport(self.address, contact)
         self.templates = Templates(self.transport, self.address)
-        self._suggestions: AnswerCache[list[str]] = AnswerCache(1000)
-        self._link_titles: AnswerCache[dict[str, bool]] = AnswerCache(1000)
+        self._replies: AnswerCache[Query] = AnswerCache(300)
+        self._wikitexts: AnswerCache[str] = AnswerCache(16 * 2**20, len)
 
     @property
     def needs_contact(self) -> bool:
@@ -96,21 +57,22 @@ class Wiki:
 
     def host_of(self, title_or_url: str) -> str:
         """Give the wiki that should open a link: another of Wikimedia's, or else this one."""
-        host = linked_host(title_or_url)
+        host = addresses.linked_host(title_or_url)
         return host if is_wikimedia(host) and is_wikimedia(self.address.host) else self.address.host
 
-    def query(self, **parameters: str | int) -> Iterator[Query]:
-        """Yield each part of a continued query's reply."""
-        return self.query_at(self.address, **parameters)
+    def ask(self, address: WikiAddress, **parameters: str | int) -> Query:
+        """Give the first part of a query's reply, which may be a few minutes old."""
+        key = str((address, parameters))
+        return self._replies.get(key, lambda: next(self.query(address, **parameters)))
 
-    def query_at(self, address: WikiAddress, **parameters: str | int) -> Iterator[Query]:
-        """Query another site that this wiki draws on, such as Commons."""
+    def query(self, address: WikiAddress, **parameters: str | int) -> Iterator[Query]:
+        """Yield each part of a continued reply, from this wiki or a site that it draws on."""
         positions: list[dict[str, str | int]] = [{}]
         while len(positions) <= MAX_CONTINUATIONS:
             reply = self.transport.api(address, "query", **parameters | positions[-1])
             yield reply.query
             # `action` is not the wiki's to choose: no request may change anything.
-            position = {k: v for k, v in reply.position.items() if _is_position(k)}
+            position = {k: v for k, v in reply.position.items() if k.endswith(_POSITIONS)}
             if not position:
                 return
             if position in positions:
@@ -119,42 +81,39 @@ class Wiki:
         raise WikiError(f"{address.host} sent a list that does not end.")
 
     @cached_property
-    def _info(self) -> Query:
+    def info(self) -> Query:
+        """What the wiki says of itself. Requests may go to the repositories that it names."""
         wanted = "general|namespaces|namespacealiases|magicwords"
-        info = next(self.query(meta="siteinfo|filerepoinfo|wikibase", siprop=wanted))
-        if not info.general:
+        info = next(self.query(self.address, meta="siteinfo|filerepoinfo|wikibase", siprop=wanted))
+        if not info.article_path:
             raise WikiError(f"{self.address.script('api')} did not describe a wiki.")
-        links = [info.wikibase.repo.url.base] if info.wikibase else []
+        links = [info.items_url]
         for files in info.repos:
             links += [files.url, files.thumb_url, files.script_url, files.description_url]
         for link in filter(None, links):
-            self.transport.hosts.add(desktop_host(split_url(self.url(link))))
+            self.transport.hosts.add(addresses.desktop_host(addresses.split_url(self.url(link))))
         return info
-
-    @property
-    def _general(self) -> General:
-        return cast(General, self._info.general)
 
     @cached_property
     def dialect(self) -> Dialect:
         """The wiki's language, and its words for files and image options."""
         options = dict(ENGLISH.options)
-        for word in self._info.magicwords:
+        for word in self.info.magicwords:
             name = word.name.removeprefix("img_")
             if name in options and name != word.name and word.aliases:
                 options[name] = tuple(word.aliases)
         return Dialect(
-            self._info.namespace_names(FILE_NAMESPACE) or ENGLISH.file_namespaces,
-            self._info.namespace_names(CATEGORY_NAMESPACE) or ENGLISH.category_namespaces,
+            self.info.namespace_names(FILE_NAMESPACE) or ENGLISH.file_namespaces,
+            self.info.namespace_names(CATEGORY_NAMESPACE) or ENGLISH.category_namespaces,
             options,
-            capital_first=self._general.case == "first-letter",
-            language=self._general.lang or ENGLISH.language,
+            capital_first=self.info.case == "first-letter",
+            language=self.info.language or ENGLISH.language,
         )
 
     @property
     def shared_repository(self) -> WikiAddress | None:
         """Commons, or whatever wiki lends this one its files."""
-        for repository in self._info.repos:
+        for repository in self.info.repos:
             if not repository.local and repository.script_url:
                 return WikiAddress.parse(self.url(f"{repository.script_url}/api.php"))
         return None
@@ -162,15 +121,8 @@ class Wiki:
     @property
     def item_repository(self) -> WikiAddress | None:
         """Wikidata, or whatever wiki holds this one's items."""
-        if not self._info.wikibase:
-            return None
-        url = self._info.wikibase.repo.url
-        return WikiAddress.parse(self.url(f"{url.base}{url.scriptpath}/api.php"))
-
-    @property
-    def generator(self) -> str:
-        """The software and its version."""
-        return self._general.generator
+        base, path = self.info.items_url, self.info.items_path
+        return WikiAddress.parse(self.url(f"{base}{path}/api.php")) if base else None
 
     def url(self, link: str) -> str:
         """Make a link from the wiki absolute."""
@@ -180,58 +132,42 @@ class Wiki:
             raise WikiError(f"{self.address.host} sent a link that is none ({error}).") from error
 
     def page_url(self, title: str) -> str:
-        path = self._general.articlepath
+        path = self.info.article_path
         return self.url(path.replace("$1", quote(title.replace(" ", "_"), safe=":/(),")))
 
-    def revision(self, title_or_url: str) -> Revision:
-        """Fetch a page as it is now, through redirects. An edit is built on it, so no cache is."""
-        reference = page_reference(title_or_url, self.address.host)
-        replies = list(
-            self.query(
-                **self._selector(replace(reference, title=self._subject(reference.title))),
-                redirects=1,
-                converttitles=1,
-                prop="revisions|images|info|pageprops",
-                inprop="protection",
-                ppprop="wikibase_item",
-                imlimit="max",
-                **WIKITEXT,
-            )
-        )
+    def revision(self, title_or_url: str) -> tuple[PageReply, PageReference]:
+        """Fetch a page as it is now, from no cache, and say where its link and redirects lead."""
+        link = addresses.page_reference(title_or_url, self.address.host)
+        selector = {"titles": self._subject(link.title)}
+        if link.page_id or link.revision_id:
+            selector = {"pageids": str(link.page_id or self.page_by_number(link).pageid)}
+        wanted = {"prop": "revisions|images|info|pageprops", "inprop": "protection", **WIKITEXT}
+        wanted |= {"ppprop": "wikibase_item", "imlimit": "max", **selector}
+        replies = list(self.query(self.address, redirects=1, converttitles=1, **wanted))
         parts = [page for reply in replies for page in reply.pages]
-        page = self._readable_page(parts, reference.title or title_or_url)
-        redirects = replies[0].redirects
-        led_to = redirects[-1].tofragment if redirects else ""
-        return Revision(
-            title=page.title,
-            id=page.revisions[0].revid,
-            wikitext=page.wikitext,
-            files=tuple(file.name for part in parts for file in part.images),
-            link=replace(reference, fragment=reference.fragment or led_to),
-            redirected_from=redirects[0].source if redirects else "",
-            protected=any(rule.type == "edit" for rule in page.protection),
-            page_id=page.pageid,
-            item_id=page.item_id,
-        )
+        page = self._readable_page(parts, link.title or title_or_url)
+        page.images = [file for part in parts for file in part.images]
+        if redirects := replies[0].redirects:
+            fragment = link.fragment or redirects[-1].tofragment
+            link = replace(link, fragment=fragment, redirected_from=redirects[0].source)
+        return page, link
+
+    def page_by_number(self, link: PageReference, address: WikiAddress | None = None) -> PageReply:
+        """Find the page that a link names by its own number, or by one of its revisions'."""
+        address = address or self.address
+        selector = {"revids": link.revision_id} if link.revision_id else {"pageids": link.page_id}
+        if not (pages := next(self.query(address, **selector)).pages):
+            raise NotFoundError(f"There is no revision {link.revision_id} on {address.host}.")
+        return pages[0]
 
     def revisions_since(self, title: str, revision: int) -> list[PastRevision]:
         """Fetch the first 99 revisions after `revision`, oldest first, less the hidden ones."""
+        wanted = {"prop": "revisions", **WIKITEXT, "rvprop": "ids|content|comment", "titles": title}
         replies = self.query(
-            titles=title,
-            prop="revisions",
-            rvprop="ids|content|comment",
-            rvslots="main",
-            rvdir="newer",
-            rvstartid=revision,
-            rvlimit=MAX_REVISIONS,
+            self.address, rvdir="newer", rvstartid=revision, rvlimit=MAX_REVISIONS, **wanted
         )
-        return [
-            PastRevision(later.revid, later.slots.main.content, later.comment, later.parentid)
-            for reply in islice(replies, 2)
-            for page in reply.pages
-            for later in page.revisions
-            if later.revid > revision and later.slots.main.content is not None
-        ]
+        pages = (page for reply in islice(replies, 2) for page in reply.pages)
+        return [r for page in pages for r in page.revisions if r.id > revision and r.content_model]
 
     def render(self, title: str, wikitext: str | None = None, revision: int | None = None) -> str:
         """Fetch the HTML of unsaved wikitext, else of a revision, else of the page as it is now.
@@ -241,102 +177,51 @@ class Wiki:
         subject: dict[str, str | int] = {"oldid": revision} if revision else {"page": title}
         if wikitext is not None:
             subject = {"title": title, "text": wikitext, "contentmodel": "wikitext", "pst": 1}
-        reply = self.transport.api(
-            self.address,
-            "parse",
-            **subject,
-            prop="text",
-            disableeditsection=1,
-            disablelimitreport=1,
-            disabletoc=1,
-        )
-        return reply.parse.text
+        subject |= dict.fromkeys(["disableeditsection", "disablelimitreport", "disabletoc"], 1)
+        return self.transport.api(self.address, "parse", prop="text", **subject).html
 
     def wikitexts(self, titles: Sequence[str]) -> dict[str, str]:
-        """Fetch the wikitext of those pages that exist."""
-        return {
-            page.title: page.wikitext
-            for group in in_groups(titles)
-            for reply in self.query(titles="|".join(group), prop="revisions", **WIKITEXT)
-            for page in reply.pages
-            if page.revisions
-        }
+        """Fetch the wikitext of those pages that exist. It may be a few minutes old."""
 
-    def suggest_titles(self, start: str) -> list[str]:
-        """Complete a title as it is typed. An unidentified editor has no requests for this."""
+        def fetch(group: Sequence[str]) -> dict[str, str]:
+            replies = self.query(self.address, titles="|".join(group), prop="revisions", **WIKITEXT)
+            return {p.title: p.wikitext for reply in replies for p in reply.pages if p.revisions}
 
-        def fetch() -> list[str]:
-            reply = next(self.query(list="prefixsearch", pssearch=start, pslimit=6))
-            return [hit.title for hit in reply.prefixsearch]
+        return self._wikitexts.get_many(titles, fetch)
 
-        return [] if self.needs_contact else self._suggestions.get(start, fetch)
+    def suggest_titles(self, start: str) -> dict[str, bool]:
+        """Complete a title as it is typed. True marks a disambiguation page."""
+        if self.needs_contact:  # an unidentified editor has no requests for this
+            return {}
+        lists = {"list": "prefixsearch", "pssearch": start, "pslimit": "6", "redirects": "1"}
+        pages = {"generator": "prefixsearch", "gpssearch": start, "gpslimit": "6"}
+        reply = self.ask(self.address, prop="pageprops", ppprop="disambiguation", **lists | pages)
+        marked = {page.title for page in reply.pages if page.disambiguation is not None}
+        final = reply.final_titles([hit.title for hit in reply.prefixsearch])
+        return {title: target in marked for title, target in final.items()}
 
-    def titles_to_link(self, start: str) -> dict[str, bool]:
-        """Complete a title as `suggest_titles` does. True marks a disambiguation page."""
-
-        def fetch() -> dict[str, bool]:
-            lists = {"list": "prefixsearch", "pssearch": start, "pslimit": "6", "redirects": "1"}
-            pages = {"generator": "prefixsearch", "gpssearch": start, "gpslimit": "6"}
-            reply = next(self.query(prop="pageprops", ppprop="disambiguation", **lists | pages))
-            marked = {page.title for page in reply.pages if page.pageprops}
-            final = reply.final_titles([hit.title for hit in reply.prefixsearch])
-            return {title: target in marked for title, target in final.items()}
-
-        return {} if self.needs_contact else self._link_titles.get(start, fetch)
-
-    def search_articles(self, words: str, count: int = SEARCH_RESULTS) -> list[str]:
+    def search_articles(self, words: str, count: int = 8) -> list[str]:
         """Find the titles of articles by their text."""
-        replies = self.query(
-            list="search", srsearch=words[:300], srwhat="text", srlimit=count, srprop=""
-        )
+        wanted = {"list": "search", "srsearch": words[:300], "srwhat": "text", "srprop": ""}
+        replies = self.query(self.address, srlimit=count, **wanted)
         return [hit.title for hit in next(replies).search]
 
     def category_articles(self, category: str) -> list[str]:
         """List the articles in a category, or whose talk pages are, without its subcategories."""
-        name, _ = article_reference(category, self.address.host)
+        name, _ = addresses.article_reference(category, self.address.host)
         title = name if self.dialect.is_category_link(name) else f"Category:{name}"
-        replies = self.query(
-            list="categorymembers", cmtitle=title, cmnamespace=f"0|{TALK_NAMESPACE}", cmlimit="max"
-        )
+        wanted = {"cmtitle": title, "cmnamespace": f"0|{TALK_NAMESPACE}", "cmlimit": "max"}
+        replies = self.query(self.address, list="categorymembers", **wanted)
         members = (page.title for reply in replies for page in reply.categorymembers)
         if titles := list(dict.fromkeys(map(self._subject, members))):
             return titles
         raise NotFoundError(f"“{title}” has no articles on {self.address.host}.")
 
-    def file_title(self, name_or_url: str) -> str:
-        """Give the title of a file that is named or linked, also by its page's number."""
-        reference = file_reference(name_or_url)
-        if reference.title:
-            return reference.title
-        host = linked_host(name_or_url) or self.address.host
-        sites = (site for site in (self.address, self.shared_repository) if site)
-        if not (site := next((site for site in sites if site.host == host), None)):
-            raise InputError(f"That link is to {host}, which lends this wiki no files.")
-        selector = {
-            "revids" if reference.revision_id else "pageids": reference.revision_id
-            or reference.page_id
-        }
-        pages = next(self.query_at(site, **selector)).pages
-        if not pages or pages[0].ns != FILE_NAMESPACE:
-            raise NotFoundError(f"That link leads to no file on {host}.")
-        return f"File:{pages[0].name}"
-
     def _subject(self, title: str) -> str:
         """Give a talk page's article. Requests for pictures are made on talk pages."""
         prefix, colon, article = title.partition(":")
-        is_talk = colon and prefix.capitalize() in self._info.namespace_names(TALK_NAMESPACE)
+        is_talk = colon and prefix.capitalize() in self.info.namespace_names(TALK_NAMESPACE)
         return article if is_talk else title
-
-    def _selector(self, reference: PageReference) -> dict[str, str | int]:
-        """Give the parameter that selects a page. A revision stands for the page that has it."""
-        if reference.revision_id:
-            pages = next(self.query(revids=reference.revision_id)).pages
-            if not pages:
-                raise NotFoundError(
-                    f"There is no revision {reference.revision_id} on {self.address.host}."
-                )
-            return {"pageids": pages[0].pageid}
-        return {"pageids": reference.page_id} if reference.page_id else {"titles": reference.title}
 
     def _readable_page(self, parts: list[PageReply], asked: str) -> PageReply:
         """Find the part of a continued reply that holds the page's wikitext."""
@@ -352,11 +237,6 @@ class Wiki:
                 f"There is no page “{page.title}” on {self.address.host}. "
                 "Check its spelling and capitals."
             )
-        slot = page.revisions[0].slots.main
-        if slot.contentmodel != "wikitext" or slot.content is None:
+        if page.revisions[0].content_model != "wikitext":
             raise InputError(f"“{page.title}” is not a wikitext page.")
         return page
-
-
-def _is_position(parameter: str) -> bool:
-    return parameter.endswith(("continue", "offset", "start", "from"))

@@ -1,27 +1,15 @@
 """Fetches structured data, in batches. It is optional: what cannot be had is left out."""
 
-import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from wiki_assist.errors import WikiError
 from wiki_assist.wiki.address import WikiAddress
-from wiki_assist.wiki.cache import AnswerCache
-from wiki_assist.wiki.entities import (
-    DEPICTS,
-    INCEPTION,
-    ITEM_ID,
-    PLACE_OF_CREATION,
-    Item,
-    WikibaseEntity,
-    to_item,
-)
+from wiki_assist.wiki.batches import TITLES_PER_CALL, AnswerCache, file_titles
+from wiki_assist.wiki.entities import DEPICTS, ITEM_ID, Item, WikibaseEntity, to_item
 from wiki_assist.wiki.file_info import FileInfo, LanguageText, exact_year, preferred_text
-from wiki_assist.wiki.pacing import PausedError
 from wiki_assist.wiki.site import Wiki
-from wiki_assist.wiki.titles import TITLES_PER_CALL, bare_name, file_titles
 from wiki_assist.wiki.transport import RefusedError
 
 MAX_DEPICTED = 6
@@ -30,16 +18,15 @@ MAX_NAMED = 100
 """The items whose names one look-up asks for."""
 CLAIMS_PER_CALL = 8
 """A country's claims take over a megabyte, so they are asked for only where they are used."""
-
-log = logging.getLogger(__name__)
+_INCEPTION, _PLACE_OF_CREATION = "P571", "P1071"
 
 
 @dataclass(frozen=True)
 class _FileStatements:
-    captions: tuple[LanguageText, ...] = ()
-    depicted_ids: tuple[str, ...] = ()
-    place_id: str = ""
-    date: str = ""
+    captions: tuple[LanguageText, ...]
+    depicted_ids: tuple[str, ...]
+    place_id: str
+    date: str
 
 
 class StructuredData:
@@ -61,10 +48,7 @@ class StructuredData:
     def added_to(self, files: Mapping[str, FileInfo], subject: str = "") -> dict[str, FileInfo]:
         """Give files their structured data. The article's item, `subject`, is fetched too."""
         shared = [file.name for file in files.values() if file.shared]
-        with self._optional("Commons' structured data"):
-            if shared and (repository := self._wiki.shared_repository):
-                self._statements.get_many(shared, partial(self._fetch_statements, repository))
-        known = self._statements.known(shared)
+        known = self._statements.get_spare("Commons' structured data", shared, self._fetch_files)
         depicted = [item for about in known.values() for item in about.depicted_ids]
         places = [about.place_id for about in known.values()]
         items = self._items(self._named, [*depicted, *places], "labels|aliases", TITLES_PER_CALL)
@@ -82,18 +66,8 @@ class StructuredData:
         self, cache: AnswerCache[Item], ids: Iterable[str], parts: str, per_call: int
     ) -> dict[str, Item]:
         wanted = list(dict.fromkeys(filter(ITEM_ID.fullmatch, ids)))[:MAX_NAMED]
-        with self._optional("Wikidata's items"):
-            if wanted and (repository := self._wiki.item_repository):
-                cache.get_many(wanted, partial(self._fetch_items, repository, parts), per_call)
-        return cache.known(wanted)
-
-    @contextmanager
-    def _optional(self, what: str) -> Iterator[None]:
-        try:
-            with suppress(PausedError), self._wiki.optional():
-                yield
-        except WikiError as error:
-            log.warning("Going on without some of %s: %s", what, error)
+        fetch = partial(self._fetch_items, parts)
+        return cache.get_spare("Wikidata's items", wanted, fetch, per_call)
 
     def _completed(
         self, file: FileInfo, about: _FileStatements, items: Mapping[str, Item]
@@ -114,45 +88,32 @@ class StructuredData:
             date=about.date if is_rough else file.date or about.date,
         )
 
-    def _fetch_statements(
-        self, repository: WikiAddress, names: Sequence[str]
-    ) -> dict[str, _FileStatements]:
-        entities = self._entities(
-            repository, sites="commonswiki", titles=file_titles(names), props="info|labels|claims"
-        )
-        found = {bare_name(entity.title): _statements_of(entity) for entity in entities.values()}
-        return {name: found.get(name, _FileStatements()) for name in names}
+    def _fetch_files(self, names: Sequence[str]) -> dict[str, _FileStatements]:
+        wanted = {"sites": "commonswiki", "props": "info|labels|claims"}
+        entities = self._entities(self._wiki.shared_repository, titles=file_titles(names), **wanted)
+        found = {entity.title.partition(":")[2]: entity for entity in entities.values()}
+        return {name: _statements_of(found.get(name, WikibaseEntity())) for name in names}
 
-    def _fetch_items(
-        self, repository: WikiAddress, parts: str, ids: Sequence[str]
-    ) -> dict[str, Item]:
-        languages = list(dict.fromkeys([self._wiki.dialect.language, "mul", "en"]))
-        entities = self._entities(
-            repository,
-            ids="|".join(ids),
-            props=parts,
-            languages="|".join(languages),
-            languagefallback=1,
-        )
-        page = f"{repository.script('index')}?title="
-        return {
-            item_id: to_item(
-                item_id, entities.get(item_id, WikibaseEntity()), languages, page + item_id
-            )
-            for item_id in ids
-        }
-
-    def _entities(self, repository: WikiAddress, **wanted: str | int) -> dict[str, WikibaseEntity]:
-        try:
-            return self._wiki.transport.api(repository, "wbgetentities", **wanted).entities
-        except RefusedError:  # the site has no Wikibase
+    def _fetch_items(self, parts: str, ids: Sequence[str]) -> dict[str, Item]:
+        if not (repository := self._wiki.item_repository):
             return {}
+        languages = list(dict.fromkeys([self._wiki.dialect.language, "mul", "en"]))
+        wanted = {"ids": "|".join(ids), "props": parts, "languages": "|".join(languages)}
+        found = self._entities(repository, languagefallback="1", **wanted)
+        url = f"{repository.script('index')}?title="
+        return {i: to_item(i, found.get(i, WikibaseEntity()), languages, url + i) for i in ids}
+
+    def _entities(self, site: WikiAddress | None, **wanted: str) -> dict[str, WikibaseEntity]:
+        with suppress(RefusedError):  # the site has no Wikibase
+            if site:
+                return self._wiki.transport.api(site, "wbgetentities", **wanted).entities
+        return {}
 
 
 def _statements_of(entity: WikibaseEntity) -> _FileStatements:
     return _FileStatements(
         captions=tuple(LanguageText(term.language, term.value) for term in entity.labels.values()),
         depicted_ids=tuple(dict.fromkeys(entity.item_ids(DEPICTS)))[:MAX_DEPICTED],
-        place_id=next(iter(entity.item_ids(PLACE_OF_CREATION)), ""),
-        date=entity.date(INCEPTION),
+        place_id=next(iter(entity.item_ids(_PLACE_OF_CREATION)), ""),
+        date=entity.date(_INCEPTION),
     )

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from wiki_assist.errors import WikiError
 from wiki_assist.text.html import html_to_text
 from wiki_assist.wiki.address import WikiAddress
-from wiki_assist.wiki.cache import AnswerCache
-from wiki_assist.wiki.pacing import urgency
+from wiki_assist.wiki.batches import AnswerCache
 from wiki_assist.wiki.replies import Reply, showable
 from wiki_assist.wiki.transport import RefusedError, Transport
 
@@ -24,8 +24,8 @@ Parameters = dict[str, dict[str, Any]]
 
 class Templates:
     def __init__(self, transport: Transport, address: WikiAddress) -> None:
-        self._transport = transport
-        self._address = address
+        self._api = partial(transport.api, address)
+        self._render_each = partial(render_each, transport, address)
         self._parameters: AnswerCache[Parameters] = AnswerCache(500)
         self._words: AnswerCache[str] = AnswerCache(5000)
         self._expansions: AnswerCache[str] = AnswerCache(32 * 2**20, len)
@@ -38,34 +38,26 @@ class Templates:
 
     def words(self, calls: Sequence[str]) -> dict[str, str]:
         """Fetch the plain words that each call shows, if there is a request to spare."""
-        with suppress(WikiError), urgency("optional"):
-            self._words.get_many(calls[:MAX_CALLS], self._fetch_words, MAX_CALLS)
-        return {call: words for call, words in self._words.known(calls).items() if words}
+        found = self._words.get_spare("templates", calls[:MAX_CALLS], self._fetch_words, MAX_CALLS)
+        return {call: words for call, words in found.items() if words}
 
     def expansions(self, calls: Sequence[str], title: str = "") -> dict[str, str]:
         """Fetch the wikitext that each call stands for on a page, if a request is spare."""
         keys = [f"{title}|{call}" for call in calls[:MAX_CALLS]]
-        with suppress(WikiError), urgency("optional"):
-            self._expansions.get_many(keys, self._fetch_expansions, MAX_CALLS)
-        return {key.partition("|")[2]: text for key, text in self._expansions.known(keys).items()}
+        found = self._expansions.get_spare("templates", keys, self._fetch_expansions, MAX_CALLS)
+        return {key.partition("|")[2]: text for key, text in found.items()}
 
     def _fetch_expansions(self, keys: Sequence[str]) -> dict[str, str]:
         title = keys[0].partition("|")[0] or "Article"
         text = f"\n{_SEPARATOR}\n".join(key.partition("|")[2] for key in keys)
-        reply = self._transport.api(
-            self._address, "expandtemplates", title=title, text=text, prop="wikitext"
-        )
-        pieces = reply.expandtemplates.wikitext.split(_SEPARATOR)
-        return (
-            dict(zip(keys, map(str.strip, pieces), strict=True)) if len(pieces) == len(keys) else {}
-        )
+        reply = self._api("expandtemplates", title=title, text=text, prop="wikitext")
+        pieces = [piece.strip() for piece in reply.expansion.split(_SEPARATOR)]
+        return dict(zip(keys, pieces, strict=True)) if len(pieces) == len(keys) else {}
 
     def _fetch_parameters(self, names: Sequence[str]) -> dict[str, Parameters]:
         titles = [f"Template:{name}" for name in names]
         try:
-            reply = self._transport.api(
-                self._address, "templatedata", titles="|".join(titles), redirects=1
-            )
+            reply = self._api("templatedata", titles="|".join(titles), redirects=1)
         except RefusedError:  # the wiki lacks the extension
             reply = Reply()
         documented = {page.title: page.model_dump()["params"] for page in reply.pages.values()}
@@ -73,7 +65,7 @@ class Templates:
         return {name: dict(documented.get(final[f"Template:{name}"]) or {}) for name in names}
 
     def _fetch_words(self, calls: Sequence[str]) -> dict[str, str]:
-        rendered = render_each(self._transport, self._address, calls)
+        rendered = self._render_each(calls)
         return {call: _shown_words(markup) for call, markup in zip(calls, rendered, strict=True)}
 
 
@@ -83,7 +75,7 @@ def render_each(transport: Transport, address: WikiAddress, pieces: Sequence[str
     reply = transport.api(
         address, "parse", text=text, contentmodel="wikitext", prop="text", disablelimitreport=1
     )
-    rendered = _RENDERED_MARKER.split(reply.parse.text)[1:-1]
+    rendered = _RENDERED_MARKER.split(reply.html)[1:-1]
     # With a marker lost or forged, one file could get another's licence.
     return rendered if len(rendered) == len(pieces) else [""] * len(pieces)
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from wiki_assist.errors import WikiError
 from wiki_assist.text.html import html_to_text
 from wiki_assist.wiki.address import is_wikimedia
-from wiki_assist.wiki.cache import AnswerCache
+from wiki_assist.wiki.batches import AnswerCache
 from wiki_assist.wiki.replies import showable
 from wiki_assist.wiki.site import Wiki
 

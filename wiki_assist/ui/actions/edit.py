@@ -65,7 +65,7 @@ def complete_link(tab: Tab, press: Press) -> None:
 
     def ask() -> dict[str, bool]:
         with suppress(AssistError):
-            return wiki.titles_to_link(typed)
+            return wiki.suggest_titles(typed)
         return {}
 
     offer({})

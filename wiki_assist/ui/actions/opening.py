@@ -17,7 +17,7 @@ from wiki_assist.ui.tab import Contact, Offers, Press, Tab
 from wiki_assist.ui.uploads import OwnPicture
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.contact import contact_of_user
-from wiki_assist.wiki.site import PastRevision
+from wiki_assist.wiki.replies import PastRevision
 
 _KEPT = "Your work on it is kept, and the start page lists it."
 
