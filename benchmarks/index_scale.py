@@ -40,7 +40,7 @@ def exact(folder: Path, queries: Vector) -> tuple[list[set[str]], float]:
     import faiss
 
     flat = faiss.IndexFlatIP(queries.shape[1])
-    for _, vectors in ImageIndex(folder).catalog.vectors(0):
+    for _, vectors in ImageIndex(folder).vectors(0):
         flat.add(vectors)
     started = time.perf_counter()
     for query in queries[:10]:

@@ -11,20 +11,21 @@ from wiki_assist.models.backend import Backend
 from wiki_assist.rows import Row, read_rows
 from wiki_assist.search.adding import add_pictures, row_pictures
 from wiki_assist.search.image_index import ImageIndex
+from wiki_assist.search.judge import Opinion
 from wiki_assist.search.query import Query
-from wiki_assist.search.ranking import SHIPPED_SCORER, Opinion, Ranking, Scorer, read_scorer
+from wiki_assist.search.ranking import SHIPPED_SCORER, Ranking, Scorer, read_scorer
 from wiki_assist.vision.embedder import Embedder
 
 
 def measure(rows: list[Row], index: ImageIndex, embedder: Embedder, scorer: Scorer) -> list[float]:
     """Give the shares of sections, in the order of the printed table."""
     results = []
-    entries = index.catalog.entries(index.vectors.nearest(scorer.image_mean[None], len(index)))
-    unread = {entry.name: Opinion(0.0, False) for entry in entries}
+    entries = index.candidates(scorer.image_mean[None], (), len(index))
+    unread = [Opinion(0.0, False)] * len(entries)
     for context in (row.context for row in rows):
         query = Query(context.page_title, context.section_title, context.section)
         ranking = Ranking(query, embedder, scorer=scorer)
-        by_pixels, best = ranking.best(entries, 10, unread), ranking.in_index(index, 10)
+        by_pixels, best = ranking.best(entries, unread, 10), ranking.in_index(index, 10)
         places = [[m.entry.name == context.image_name for m in one] for one in (by_pixels, best)]
         own = {r.context.image_name for r in rows if r.context.page_title == context.page_title}
         good = {match.entry.name for match in best if match.good}

@@ -22,11 +22,11 @@ class Writer:
         self._bad = Counter[str]()
 
     def is_finished(self, shard: Path) -> bool:
-        return self.index.catalog.setting(_key(shard)) is not None
+        return self.index.setting(_key(shard)) is not None
 
     def bad_images(self, shards: Sequence[Path]) -> int:
         """Count the unreadable images of these shards, in this run and earlier ones."""
-        return sum(self.index.catalog.setting(_key(s)) or self._bad[str(s)] for s in shards)
+        return sum(self.index.setting(_key(s)) or self._bad[str(s)] for s in shards)
 
     def __call__(self, batch: Sequence[Mapped]) -> None:
         """Store a batch. The first picture of a name stays, so a second reading changes nothing."""
@@ -43,7 +43,9 @@ class Writer:
                 self.cut_short.append(shard)
                 log.warning("%s is damaged; the rest go on. %s", shard, mapped["description"])
             elif mapped["kind"] == END:
-                self.index.catalog.set(_key(Path(shard)), self._bad[shard])
+                self.index.write(
+                    "REPLACE INTO meta VALUES (?, ?)", _key(Path(shard)), self._bad[shard]
+                )
                 self.index.compact()
                 log.info("Finished %s (%d bad images)", shard, self._bad[shard])
 

@@ -32,7 +32,7 @@ from wiki_assist.review.reviews import ImageReview, review_article, texts_of
 from wiki_assist.review.sources import source_findings
 from wiki_assist.rows import Row, caption_of
 from wiki_assist.search.service import Proposal, sections_wanting_images
-from wiki_assist.search.suggestions import Suggestions
+from wiki_assist.search.suggestions import SearchRequest, Suggestions
 from wiki_assist.settings import Settings, load_settings, store_setting
 from wiki_assist.site import Site
 from wiki_assist.text.context import Context
@@ -323,9 +323,8 @@ class Assistant:
         usual = replacing.section if replacing else article.opened_at
         place = article.section(usual if section is None else section)
         present = article.file_of(replacing) if replacing else None
-        return there.search.for_section(
-            article, place, words.strip(), like, count, taken, rejected, present
-        )
+        request = SearchRequest(article, place, words.strip(), like, taken, rejected, present)
+        return there.search.for_section(request, count)
 
     def suggest_set(
         self,

@@ -22,7 +22,7 @@ class Site:
         self.host = self.wiki.address.host
         self.files = Files(self.wiki)
         self.discovery = Discovery(self.wiki)
-        self.search = ImageSearch(settings, self.discovery, self.files)
+        self.search = ImageSearch(settings, self.files)
 
     def open(self, title_or_url: str) -> Article:
         return open_article(self.wiki, self.files, title_or_url)

@@ -68,14 +68,14 @@ def test_the_settings_pending_edit_and_index_of_0_1_0(stored, monkeypatch):
     assert resolution.wikitext == (folder / "pending.wikitext").read_text("utf-8")
     assert resolution.has_model_text
     index = ImageIndex(folder / "index", "tiny-resnet")
-    (mill,) = index.catalog.entries(index.catalog.matching(["weir"], 5))
+    (mill,) = index.entries(index.matching(["weir"], 5))
     assert (len(index), mill.name, index.nearest(mill.vector, 1)) == (2, "Łódź mill.jpg", [mill])
 
 
 def test_an_index(stored):
     index = ImageIndex(stored / "index", "tiny-resnet")
     assert (len(index), index.summary()["search"]) == (300, "compressed")
-    in_segment, newest = index.catalog.entries([7, *index.catalog.matching(["weir"], 5)])
+    in_segment, newest = index.entries([7, *index.matching(["weir"], 5)])
     text = {name: value for name, value in asdict(newest).items() if name != "vector"}
     assert {"Łódź mill.jpg", "300", "A weir", "wiki.example"} <= set(text.values())
     for entry in (in_segment, newest):

@@ -49,7 +49,7 @@ def shards(tmp_path_factory):
 
 def contents(folder):
     index = ImageIndex(folder)
-    return index.catalog.entries(range(1, len(index) + 1))
+    return index.entries(range(1, len(index) + 1))
 
 
 def test_ray_gives_the_one_process_index_also_after_a_kill(shards, tmp_path, tiny_models, capsys):

@@ -11,7 +11,7 @@ import pytest
 
 from wiki_assist.cli import run
 from wiki_assist.errors import SearchIndexError
-from wiki_assist.search import image_index, segments
+from wiki_assist.search import catalog, image_index
 from wiki_assist.search.catalog import Entry
 from wiki_assist.search.image_index import ImageIndex
 from wiki_assist.search.ranking import unit
@@ -31,8 +31,8 @@ def nearest(index, number, count=1):
 
 @pytest.fixture
 def index(tmp_path, monkeypatch):
-    monkeypatch.setattr(segments, "EXACT_LIMIT", 500)
-    monkeypatch.setattr(segments, "SEGMENT_LIMIT", 2000)
+    monkeypatch.setattr(image_index, "EXACT_LIMIT", 500)
+    monkeypatch.setattr(image_index, "SEGMENT_LIMIT", 2000)
     return ImageIndex(tmp_path / "my index #1", "an encoder", create=True)
 
 
@@ -47,16 +47,16 @@ def test_adding_again_changes_nothing_and_a_new_version_replaces_the_old(index):
 def test_words_are_found_and_are_never_operators(index):
     index.add([*entries(0, 3), Entry("Łódź_mills.jpg", "x", "A weir", vector=VECTORS[3])])
     for word in ("mill", "weirs"):
-        assert index.catalog.matching([word, 'NOT "', "a*", "NEAR(", "text:"], 5) == [4]
+        assert index.matching([word, 'NOT "', "a*", "NEAR(", "text:"], 5) == [4]
 
 
 def test_a_reader_follows_a_growing_index_into_compressed_segments(index):
-    reader = ImageIndex(index.catalog.folder)
+    reader = ImageIndex(index.folder)
     for start, stop, files in [(0, 400, 0), (400, 900, 1), (900, 1500, 1), (1500, 3000, 2)]:
         index.add(entries(start, stop))
         assert nearest(reader, stop - 1) == [f"{stop - 1}.jpg"]
         index.compact()
-        assert len(list(index.catalog.folder.glob("*.faiss"))) == files
+        assert len(list(index.folder.glob("*.faiss"))) == files
         assert nearest(reader, start) == [f"{start}.jpg"]
     truth = np.argsort(-VECTORS[:50] @ VECTORS.T)[:, :10]
     hits = [{f"{n}.jpg" for n in row} & {*nearest(reader, i, 10)} for i, row in enumerate(truth)]
@@ -66,7 +66,7 @@ def test_a_reader_follows_a_growing_index_into_compressed_segments(index):
 
 
 def test_only_the_newest_live_finds_are_kept(index, monkeypatch):
-    monkeypatch.setattr(image_index, "MAX_FOUND_LIVE", 2)
+    monkeypatch.setattr(catalog, "MAX_FOUND_LIVE", 2)
     index.add(entries(0, 1))
     index.keep(entries(0, 5))
     assert sorted(nearest(index, 0, 9)) == ["0.jpg", "3.jpg", "4.jpg"]
@@ -87,15 +87,15 @@ ImageIndex(pathlib.Path(sys.argv[1])).add(doomed())
 def test_a_kill_during_a_write_loses_nothing(index):
     index.add(entries(0, 600))
     index.compact()
-    index.catalog.close()
-    done = subprocess.run([sys.executable, "-c", KILLED_WRITER, index.catalog.folder])
+    index.close()
+    done = subprocess.run([sys.executable, "-c", KILLED_WRITER, index.folder])
     assert done.returncode == -signal.SIGKILL
-    after = ImageIndex(index.catalog.folder)
+    after = ImageIndex(index.folder)
     assert (len(after), nearest(after, 599), after.add(entries(600, 601))) == (600, ["599.jpg"], 1)
 
 
 def test_another_encoder_or_a_newer_format_is_refused_with_advice(index):
-    folder = index.catalog.folder
+    folder = index.folder
     with pytest.raises(SearchIndexError, match="Pass --encoder an encoder"):
         ImageIndex(folder, "another")
     with sqlite3.connect(folder / "index.sqlite") as db:
@@ -109,8 +109,8 @@ def test_another_encoder_or_a_newer_format_is_refused_with_advice(index):
 @pytest.mark.parametrize("share", [0, 0.0001, 0.5, 0.999])
 def test_a_truncated_catalogue_says_what_to_do(index, share):
     index.add(entries(0, 400))
-    index.catalog.close()
-    path = index.catalog.folder / "index.sqlite"
+    index.close()
+    path = index.folder / "index.sqlite"
     os.truncate(path, int(path.stat().st_size * share))
     with pytest.raises(SearchIndexError, match=r"damaged.*Restore it"):
         ImageIndex(path.parent, "an encoder", create=True)
@@ -119,7 +119,7 @@ def test_a_truncated_catalogue_says_what_to_do(index, share):
 def test_a_truncated_segment_is_repaired(index, capsys):
     index.add(entries(0, 600))
     index.compact()
-    (path,) = index.catalog.folder.glob("*.faiss")
+    (path,) = index.folder.glob("*.faiss")
     os.truncate(path, 100)
     with pytest.raises(SearchIndexError, match="wiki-assist index repair"):
         nearest(index, 0)
@@ -132,7 +132,7 @@ def test_a_truncated_segment_is_repaired(index, capsys):
 def test_a_read_only_index_keeps_what_a_killed_writer_had_added(index, tmp_path, monkeypatch, kept):
     index.add(entries(0, 400))
     for suffix in kept:  # as they stand while the writer runs
-        shutil.copy(index.catalog.folder / f"index.sqlite{suffix}", tmp_path)
+        shutil.copy(index.folder / f"index.sqlite{suffix}", tmp_path)
     monkeypatch.setattr(os, "access", lambda path, mode: False)
     assert len(ImageIndex(tmp_path)) == 400
 
@@ -146,7 +146,7 @@ for room in range(4096, 200_000, 8192):
     folder = pathlib.Path(sys.argv[1], str(room))
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
     try:
-        ImageIndex(folder, "an encoder", create=True).catalog.close()
+        ImageIndex(folder, "an encoder", create=True).close()
     except SearchIndexError:
         print("refused")
 """

@@ -70,9 +70,9 @@ CASES = [
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case[0].title)
 def test_the_thing_is_good_and_what_shares_its_words_is_not(case):
     query, *files = case
-    right, *wrong = Judge(query).verdicts([FileWords(name, tuple(texts)) for name, *texts in files])
-    assert right.margin >= 0
-    assert all(verdict.margin < 0 and verdict.score < right.score for verdict in wrong)
+    right, *wrong = Judge(query).opinions([FileWords(name, tuple(texts)) for name, *texts in files])
+    assert right.fits
+    assert all(not verdict.fits and verdict.score < right.score for verdict in wrong)
 
 
 @given(
@@ -81,5 +81,5 @@ def test_the_thing_is_good_and_what_shares_its_words_is_not(case):
     )
 )
 def test_any_text_gets_a_verdict(texts):
-    (verdict,) = Judge(Query(*texts[:3])).verdicts([FileWords(texts[3], (texts[4],), (texts[0],))])
-    assert math.isfinite(verdict.score + verdict.margin)
+    judge, files = Judge(Query(*texts[:3])), [FileWords(texts[3], (texts[4],), (texts[0],))]
+    assert math.isfinite(judge.opinions(files)[0].score + judge.verdict_inputs(files).sum())

@@ -59,7 +59,7 @@ def test_links_name_what_capitals_cannot():
 
 
 def test_every_source_gets_a_turn_and_the_strongest_is_named():
-    found = Gathering(None, SimpleNamespace(wiki=SimpleNamespace(needs_contact=True)))
+    found = Gathering(SimpleNamespace(wiki=SimpleNamespace(needs_contact=True)))
     search, item = Source("search"), Source("item", shows="Mill")
     found.add(search, map(str, range(200)))
     found.add(item, ["e", "0"])

@@ -48,7 +48,7 @@ def test_a_section_gets_its_image_live_and_forbidden_files_are_left_out(assistan
     assert "Smeaton" in found.good[0].reason
     assert not reasons(found).keys() & {*NEVER_OFFERED, "Eddystone Lighthouse at dusk.png"}
     assert dict(found.left_out).keys() == {*NEVER_OFFERED.values(), "already in the article"}
-    assert assistant.site.search.index().catalog.find(SMEATON, assistant.site.files.host)
+    assert assistant.site.search.index().find(SMEATON, assistant.site.files.host)
 
 
 def test_linked_articles_lend_images_and_another_languages_choice_is_good(assistant, lab):

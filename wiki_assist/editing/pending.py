@@ -209,7 +209,7 @@ class PendingEdit:
         if fix.remove:
             return self._with_removal(page, image)
         fixed = self
-        for group, option in fix.options:
+        for group, option in dict(fix.options).items():
             fixed = fixed._with_layout(page, image, group, option)
         for name, wikitext in fix.texts:
             earlier = fixed.change_to(page, image, name)
@@ -228,7 +228,7 @@ class PendingEdit:
         )
         fixed = replace(self, images=tuple(mended if i is new else i for i in self.images))
         if old := new.old_image(page):
-            for group, option in fix.options:
+            for group, option in dict(fix.options).items():
                 fixed = fixed._with_layout(page, old, group, option)
         return fixed
 

@@ -34,7 +34,7 @@ class Addition:
 
     def stored(self, index: ImageIndex | None) -> Entry | None:
         """Complete the entry with the index's vector, if the index has these very bytes."""
-        known = index.catalog.find(self.entry.name, self.entry.wiki) if index is not None else None
+        known = index.find(self.entry.name, self.entry.wiki) if index is not None else None
         if known and known.digest == self.entry.digest:
             return replace(self.entry, vector=known.vector)
         return None
@@ -55,9 +55,8 @@ def _disk_picture(name: str, path: Path, description: str = "") -> Addition | In
         data = read_image_bytes(path)
     except ImageError as error:
         return error
-    name = name.encode(errors="replace").decode()
-    digest = sha1(data)
-    return Addition(Entry(name, digest, description), partial(read_image_bytes, path), digest)
+    entry = Entry(name.encode(errors="replace").decode(), sha1(data), description)
+    return Addition(entry, partial(read_image_bytes, path), entry.digest)
 
 
 def row_pictures(path: Path) -> Iterator[Addition | InputError]:
@@ -105,7 +104,7 @@ def add_pictures(
         if isinstance(addition, InputError):
             return str(addition)
         entry = addition.entry
-        known = None if replaces or entry.wiki else index.catalog.find(entry.name)
+        known = None if replaces or entry.wiki else index.find(entry.name)
         if known and known.digest != entry.digest:
             return f"The index has another “{entry.name}”. Rename this one, or pass --replace."
         try:
@@ -117,13 +116,12 @@ def add_pictures(
     remaining, writes, last_problem = iter(additions), 0, ""
     with download_pool() as pool:  # one reads while the other embeds
         while results := list(pool.map(embedded, islice(remaining, IMAGES_PER_WRITE))):
-            for problem in (r for r in results if isinstance(r, str)):
+            for problem in (problems := [r for r in results if isinstance(r, str)]):
                 if problem != last_problem:
                     log.warning("Skipped: %s", last_problem := problem)
             entries = [result for result in results if isinstance(result, Entry)]
             added = index.add(entries)
-            counts.update(added=added, unchanged=len(entries) - added)
-            counts.update(skipped=len(results) - len(entries))
+            counts.update(added=added, unchanged=len(entries) - added, skipped=len(problems))
             log.info("%d images so far", counts.total())
             if (writes := writes + 1) % _COMPACT_EVERY == 0:
                 index.compact()

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,7 +21,7 @@ from wiki_assist.models.interfaces import Vector
 
 FORMAT_VERSION = 1
 CATALOG_FILE = "index.sqlite"
-LAST_ID = 2**62
+MAX_FOUND_LIVE = 20_000
 _SCHEMA = f"""
 PRAGMA page_size = 8192;
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
@@ -41,6 +41,7 @@ CREATE TRIGGER removed AFTER DELETE ON images BEGIN
 END;
 """
 _UNSHARED = f"mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
+_STORED = "SELECT id, digest, description, found_live FROM images WHERE name = ? AND wiki = ?"
 _ENTRIES = "SELECT id, name, digest, description, wiki, vector FROM images JOIN vectors USING (id)"
 
 
@@ -56,16 +57,14 @@ class Entry:
     """The host that the picture came from. A file on disk may share its name with another there."""
     vector: Vector = field(default_factory=lambda: np.zeros(0, "f"), compare=False, repr=False)
 
-    @property
-    def text(self) -> str:
-        return f"{file_name_words(self.name)}\n{self.description}"
-
 
 class Catalog:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, encoder: str | None = None, create: bool = False) -> None:
+        """Open the index. With `encoder`, refuse one that was made with another."""
+        self.folder, path = folder, folder / CATALOG_FILE
         self._lock = threading.RLock()
-        path = folder / CATALOG_FILE
+        if create and encoder and not path.exists():
+            _create(folder, encoder)
         if not path.is_file():
             raise SearchIndexError(
                 f"There is no index in {folder}. Make one with `wiki-assist index add`."
@@ -76,27 +75,14 @@ class Catalog:
         ((pages, page_size),) = self.query("SELECT * FROM pragma_page_count, pragma_page_size")
         if path.stat().st_size % page_size or not pages:
             raise self._damaged("it is cut short")
+        if encoder and encoder != (own := self.setting("encoder")):
+            raise SearchIndexError(
+                f"The index in {folder} was made with the encoder {own}, not {encoder}. "
+                f"Pass --encoder {own}, or build a new index in another folder."
+            )
 
-    @staticmethod
-    def create(folder: Path, encoder: str) -> None:
-        """Make an empty index. The file appears whole or not at all, and never replaces one."""
-        partial = folder / f"{uuid4().hex}.partial"
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(partial)) as db:
-                db.executescript(_SCHEMA)
-                db.execute("INSERT INTO meta VALUES ('encoder', ?)", [encoder])
-                db.commit()
-                # Last, because closing hides a failure to copy the log into the file.
-                db.execute("PRAGMA journal_mode = WAL")
-            with FileLock(folder / "lock"):
-                if not (folder / CATALOG_FILE).exists():
-                    partial.rename(folder / CATALOG_FILE)
-        except (OSError, sqlite3.Error) as error:
-            raise SearchIndexError(f"Could not make an index in {folder}: {error}") from error
-        finally:
-            with suppress(OSError):
-                partial.unlink()
+    def __len__(self) -> int:
+        return self.count()
 
     def close(self) -> None:
         self._db.close()
@@ -111,56 +97,55 @@ class Catalog:
             self._db.execute("BEGIN IMMEDIATE")
             yield self._db
 
+    def write(self, statement: str, *values: object) -> int:
+        """Run one statement as a transaction, and count the rows that it changed."""
+        with self.writing() as db:
+            return db.execute(statement, values).rowcount
+
     def setting(self, key: str) -> Any:
         return next((v for (v,) in self.query("SELECT value FROM meta WHERE key = ?", key)), None)
-
-    def set(self, key: str, value: str | int) -> None:
-        with self.writing() as db:
-            db.execute("REPLACE INTO meta VALUES (?, ?)", (key, value))
 
     def count(self, after: int = 0) -> int:
         return int(self.query("SELECT count(*) FROM images WHERE id > ?", after)[0][0])
 
-    def add(self, entries: Iterable[Entry], replace: bool, found_live: bool) -> int:
+    def add(self, entries: Iterable[Entry], replace: bool = True, found_live: bool = False) -> int:
         """Store all the entries or none, and count those that were new or changed."""
         added = 0
         with self.writing() as db:
             for entry in entries:
-                self._check_dimensions(db, len(entry.vector))
-                old = db.execute(
-                    "SELECT id, digest, description, found_live FROM images "
-                    "WHERE name = ? AND wiki = ?",
-                    (entry.name, entry.wiki),
-                ).fetchone()
+                size = len(entry.vector)
+                db.execute("INSERT OR IGNORE INTO meta VALUES ('dimensions', ?)", [size])
+                if size != self.setting("dimensions"):
+                    raise SearchIndexError(f"The vectors in {self.folder} are of another encoder.")
+                old = db.execute(_STORED, (entry.name, entry.wiki)).fetchone()
                 live = found_live and (not old or old[3])
                 if old and (not replace or old[1:] == (entry.digest, entry.description, live)):
                     continue
                 if old:
                     db.execute("DELETE FROM images WHERE id = ?", old[:1])
                 values = (entry.name, entry.digest, entry.description, entry.wiki, live)
-                new = db.execute(
-                    "INSERT INTO images VALUES (NULL, ?, ?, ?, ?, ?)", values
-                ).lastrowid
+                new = db.execute("INSERT INTO images VALUES (NULL, ?, ?, ?, ?, ?)", values)
+                words = f"{file_name_words(entry.name)}\n{entry.description}"
                 vector = entry.vector.astype("<f2").tobytes()
-                db.execute("INSERT INTO vectors VALUES (?, ?)", (new, vector))
-                db.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (new, entry.text))
+                db.execute("INSERT INTO vectors VALUES (?, ?)", (new.lastrowid, vector))
+                db.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (new.lastrowid, words))
                 added += 1
         return added
 
-    def remove(self, name: str) -> int:
-        with self.writing() as db:
-            return db.execute("DELETE FROM images WHERE name = ?", [name]).rowcount
-
-    def keep_newest_live(self, count: int) -> None:
+    def keep(self, entries: Iterable[Entry]) -> None:
+        """Store what a live search embedded. Of such entries, only the newest stay."""
         oldest = "SELECT id FROM images WHERE found_live ORDER BY id DESC LIMIT -1 OFFSET ?"
-        with self.writing() as db:
-            db.execute(f"DELETE FROM images WHERE id IN ({oldest})", [count])
+        if self.add(entries, found_live=True):
+            self.write(f"DELETE FROM images WHERE id IN ({oldest})", MAX_FOUND_LIVE)
+
+    def remove(self, name: str) -> int:
+        return self.write("DELETE FROM images WHERE name = ?", name)
 
     def find(self, name: str, wiki: str = "") -> Entry | None:
         rows = self.query(f"{_ENTRIES} WHERE name = ? AND wiki = ?", name, wiki)
         return _entry(rows[0]) if rows else None
 
-    def entries(self, ids: Sequence[int]) -> list[Entry]:
+    def entries(self, ids: Iterable[int]) -> list[Entry]:
         """Read the entries that have not been removed, in the order of their ids."""
         listed = ",".join(map(str, ids))
         return [_entry(row) for row in self.query(f"{_ENTRIES} WHERE id IN ({listed}) ORDER BY id")]
@@ -172,7 +157,7 @@ class Catalog:
         return [found for (found,) in self.query(statement, either, limit)] if either else []
 
     def vectors(
-        self, after: int, last: int = LAST_ID, every: int = 1
+        self, after: int, last: int = 2**62, every: int = 1
     ) -> Iterator[tuple[NDArray[np.int64], Vector]]:
         """Read ids and vectors in blocks, so that millions need no more memory than thousands."""
         block = "SELECT id, vector FROM vectors WHERE id > ? AND id <= ? AND id % ? = 0 LIMIT 8192"
@@ -180,11 +165,6 @@ class Catalog:
             ids, data = zip(*rows, strict=True)
             yield np.array(ids), _floats(b"".join(data)).reshape(len(ids), -1)
             after = ids[-1]
-
-    def _check_dimensions(self, db: sqlite3.Connection, dimensions: int) -> None:
-        db.execute("INSERT OR IGNORE INTO meta VALUES ('dimensions', ?)", [dimensions])
-        if dimensions != self.setting("dimensions"):
-            raise SearchIndexError(f"The vectors in {self.folder} are of another encoder.")
 
     def _damaged(self, cause: object) -> SearchIndexError:
         return SearchIndexError(
@@ -201,6 +181,27 @@ class Catalog:
             if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or "no such" in str(error):
                 raise self._damaged(error) from error
             raise SearchIndexError(f"Could not use the index in {self.folder}: {error}.") from error
+
+
+def _create(folder: Path, encoder: str) -> None:
+    """Make an empty index. The file appears whole or not at all, and never replaces one."""
+    partial = folder / f"{uuid4().hex}.partial"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(partial)) as db:
+            db.executescript(_SCHEMA)
+            db.execute("INSERT INTO meta VALUES ('encoder', ?)", [encoder])
+            db.commit()
+            # Last, because closing hides a failure to copy the log into the file.
+            db.execute("PRAGMA journal_mode = WAL")
+        with FileLock(folder / "lock"):
+            if not (folder / CATALOG_FILE).exists():
+                partial.rename(folder / CATALOG_FILE)
+    except (OSError, sqlite3.Error) as error:
+        raise SearchIndexError(f"Could not make an index in {folder}: {error}") from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()
 
 
 def _connect(path: Path) -> sqlite3.Connection:

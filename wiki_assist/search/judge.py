@@ -140,10 +140,15 @@ def read_judge(path: Path = SHIPPED_JUDGE) -> JudgeWeights:
     return JudgeWeights.of(load_file(path))
 
 
-class Verdict(NamedTuple):
+@dataclass(frozen=True)
+class Opinion:
+    """What a file's words say of its fit, before its pixels are seen."""
+
     score: float
-    margin: float
-    """How far the file is above the bar for a good match, in log odds."""
+    fits: bool
+    reason: str = ""
+    is_certain: bool = False
+    """Whether editors say that it fits, so that its pixels cannot count against it."""
 
 
 class Judge:
@@ -168,14 +173,15 @@ class Judge:
         self._topics = np.stack([self._weights.topics.of(s) for s in (self._whole.telling, titles)])
         self._about_section = self._section_features(query)
 
-    def verdicts(self, files: Sequence[FileWords]) -> list[Verdict]:
-        if not files:
-            return []
-        inputs = self.verdict_inputs(files)
-        return list(map(Verdict, inputs[:, 0].tolist(), (inputs @ self._weights.verdict).tolist()))
+    def opinions(self, files: Sequence[FileWords]) -> list[Opinion]:
+        """Judge each file, and name the words that it shares with the query."""
+        return [
+            Opinion(float(inputs[0]), bool(inputs @ self._weights.verdict >= 0), self._reason(file))
+            for file, inputs in zip(files, self.verdict_inputs(files) if files else (), strict=True)
+        ]
 
     def scores(self, files: Sequence[FileWords]) -> list[float]:
-        """Give the verdicts' scores alone, more quickly."""
+        """Give the opinions' scores alone, more quickly."""
         features = np.array([self.features(file) for file in files], "f")
         return list(self._weights.scores(features).tolist()) if files else []
 
@@ -184,12 +190,6 @@ class Judge:
         features = np.array([self.features(file) for file in files], "f")
         scores, naming = self._weights.scores(features), list(map(self._naming_features, files))
         return np.column_stack([scores, features, naming, np.ones_like(scores)])
-
-    def shared_words(self, text: str) -> list[str]:
-        """List the words of `text` that the query has too, the rarest first."""
-        words = {word.lower(): word for word in (w.strip(".,;:()\"'") for w in text.split())}
-        shared = {word: Words(word).shared(self._whole) for word in words.values()}
-        return sorted(filter(shared.get, shared), key=lambda word: -shared[word])
 
     def features(self, file: FileWords) -> list[float]:
         """Describe the section, the file's name, its other texts, its articles and its topic."""
@@ -207,6 +207,18 @@ class Judge:
         by_topic = (topics @ self._topics.T).ravel().tolist()
         sizes = [math.log1p(len(stems)), math.log1p(len(others))]
         return [*self._about_section, *by_name, *by_text, *by_article, *by_topic, *sizes]
+
+    def _reason(self, file: FileWords) -> str:
+        named = self._shared_words(file.name)
+        others = [word for word in self._shared_words(" ".join(file.texts)) if word not in named]
+        parts = {"its name has": named[:3], "what is written about it has": others[:3]}
+        return "; ".join(f"{part} “{'”, “'.join(words)}”" for part, words in parts.items() if words)
+
+    def _shared_words(self, text: str) -> list[str]:
+        """List the words of `text` that the query has too, the rarest first."""
+        words = {word.lower(): word for word in (w.strip(".,;:()\"'") for w in text.split())}
+        shared = {word: Words(word).shared(self._whole) for word in words.values()}
+        return sorted(filter(shared.get, shared), key=lambda word: -shared[word])
 
     def _section_features(self, query: Query) -> list[float]:
         body, subject = self._whole, self._subject_words

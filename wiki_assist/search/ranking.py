@@ -1,9 +1,9 @@
 """Orders candidates by their words and pixels, folds near-copies, and says why each is there."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,7 @@ from wiki_assist.formats import check_version
 from wiki_assist.models.interfaces import Vector
 from wiki_assist.search.catalog import Entry
 from wiki_assist.search.image_index import ImageIndex
-from wiki_assist.search.judge import FileWords, Judge
+from wiki_assist.search.judge import FileWords, Judge, Opinion
 from wiki_assist.search.query import Query
 from wiki_assist.vision.embedder import Embedder
 
@@ -88,40 +88,12 @@ def read_scorer(folder: Path = SHIPPED_SCORER) -> Scorer:
 
 
 @dataclass(frozen=True)
-class Opinion:
-    """What a file's words say of its fit, before its pixels are seen."""
-
-    score: float
-    fits: bool
-    reason: str = ""
-    is_certain: bool = False
-    """Whether editors say that it fits, so that its pixels cannot count against it."""
-
-
-@dataclass(frozen=True)
 class Match:
     entry: Entry
     score: float
     good: bool
     reason: str
     duplicates: tuple[str, ...] = ()
-
-
-def opinions(judge: Judge, files: Sequence[FileWords]) -> list[Opinion]:
-    """Ask the judge, and name the words that each file shares with the query."""
-    found = []
-    for file, verdict in zip(files, judge.verdicts(files), strict=True):
-        named = judge.shared_words(file.name)
-        others = [word for word in judge.shared_words(" ".join(file.texts)) if word not in named]
-        parts = {"its name has": named[:3], "what is written about it has": others[:3]}
-        reasons = (f"{part} “{'”, “'.join(words)}”" for part, words in parts.items() if words)
-        found.append(Opinion(verdict.score, verdict.margin >= 0, "; ".join(reasons)))
-    return found
-
-
-def entry_words(entry: Entry) -> FileWords:
-    description = clean_description(entry.description).text
-    return FileWords(file_name_words(entry.name), (description,) if description else ())
 
 
 class Ranking:
@@ -134,15 +106,11 @@ class Ranking:
         like: Vector | None = None,
         scorer: Scorer | None = None,
     ) -> None:
-        self.query = query
+        self.query, self.judge = query, Judge(query)
         self._like = like
         self._encoder = embedder.name
         self._scorer = scorer or read_scorer()
         self._views = embedder.embed_texts(query.views) if like is None else like[None]
-
-    @cached_property
-    def judge(self) -> Judge:
-        return Judge(self.query)
 
     @property
     def search_vectors(self) -> Vector:
@@ -154,22 +122,13 @@ class Ranking:
 
     def in_index(self, index: ImageIndex, count: int) -> list[Match]:
         """Give an index's best entries."""
-        words = self.query.search_words
-        return self.best(index.candidates(self.search_vectors, words, INDEX_POOL), count)
+        entries = index.candidates(self.search_vectors, self.query.search_words, INDEX_POOL)
+        return self.best(entries, self.judge.opinions(list(map(_words_of, entries))), count)
 
-    def best(
-        self, entries: Sequence[Entry], count: int, known: Mapping[str, Opinion] | None = None
-    ) -> list[Match]:
-        """Give the best distinct pictures, the good ones first.
-
-        `known` has opinions by name. Without it, entries are judged by their own words.
-        """
+    def best(self, entries: list[Entry], by_words: list[Opinion], count: int) -> list[Match]:
+        """Give the best distinct pictures, the good ones first."""
         if not entries:
             return []
-        if known is None:
-            by_words = opinions(self.judge, list(map(entry_words, entries)))
-        else:
-            by_words = [known[entry.name] for entry in entries]
         images = np.stack([entry.vector for entry in entries])
         if self._like is None:
             pixels = self._scorer.pixels(self._encoder, self._views, images)
@@ -189,6 +148,11 @@ class Ranking:
         if opinion.fits and not is_good:
             reasons.append("but the picture does not fit the text")
         return _match(entry, opinion.score + points, is_good, reasons)
+
+
+def _words_of(entry: Entry) -> FileWords:
+    description = clean_description(entry.description).text
+    return FileWords(file_name_words(entry.name), (description,) if description else ())
 
 
 def _by_likeness(entry: Entry, opinion: Opinion, cosine: float) -> Match:

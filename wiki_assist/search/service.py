@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from wiki_assist.editing.planning import sections_without_images
 from wiki_assist.errors import InputError, SearchIndexError
-from wiki_assist.evidence.picture import Upload
 from wiki_assist.models.backend import Backend
 from wiki_assist.rows import Row
 from wiki_assist.search.adding import Addition, wiki_picture
@@ -15,14 +14,11 @@ from wiki_assist.search.eligibility import objection
 from wiki_assist.search.image_index import ImageIndex
 from wiki_assist.search.query import Query
 from wiki_assist.search.ranking import Match, Ranking
-from wiki_assist.search.suggestions import NONE_ALIKE as NONE_ALIKE
 from wiki_assist.search.suggestions import SearchRequest, SectionSearch, Suggestion, Suggestions
 from wiki_assist.settings import Settings, index_folder
 from wiki_assist.vision.embedder import shared_embedder
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.batches import in_groups
-from wiki_assist.wiki.discovery import Discovery
-from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
 from wiki_assist.wikitext.sections import Section
 
@@ -45,10 +41,9 @@ class Proposal:
 
 
 class ImageSearch:
-    def __init__(self, settings: Settings, discovery: Discovery, files: Files) -> None:
+    def __init__(self, settings: Settings, files: Files) -> None:
         self.embedder = shared_embedder(settings.encoder, Backend.of(settings))
         self._folder = index_folder(settings)
-        self._discovery = discovery
         self._files = files
         self._languages = settings.other_languages
         self._index: ImageIndex | None = None
@@ -60,24 +55,11 @@ class ImageSearch:
                 self._index = ImageIndex(self._folder, self.embedder.name, create)
             return self._index
 
-    def for_section(
-        self,
-        article: Article,
-        section: Section,
-        words: str,
-        like: FileInfo | Upload | None,
-        count: int,
-        taken: Collection[str],
-        rejected: Collection[str] = (),
-        replacing: FileInfo | None = None,
-    ) -> Suggestions:
+    def for_section(self, request: SearchRequest, count: int) -> Suggestions:
         """Find images for a section, for some words, like a picture, or in the place of one."""
-        if len(words) > MAX_QUERY_CHARACTERS:
+        if len(request.words) > MAX_QUERY_CHARACTERS:
             raise InputError(f"A search has {MAX_QUERY_CHARACTERS} characters at most.")
-        request = SearchRequest(article, section, words, like, taken, rejected, replacing)
-        search = SectionSearch(
-            request, self._discovery, self._files, self.embedder, self._languages
-        )
+        search = SectionSearch(request, self._files, self.embedder, self._languages)
         try:
             index = self.index(create=True)
         except SearchIndexError as error:
@@ -97,9 +79,8 @@ class ImageSearch:
         searches = []
         for number, section in enumerate(sections, 1):
             report(f"Searching for “{section.label}” ({number} of {len(sections)})")
-            searches.append(
-                self.for_section(article, section, "", None, CHOICES_IN_A_SET, taken, rejected)
-            )
+            request = SearchRequest(article, section, taken=taken, rejected=rejected)
+            searches.append(self.for_section(request, CHOICES_IN_A_SET))
         chosen = one_each([search.good for search in searches], _marks_of)
         notices = (search.notices for search in searches)
         return list(map(Proposal, sections, chosen, notices))
@@ -124,11 +105,8 @@ class ImageSearch:
             files = self._files.info(group)
             for name in group:
                 cause = objection(files[name]) if name in files else "the wiki has no such file"
-                yield (
-                    InputError(f"{name}: {cause}")
-                    if cause
-                    else wiki_picture(files[name], self._files)
-                )
+                problem = InputError(f"{name}: {cause}")
+                yield problem if cause else wiki_picture(files[name], self._files)
 
 
 def sections_wanting_images(article: Article) -> list[Section]:

@@ -60,12 +60,12 @@ FULL = Budget(requests=15, searches=(5, 14), subjects=2, languages=100, file_pag
 class Gathering:
     """The files that one search has found so far, in a list for each source."""
 
-    def __init__(self, discovery: Discovery, files: Files) -> None:
+    def __init__(self, files: Files) -> None:
         self.lists: list[tuple[Source, list[str]]] = []
         self.notices: list[str] = []
         self.budget = RATIONED if files.wiki.needs_contact else FULL
         self.linked_items: list[Item] = []
-        self._discovery = discovery
+        self._discovery = Discovery(files.wiki)
         self._files = files
         # Remembered answers count too, so that a second search finds what the first did.
         self._requests = 0

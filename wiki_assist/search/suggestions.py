@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from wiki_assist.errors import ImageError, SearchIndexError, WikiError
 from wiki_assist.evidence.description import clean_description
@@ -15,15 +15,14 @@ from wiki_assist.search.adding import wiki_picture
 from wiki_assist.search.catalog import Entry
 from wiki_assist.search.eligibility import merits, namesake, objection
 from wiki_assist.search.image_index import ImageIndex
-from wiki_assist.search.judge import FileWords, Judge
+from wiki_assist.search.judge import FileWords, Judge, Opinion
 from wiki_assist.search.query import Query, has_all_words, section_searches, typed_searches
-from wiki_assist.search.ranking import Match, Opinion, Ranking, opinions
+from wiki_assist.search.ranking import Match, Ranking
 from wiki_assist.search.sources import THE_INDEX, Gathering, Source, section_query
 from wiki_assist.vision.embedder import Embedder
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.batches import TITLES_PER_CALL
 from wiki_assist.wiki.contact import download_pool
-from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files, FileUse
 from wiki_assist.wikitext.sections import Section
@@ -42,6 +41,7 @@ NOT_JUDGED = (
     "Words are judged in English alone, and no English article has this section. So a match is "
     "good only on the word of Wikidata, of Commons or of another language's editors."
 )
+_UNJUDGED = Opinion(0.0, False)
 
 log = logging.getLogger(__name__)
 
@@ -80,12 +80,17 @@ class SearchRequest:
     replacing: FileInfo | None = None
     """The present image, to which alternatives are wanted."""
 
+    @property
+    def example(self) -> FileInfo | Upload | None:
+        """A picture whose own subject is wanted too."""
+        return self.like or (None if self.words else self.replacing)
+
 
 @dataclass
 class _Candidate:
     file: FileInfo
     sources: Sequence[Source]
-    opinion: Opinion = field(default_factory=lambda: Opinion(0.0, False))
+    opinion: Opinion = _UNJUDGED
     uses: tuple[FileUse, ...] | None = None
     captions: tuple[str, ...] = ()
     """Those that other articles give it."""
@@ -94,18 +99,10 @@ class _Candidate:
 class SectionSearch:
     """Carries out one request. Making it gathers the files."""
 
-    def __init__(
-        self,
-        request: SearchRequest,
-        discovery: Discovery,
-        files: Files,
-        embedder: Embedder,
-        languages: int,
-    ) -> None:
-        self._request, self._discovery, self._files = request, discovery, files
-        self._embedder = embedder
+    def __init__(self, request: SearchRequest, files: Files, embedder: Embedder, languages: int):
+        self._request, self._files, self._embedder = request, files, embedder
         self._left_out = Counter[str]()
-        self.found = Gathering(discovery, files)
+        self.found = Gathering(files)
         self._can_judge = request.article.page.dialect.is_english
         query = self._gather(languages)
         like = request.like
@@ -124,10 +121,10 @@ class SectionSearch:
         candidates = [candidate for candidate in candidates if candidate.file.name in entries]
         self._read_uses(candidates)
         by_name = {candidate.file.name: candidate for candidate in self._judged(candidates)}
-        known = {name: candidate.opinion for name, candidate in by_name.items()}
+        opinions = [by_name[name].opinion for name in entries]
         suggestions = [
             self._suggestion(match, by_name[match.entry.name])
-            for match in self._ranking.best(list(entries.values()), len(entries), known)
+            for match in self._ranking.best(list(entries.values()), opinions, len(entries))
             if match.good or by_name[match.entry.name].sources != [THE_INDEX]
         ]
         best = sorted(suggestions, key=lambda one: (not one.good, -one.score))[:count]
@@ -140,7 +137,7 @@ class SectionSearch:
     def _gather(self, languages: int) -> Query:
         """Ask the sources that the request calls for, and give the text that files must fit."""
         request, found = self._request, self.found
-        article, section, example = request.article, request.section, self._example
+        article, section, example = request.article, request.section, request.example
         query = section_query(article.title, article.page, section)
         searches = typed_searches(file_name_words(example.name), article.title) if example else []
         if isinstance(example, FileInfo):
@@ -161,11 +158,6 @@ class SectionSearch:
             found.notices.append(NOT_JUDGED)
         found.by_words(searches)
         return query
-
-    @property
-    def _example(self) -> FileInfo | Upload | None:
-        """A picture whose own subject is wanted too."""
-        return self._request.like or (None if self._request.words else self._request.replacing)
 
     def _from_index(self, index: ImageIndex | None) -> list[str]:
         try:
@@ -199,9 +191,8 @@ class SectionSearch:
             candidates.setdefault(file.name, _Candidate(file, shortlist[name]))
         allowed = []
         for candidate in candidates.values():
-            causes = (
-                cause for cause, marks in unwanted.items() if marks & _marks([candidate.file])
-            )
+            own = _marks([candidate.file])
+            causes = (cause for cause, marks in unwanted.items() if marks & own)
             if not (cause := next(causes, "") or objection(candidate.file)):
                 allowed.append(candidate)
             elif candidate.sources != [THE_INDEX]:
@@ -211,10 +202,10 @@ class SectionSearch:
     def _judged(self, candidates: list[_Candidate]) -> list[_Candidate]:
         """Form an opinion of each from what is known so far, and put the best first."""
         files = list(map(self._words_of, candidates))
-        found = opinions(self._ranking.judge, files)
-        if (example := self._example) and (name := file_name_words(example.name)):
+        found = self._ranking.judge.opinions(files)
+        if (example := self._request.example) and (name := file_name_words(example.name)):
             texts = _page_texts(example) if isinstance(example, FileInfo) else []
-            as_example = opinions(Judge(Query(name, "", ". ".join([name, *texts]))), files)
+            as_example = Judge(Query(name, "", ". ".join([name, *texts]))).opinions(files)
             pairs = zip(found, as_example, strict=True)
             found = [max(pair, key=lambda one: (one.fits, one.score)) for pair in pairs]
         for candidate, words, opinion in zip(candidates, files, found, strict=True):
@@ -223,11 +214,9 @@ class SectionSearch:
 
     def _words_of(self, candidate: _Candidate) -> FileWords:
         shows = (source.shows for source in candidate.sources)
-        texts = dict.fromkeys(
-            filter(None, [*_page_texts(candidate.file), *shows, *candidate.captions])
-        )
+        texts = filter(None, [*_page_texts(candidate.file), *shows, *candidate.captions])
         titles = self._titles(candidate)[:USES_SHOWN]
-        return FileWords(file_name_words(candidate.file.name), tuple(texts), tuple(titles))
+        return FileWords(file_name_words(candidate.file.name), (*dict.fromkeys(texts),), (*titles,))
 
     def _titles(self, candidate: _Candidate) -> list[str]:
         return [use.title for use in candidate.uses or () if use.host == self._files.host]
@@ -244,9 +233,8 @@ class SectionSearch:
         subject = article.item
         if subject and subject.id in (item.id for item in file.depicts):
             if request.words or not request.section.index:
-                return Opinion(
-                    opinion.score, True, f"it depicts “{subject.label}”", is_certain=True
-                )
+                reason = f"it depicts “{subject.label}”"
+                return Opinion(opinion.score, True, reason, is_certain=True)
         elif other := namesake(file, self._titles(candidate), article, self.found.linked_items):
             return Opinion(opinion.score - CHOSEN_POINTS, False, other)
         return replace(opinion, fits=opinion.fits and self._can_judge)
@@ -285,7 +273,7 @@ class SectionSearch:
                 if (uses := usage.get(candidate.file.name)) is not None:
                     order = sorted({*uses} - {own}, key=lambda u: (u.host != own.host, u.title))
                     candidate.uses = tuple(order)
-            if not self._request.article.page.dialect.is_english:
+            if not article.page.dialect.is_english:
                 return
             titles = {candidate.file.name: self._titles(candidate) for candidate in candidates}
             wanted = articles_to_read(titles, article.title)[:ARTICLES_READ]

@@ -12,7 +12,7 @@ from wiki_assist.editing.planning import Plan
 from wiki_assist.editing.work import note_shown
 from wiki_assist.errors import InputError, WikiError
 from wiki_assist.search.service import Proposal, sections_wanting_images
-from wiki_assist.search.suggestions import Suggestion, Suggestions
+from wiki_assist.search.suggestions import SearchRequest, Suggestion, Suggestions
 from wiki_assist.ui.actions.images import select
 from wiki_assist.ui.desk import Search
 from wiki_assist.ui.jobs import Job
@@ -38,9 +38,8 @@ def start_searches(tab: Tab, shows_set: bool) -> None:
     def suggest(job: object) -> Suggestions:
         like = search.like.read() if isinstance(search.like, OwnPicture) else search.like
         section = article.sections[search.section]
-        return site.search.for_section(
-            article, section, search.words, like, RESULTS, taken, rejected, present
-        )
+        request = SearchRequest(article, section, search.words, like, taken, rejected, present)
+        return site.search.for_section(request, RESULTS)
 
     def propose(job: Job[list[Proposal]]) -> list[Proposal]:
         def report(step: str) -> None:

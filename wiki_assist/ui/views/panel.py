@@ -3,7 +3,7 @@
 from wiki_assist.editing.images import AddedImage, Image, PageImage
 from wiki_assist.editing.reviewing import ImageStatus
 from wiki_assist.review.alt_text import ALT_CHARACTERS, alt_prompt
-from wiki_assist.search.service import NONE_ALIKE
+from wiki_assist.search.suggestions import NONE_ALIKE
 from wiki_assist.ui.desk import Desk
 from wiki_assist.ui.tab import Tab
 from wiki_assist.ui.uploads import UPLOAD_WIZARD, name_on_the_wiki, upload_advice
