@@ -34,7 +34,7 @@ def diagnose(assistant: Assistant) -> int:
         "Model": lambda: _model(assistant),
         "Cache": lambda: _cache(assistant),
         "Index": lambda: _index(assistant),
-        "Wiki": lambda: f"{assistant.site.host} answers: {assistant.site.wiki.generator}",
+        "Wiki": lambda: f"{assistant.site.host} answers: {assistant.site.wiki.info.generator}",
         "Contact": lambda: _contact(assistant),
     }
     status = 0

@@ -187,7 +187,7 @@ class Query(_Renamings):
     article_path: Annotated[str, _at("general", "articlepath")] = ""
     case: Annotated[str, _at("general", "case")] = ""
     language: Annotated[str, _at("general", "lang")] = ""
-    generator: Annotated[str, _at("general", "generator")] = ""
+    generator: Annotated[str, _at("general", "generator")] = "MediaWiki"
     namespaces: dict[str, _Named] = {}
     namespacealiases: list[_Named] = []
     magicwords: list[_Named] = []
