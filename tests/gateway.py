@@ -99,7 +99,7 @@ class Gateway:
             body = response.read()
         for link, replacement in self._links.items() if site != "media" else ():
             body = body.replace(link.encode(), replacement.encode())
-        if self.amend and site != "media":
+        if self.amend and "/api.php" in request.path:
             reply = json.loads(body)
             self.amend(reply.get("query", {}))
             body = json.dumps(reply).encode()

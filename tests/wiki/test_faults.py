@@ -15,6 +15,7 @@ from wiki_assist import Assistant
 from wiki_assist.errors import WikiError
 from wiki_assist.rows import read_records
 from wiki_assist.wiki import transport
+from wiki_assist.wiki.contact import Visitor, download_pool, working_for
 from wiki_assist.wiki.file_info import from_reply
 from wiki_assist.wiki.replies import PageReply
 
@@ -142,7 +143,7 @@ def test_hidden_characters_leave_all_text_but_the_wikitext(server):
     assert (article.files["A.jpg"].description, article.files["A.jpg"].thumb_url) == ("A mill", "")
 
 
-@pytest.mark.parametrize("subject", [{}, {"revision": 1}, {"wikitext": "Unsaved"}])
+@pytest.mark.parametrize("subject", [{}, {"revision": 1}])
 def test_a_slow_render_holds_up_no_other_request(server, subject):
     wiki = server.assistant.site.wiki
     server.replies = [(200, {"Content-Length": 10**6, "X-Drip": 1}, ""), TITLES]
@@ -151,7 +152,32 @@ def test_a_slow_render_holds_up_no_other_request(server, subject):
         while not server.seen:
             server.released.wait(0.01)
         assert (wiki.suggest_titles("Mi"), render.done()) == ({"Mill": False}, False)
+        assert ["/api.php" in seen.path for seen in server.seen] == [False, True]
         server.released.set()
+
+
+def preview_beside_titles(server, visitor):
+    """Start a visitor's preview that never ends, and ask for titles. Say if it was still out."""
+    wiki = server.assistant.site.wiki
+    server.replies = [(0, {}, ""), TITLES]
+    with working_for(visitor), download_pool() as pool:
+        preview = pool.submit(wiki.render, "Mill", "Unsaved")
+        while not server.seen:
+            server.released.wait(0.01)
+        with working_for(Visitor()):
+            assert wiki.suggest_titles("Mi") == {"Mill": False}
+        was_out = not preview.done()
+        server.released.set()
+    return was_out, preview.exception()
+
+
+def test_a_slow_preview_holds_up_no_other_contact(server):
+    assert preview_beside_titles(server, Visitor("User:Ann"))[0]
+
+
+def test_a_slow_preview_gives_up_the_one_turn_of_a_shared_contact(server, monkeypatch):
+    monkeypatch.setattr(transport, "SHARED_PREVIEW_SECONDS", 0.2)
+    assert isinstance(preview_beside_titles(server, Visitor())[1], transport.SlowError)
 
 
 def test_a_dead_wiki(clock):

@@ -82,6 +82,7 @@ class _Client:
     paused_until: dict[str, float] = field(default_factory=dict)
     asked_until: dict[str, float] = field(default_factory=dict)
     waits: list[tuple[float, str]] = field(default_factory=list)
+    turns: dict[str, threading.Semaphore] = field(default_factory=dict)
 
 
 class Pacer:
@@ -104,6 +105,10 @@ class Pacer:
         until, host = max(self._client.waits, default=(0.0, ""))
         seconds = math.ceil(until - monotonic())
         return self._pause_of(host, seconds) if host and seconds > 0 else None
+
+    def turn_at(self, script: str) -> threading.Semaphore:
+        """Give what a request holds while it is out. A client sends one at a time to a script."""
+        return self._client.turns.setdefault(script, threading.Semaphore())
 
     def hold(self, host: str, seconds: float, is_asked: bool = True) -> None:
         """Send nothing to one host for a while. Other hosts go on."""

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from urllib.parse import quote, urljoin
+from urllib.parse import quote, urlencode, urljoin
 
 from wiki_assist.errors import InputError, NotFoundError, WikiError
 from wiki_assist.wiki import address as addresses
@@ -174,10 +174,12 @@ class Wiki:
 
         It is the wiki's own, and must be cleaned before it is shown.
         """
-        subject: dict[str, str | int] = {"oldid": revision} if revision else {"page": title}
-        if wikitext is not None:
-            subject = {"title": title, "text": wikitext, "contentmodel": "wikitext", "pst": 1}
-        subject |= dict.fromkeys(["disableeditsection", "disablelimitreport", "disabletoc"], 1)
+        if wikitext is None:  # not by the API, whose one turn a slow page would hold
+            query = {"title": title, "action": "render"} | ({"oldid": revision} if revision else {})
+            page = self.transport.download(f"{self.address.script('index')}?{urlencode(query)}")
+            return page.decode(errors="replace")
+        subject = {"title": title, "text": wikitext, "contentmodel": "wikitext", "pst": "1"}
+        subject |= dict.fromkeys(["disableeditsection", "disablelimitreport", "disabletoc"], "1")
         return self.transport.api(self.address, "parse", prop="text", **subject).html
 
     def wikitexts(self, titles: Sequence[str]) -> dict[str, str]:

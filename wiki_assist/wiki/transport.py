@@ -37,11 +37,11 @@ TIMEOUT_SECONDS = (4, 30)
 """To connect, and to wait for the next byte."""
 DEADLINE_SECONDS = 60
 """For the whole reply. Wikimedia's gateway gives up after 53."""
+SHARED_PREVIEW_SECONDS = 5
+"""How long one visitor's preview may hold the API turn of a contact that others share."""
 MAX_REPLY_BYTES = 20 * 2**20
 """Once unpacked. MediaWiki itself cuts a reply at 12 MB."""
 _CHUNK_BYTES = 2**16
-_NAME_A_PAGE = ("page", "oldid", "pst")
-"""With one of these, `action=parse` renders a whole page, saved or not."""
 
 
 class SlowError(WikiError):
@@ -67,9 +67,10 @@ class Transport:
         self.pacer = Pacer(lambda: self.agent)
         self._address = address
         self._service_turn = threading.Lock()
-        # Wikimedia allows three API requests at once. A page can take long to render, so renders
-        # stand in a line of their own, and each line sends one at a time.
-        self._session, self._render_session = self._new_session(), self._new_session()
+        self._session, adapter = requests.Session(), _PoliteAdapter(self)
+        self._session.max_redirects = MAX_REDIRECTS
+        for scheme in ("http://", "https://"):
+            self._session.mount(scheme, adapter)
 
     @property
     def agent(self) -> str:
@@ -87,12 +88,13 @@ class Transport:
 
     def api(self, address: WikiAddress, action: str, **parameters: str | int) -> Reply:
         """Make one API call, and give its checked reply."""
-        is_render = action == "parse" and not parameters.keys().isdisjoint(_NAME_A_PAGE)
+        is_shared = "pst" in parameters and (visitor := VISITOR.get()) and not visitor.contact
         site = mwclient.Site(
             address.host,
             path=address.script_path,
             scheme=address.scheme,
-            pool=self._render_session if is_render else self._session,
+            pool=self._session,
+            connection_options={"timeout": SHARED_PREVIEW_SECONDS if is_shared else None},
             do_init=False,
             max_retries=0,
         )
@@ -113,7 +115,7 @@ class Transport:
         return reply
 
     def download(self, url: str) -> bytes:
-        """Fetch a thumbnail."""
+        """Fetch a thumbnail, or a page as readers get it."""
         try:
             response = self._session.get(url)
             response.raise_for_status()
@@ -146,13 +148,6 @@ class Transport:
             return
         raise WikiError(f"The wiki pointed to {host}, which is not one of its own hosts.")
 
-    def _new_session(self) -> requests.Session:
-        session, adapter = requests.Session(), _PoliteAdapter(self)
-        session.max_redirects = MAX_REDIRECTS
-        for scheme in ("http://", "https://"):
-            session.mount(scheme, adapter)
-        return session
-
 
 class _PoliteAdapter(HTTPAdapter):
     """Every request passes through here, and so does each redirect."""
@@ -160,7 +155,6 @@ class _PoliteAdapter(HTTPAdapter):
     def __init__(self, transport: Transport) -> None:
         super().__init__()
         self._transport = transport
-        self._api_turn = threading.Semaphore(1)
         self._download_turn = threading.Semaphore(DOWNLOADS)
 
     def send(self, request: requests.PreparedRequest, *_: Any, **options: Any) -> requests.Response:
@@ -178,13 +172,14 @@ class _PoliteAdapter(HTTPAdapter):
     def _try(
         self, request: requests.PreparedRequest, host: str, options: dict[str, Any]
     ) -> requests.Response:
-        pacer, is_api = self._transport.pacer, urlsplit(request.url or "").path.endswith("/api.php")
-        options |= {"stream": True, "timeout": TIMEOUT_SECONDS}
+        pacer, path = self._transport.pacer, urlsplit(request.url or "").path
+        script = path.rpartition("/")[2] if path.endswith(("/api.php", "/index.php")) else ""
+        options |= {"stream": True, "timeout": options["timeout"] or TIMEOUT_SECONDS}
         send = partial(super().send, request, **options)
         while True:
-            pacer.wait_for_turn(host, is_counted=is_api and is_wikimedia(host))
+            pacer.wait_for_turn(host, is_counted=bool(script) and is_wikimedia(host))
             request.headers["User-Agent"] = self._transport.agent  # it may change during the wait
-            with self._api_turn if is_api else self._download_turn:
+            with pacer.turn_at(script) if script else self._download_turn:
                 if pacer.is_held(host):  # the request before this one was refused
                     continue
                 try:
