@@ -62,7 +62,7 @@ def test_an_unidentified_editor_captions_and_hands_off_without_a_wait(
     lab.save("Project:Item/Reef light", "Q900")
     lab.save("Reef light", f"{infobox}{LIGHTHOUSE}[[File:Absent.png|thumb]]")
     assistant = Assistant(gateway.wiki)
-    assert assistant.needs_contact
+    assert assistant.site.wiki.needs_contact
     assert [assistant.site.wiki.suggest_titles("Reef light"[:n]) for n in range(2, 10)] == [{}] * 8
 
     article = assistant.open("Reef light")
@@ -90,7 +90,7 @@ def test_requests_are_paced_with_a_count_and_a_name_ends_the_wait(gateway, clock
 
     clock.on_sleep = lambda: assistant.identify("Editor")
     assistant.site.wiki.revision("Locked")
-    assert (clock.now, assistant.needs_contact, gateway.refusals) == (62, False, [])
+    assert (clock.now, assistant.site.wiki.needs_contact, gateway.refusals) == (62, False, [])
 
 
 def test_each_visitor_sends_their_own_contact_and_has_their_own_count(gateway, clock):
