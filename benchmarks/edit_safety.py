@@ -25,11 +25,10 @@ from wiki_assist.review.reviews import review_article
 from wiki_assist.rows import read_records
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.site import Wiki
+from wiki_assist.wikitext.losses import neighbours
 from wiki_assist.wikitext.markup import Span
-from wiki_assist.wikitext.options import can_align, can_resize
+from wiki_assist.wikitext.options import can_resize
 from wiki_assist.wikitext.page import Page
-from wiki_assist.wikitext.removal import can_move, can_remove
-from wiki_assist.wikitext.replacement import neighbours
 from wiki_assist.wikitext.slots import ImageSlot
 
 _REFERENCE = re.compile(r"(?is)<ref\b[^<>]*/>|<ref\b[^<>]*>.*?</ref\s*>")
@@ -57,10 +56,14 @@ def layouts(page: Page) -> Iterator[tuple[str, PendingEdit]]:
         old = LayoutChange.present(page, image, name)
         return LayoutChange(*LayoutChange.address(page, image), name, old, new)
 
-    fits = {"size": can_resize, "side": can_align, "move": can_move, "remove": can_remove}
+    def fits(image: ImageSlot, name: LayoutName) -> bool:
+        if name == "size":
+            return can_resize(image)
+        return bool(image.whole) if name == "remove" else image.stands_free
+
     names: tuple[LayoutName, ...] = ("size", "side", "move", "remove")
     for name in names:
-        yield name, PendingEdit(layout=tuple(change(i, name) for i in page.images if fits[name](i)))
+        yield name, PendingEdit(layout=tuple(change(i, name) for i in page.images if fits(i, name)))
 
 
 def combined(page: Page, edits: dict[str, PendingEdit]) -> Iterator[tuple[str, Resolution]]:

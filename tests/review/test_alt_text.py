@@ -1,7 +1,7 @@
 import pytest
 
 from wiki_assist.review.alt_text import alt_prompt
-from wiki_assist.review.elsewhere import alt_texts_elsewhere
+from wiki_assist.review.elsewhere import texts_elsewhere
 
 
 @pytest.mark.parametrize(
@@ -22,5 +22,6 @@ def test_the_same_files_alt_text_comes_from_other_articles(assistant, lab):
     lab.save("Alt there", "[[File:Tower icon.png|thumb|alt=A dark rock|A tower]]")
     lab.save("Alt poor", "[[File:Tower icon.png|thumb|alt=Tower icon.png|A tower]]")
     article = assistant.open("Alt here")
-    found = alt_texts_elsewhere(assistant.site.wiki, assistant.site.files, article, article.images)
+    site = assistant.site
+    found = texts_elsewhere(site.wiki, site.files, article, article.images, "alt")
     assert found == {"Tower icon.png": {"A dark rock": "Alt there"}}

@@ -133,10 +133,18 @@ def test_a_replacement_changes_the_name_and_both_texts_and_keeps_comments(before
     assert (pending.resolve(page).wikitext, plan.comment) == (after, comment)
 
 
-def test_an_old_caption_never_stays_under_a_new_picture():
-    page = Page("[[File:Old.jpg|thumb|alt=A man|John Smith]]")
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("[[File:Old.jpg|thumb|alt=A man|John Smith]]", "[[File:New.jpg|thumb|]]"),
+        ("[[File:Old.jpg|thumb|alt=A boy|alt=A man]]", "[[File:New.jpg|thumb|alt=A boy|alt=]]"),
+        ("<gallery>\nOld.jpg| alt=A man\n</gallery>", "<gallery>\nNew.jpg\n</gallery>"),
+    ],
+)
+def test_an_old_caption_never_stays_under_a_new_picture(before, after):
+    page = Page(before)
     pending = PendingEdit().place(page, NewImage.instead_of(page, page.images[0], "New.jpg"))
-    assert pending.resolve(page).wikitext == "[[File:New.jpg|thumb|alt=|]]"
+    assert pending.resolve(page).wikitext == after
 
 
 def test_images_and_captions_share_one_edit_that_is_stored_and_carried_over():

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,7 +22,6 @@ from wiki_assist.reports.records import (
     article_record,
     suggestion_record,
 )
-from wiki_assist.search.service import Proposal
 from wiki_assist.text.files import read_text_file
 from wiki_assist.wiki.article import Article
 
@@ -57,10 +56,11 @@ class Journal:
 
     def __init__(self, path: Path, settings: dict[str, Any]) -> None:
         self.path = path
-        self._offsets: dict[str, int] = {}
+        self.offsets: dict[str, int] = {}
+        """Where each finished article's line starts, by the title that was asked for."""
         if path.exists() and path.stat().st_size:
             self._read(settings)
-        if not self._offsets:  # a run that finished nothing does not bind the next to its settings
+        if not self.offsets:  # a run that finished nothing does not bind the next to its settings
             path.write_bytes(b"")
             self._append(_Header(format_version=FORMAT_VERSION, settings=settings))
 
@@ -72,35 +72,27 @@ class Journal:
             check_version(header.format_version, FORMAT_VERSION, self.path)
             offset = lines.tell()
             while finished := _parse(_Finished, lines.readline()):
-                self._offsets[finished.asked] = offset
+                self.offsets[finished.asked] = offset
                 offset = lines.tell()
-            if self._offsets and header.settings != settings:
+            if self.offsets and header.settings != settings:
                 raise InputError(
                     f"{other_run} Its run had {json.dumps(header.settings)}. "
                     "Use those to resume it, or delete the file to start again."
                 )
             lines.truncate(offset)  # a line that a kill cut short
 
-    @property
-    def titles(self) -> set[str]:
-        """The finished articles, as they were asked for."""
-        return set(self._offsets)
-
-    def __contains__(self, asked: str) -> bool:
-        return asked in self._offsets
-
     def get(self, asked: str) -> Review | None:
         """Read the record that an earlier run made for this title."""
-        if asked not in self:
+        if asked not in self.offsets:
             return None
         # One that no longer fits is made again.
         with self.path.open("rb") as lines, suppress(ValidationError):
-            lines.seek(self._offsets[asked])
+            lines.seek(self.offsets[asked])
             return Review.model_validate(_Finished.model_validate_json(lines.readline()).record)
         return None
 
     def add(self, asked: str, record: Record) -> None:
-        self._offsets[asked] = self.path.stat().st_size
+        self.offsets[asked] = self.path.stat().st_size
         self._append(_Finished(asked=asked, record=record.as_json()))
 
     def _append(self, line: BaseModel) -> None:
@@ -143,27 +135,16 @@ class BatchRun:
 
     def records(self, titles: Sequence[str]) -> Iterator[Review | Failure]:
         """Yield each article's record, or its failure."""
-        if self._journal and (done := sum(title in self._journal for title in titles)):
+        if self._journal and (done := sum(title in self._journal.offsets for title in titles)):
             log.info(
                 "Resuming from %s: %d of %d articles are done, unless they were edited since.",
                 *(self._journal.path, done, len(titles)),
             )
-        for number, title in enumerate(titles, 1):
-            log.info("[%d/%d] %s", number, len(titles), title)
-            try:
-                with self._assistant.site.wiki.patient():
-                    record = self._still_current(title) or self._review(title)
-            except (InputError, WikiError) as error:
-                log.warning("%s: %s", title, error)
-                self.failures += 1
-                self.is_worth_resuming |= not isinstance(error, InputError | NotFoundError)
-                yield Failure(title=title, error=str(error))
-            else:
-                yield record
+        return _each(self._assistant, titles, self._record)
 
     def has_progress_beyond(self, titles: Sequence[str]) -> bool:
         """Whether the progress file holds articles from another list, whose run may yet resume."""
-        return bool(self._journal and self._journal.titles.difference(titles))
+        return bool(self._journal and self._journal.offsets.keys() - titles)
 
     def _still_current(self, title: str) -> Review | None:
         if not (record := self._journal and self._journal.get(title)):
@@ -174,8 +155,16 @@ class BatchRun:
         revision = page.revisions[0].id if page else self._assistant.open(title).revision
         return record if record.revision == revision else None
 
-    def _review(self, title: str) -> Review:
-        record = review_record(self._assistant, self._assistant.open(title), self._with_captions)
+    def _record(self, title: str) -> Review:
+        try:
+            if record := self._still_current(title):
+                return record
+            article = self._assistant.open(title)
+            record = review_record(self._assistant, article, self._with_captions)
+        except (InputError, WikiError) as error:
+            self.failures += 1
+            self.is_worth_resuming |= not isinstance(error, InputError | NotFoundError)
+            raise
         if self._journal:
             self._journal.add(title, record)
         return record
@@ -185,12 +174,14 @@ def set_record(assistant: Assistant, article: Article, with_captions: bool) -> I
     """Give each section that wants an image, with its proposed one or None."""
     proposals = assistant.suggest_set(article, report=log.info)
     notices = [*article.notices, *(notice for own in proposals for notice in own.notices)]
-    sections = [
-        SectionImage(
-            section=own.section.title or None, image=_image(assistant, article, own, with_captions)
-        )
-        for own in proposals
-    ]
+    sections = []
+    for proposal in proposals:
+        found = proposal.suggestion
+        image = suggestion_record(found) if found else None
+        if found and image and with_captions:
+            (drafts,) = assistant.caption_each(article, [found.file], proposal.section)
+            image = image.with_drafts(drafts)
+        sections.append(SectionImage(section=proposal.section.title or None, image=image))
     return ImageSet(title=article.title, sections=sections, notices=list(dict.fromkeys(notices)))
 
 
@@ -198,25 +189,20 @@ def set_records(
     assistant: Assistant, titles: Sequence[str], with_captions: bool
 ) -> Iterator[ImageSet | Failure]:
     """Yield each article's set, or its failure."""
+    return _each(
+        assistant, titles, lambda t: set_record(assistant, assistant.open(t), with_captions)
+    )
+
+
+def _each(
+    assistant: Assistant, titles: Sequence[str], make: Callable[[str], _Line]
+) -> Iterator[_Line | Failure]:
     for number, title in enumerate(titles, 1):
         log.info("[%d/%d] %s", number, len(titles), title)
         try:
             with assistant.site.wiki.patient():
-                record = set_record(assistant, assistant.open(title), with_captions)
+                record: _Line | Failure = make(title)
         except (InputError, WikiError) as error:
             log.warning("%s: %s", title, error)
-            yield Failure(title=title, error=str(error))
-        else:
-            yield record
-
-
-def _image(
-    assistant: Assistant, article: Article, proposal: Proposal, with_captions: bool
-) -> SuggestedImage | None:
-    if not (suggestion := proposal.suggestion):
-        return None
-    record = suggestion_record(suggestion)
-    if with_captions:
-        (drafts,) = assistant.caption_each(article, [suggestion.file], proposal.section)
-        return record.with_drafts(drafts)
-    return record
+            record = Failure(title=title, error=str(error))
+        yield record

@@ -1,6 +1,7 @@
 """The typed records that commands print and the API answers with. Each report is made of them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self
 from urllib.parse import urlencode
 
@@ -21,6 +22,7 @@ from wiki_assist.settings import Settings
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import FileUse
+from wiki_assist.wikitext.slots import Skipped
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -110,29 +112,11 @@ class SuggestedImages(Noticed):
     """The good matches, best first."""
 
 
-class MechanicalFix(Record):
-    label: str
-    options: dict[str, str]
-    """For each group of image options that changes, such as "size", its new option."""
-    remove: bool
-    caption: str | None = None
-    """The caption's whole new wikitext, if it changes."""
-    alt: str | None = None
-    """The same for the alt text."""
-
-
 # From here on, most defaults stand for keys that an earlier release's progress file lacks.
-class Advice(Record):
-    code: str
-    message: str
-    guideline: str
-    fix: MechanicalFix | None = None
-    """Null where mending it takes judgement."""
-
-
 class ReviewedFile(Record):
     file: str
-    findings: list[Advice]
+    findings: list[Finding]
+    """A `fix` is null where mending it takes judgement."""
     licence: str | None
     tags: list[str] = []
     """Its licence templates."""
@@ -164,11 +148,6 @@ class BareSection(Place):
     words: int
 
 
-class SkippedFile(Record):
-    file: str
-    reason: str
-
-
 class Review(Noticed):
     title: str
     revision: int | None
@@ -177,7 +156,7 @@ class Review(Noticed):
     """Each image, with its findings."""
     media: list[ReviewedFile] = []
     """The sounds and videos, whose licences are reviewed too."""
-    skipped: list[SkippedFile]
+    skipped: list[Skipped]
     """The files that cannot be captioned."""
     sections_without_images: list[BareSection] = []
     no_image: bool | None = None
@@ -227,13 +206,9 @@ def _found(name: str, found: Match | Suggestion) -> dict[str, Any]:
     return {"image_name": name} | {key: getattr(found, key) for key in shared}
 
 
-def finding_record(finding: Finding) -> Advice:
-    """Give a finding, with its fix where that needs no judgement."""
-    fix = None
-    if (own := finding.fix) and own.is_mechanical:
-        changes = {"label": own.label, "options": dict(own.options), "remove": own.remove}
-        fix = MechanicalFix.model_validate({**changes, **dict(own.texts)})
-    return Advice(code=finding.code, message=finding.message, guideline=finding.guideline, fix=fix)
+def finding_record(finding: Finding) -> Finding:
+    """Keep a finding's fix only where that needs no judgement."""
+    return finding if finding.fix and finding.fix.is_mechanical else replace(finding, fix=None)
 
 
 def article_record(
@@ -262,7 +237,7 @@ def article_record(
         url=article.url or None,
         images=images,
         media=media,
-        skipped=[SkippedFile(file=item.file, reason=item.reason) for item in article.skipped],
+        skipped=article.skipped,
         sections_without_images=[
             BareSection(section=section.title or None, anchor=section.anchor, words=words)
             for section, words in sections_without_images(article.page, article.files)

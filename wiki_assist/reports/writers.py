@@ -39,22 +39,18 @@ class Totals:
     def counting(self, records: Reviews) -> Iterator[Review | Failure]:
         """Pass the records on, and count each."""
         for record in records:
-            self._add(record)
+            self.articles += 1
+            if isinstance(record, Failure):
+                self.failed += 1
+            else:
+                codes = [finding.code for file in record.files for finding in file.findings]
+                self.images += len(record.images)
+                self.no_alt += codes.count(NO_ALT)
+                self.findings.update(code for code in codes if code != NO_ALT)
+                self.clean += not (codes or record.is_bare)
+                if record.is_bare:
+                    self.without_image.append({"title": record.title, "app_url": record.app_url})
             yield record
-
-    def _add(self, record: Review | Failure) -> None:
-        self.articles += 1
-        if isinstance(record, Failure):
-            self.failed += 1
-            return
-        codes = [finding.code for file in record.files for finding in file.findings]
-        self.images += len(record.images)
-        self.no_alt += codes.count(NO_ALT)
-        self.findings.update(code for code in codes if code != NO_ALT)
-        if record.is_bare:
-            self.without_image.append({"title": record.title, "app_url": record.app_url})
-        elif not codes:
-            self.clean += 1
 
     @property
     def line(self) -> str:
@@ -80,9 +76,9 @@ def write_csv(records: Reviews, out: TextIO) -> None:
         if isinstance(record, Review):
             advice, shared["no_image"] = _media_advice(record), "yes" if record.is_bare else ""
             rows += map(_csv_image, record.images)
-            for item in record.skipped:
+            for one in record.skipped:
                 rows += [
-                    {"file": item.file, "skipped": item.reason, "findings": advice.get(item.file)}
+                    {"file": one.file, "skipped": one.reason, "findings": advice.get(one.file)}
                 ]
         for row in rows or [{}]:
             writer.writerow({key: _as_text(value) for key, value in (shared | row).items()})
@@ -120,13 +116,8 @@ def write_table(records: Reviews, out: TextIO) -> None:
         if isinstance(record, Failure):
             console.print(text(f"{record.title}: {record.error}"))
             continue
-        counts = record.counts
-        console.print(
-            text(
-                f"{record.title}: images {len(record.images)}, "
-                f"findings {counts['findings']}, without alt text {counts['no_alt']}"
-            )
-        )
+        counts = "findings {findings}, without alt text {no_alt}".format_map(record.counts)
+        console.print(text(f"{record.title}: images {len(record.images)}, {counts}"))
         headings = ("Image and section", "Caption", "Findings", "Best draft")
         table = Table(*(Column(heading, overflow="fold") for heading in headings), show_lines=True)
         for image in record.images:
@@ -135,18 +126,13 @@ def write_table(records: Reviews, out: TextIO) -> None:
             caption = text(image.caption or "–")
             caption.truncate(_TABLE_CAPTION_WIDTH, overflow="ellipsis")
             table.add_row(place, caption, text(*_advice(image)), draft)
-        if record.images:
-            console.print(table)
-        else:
-            console.print(text("The article has no image."))
-        if notice := record.notice:
-            console.print(text(notice))
-        for file, advice in _media_advice(record).items():
-            console.print(text(f"{file}: {advice}"))
-        for item in record.skipped:
-            console.print(text(f"Skipped {item.file}: {item.reason}"))
+        console.print(table if record.images else text("The article has no image."))
+        notes = [record.notice, *map(": ".join, _media_advice(record).items())]
+        notes += (f"Skipped {item.file}: {item.reason}" for item in record.skipped)
         for bare in record.sections_without_images:
-            console.print(text(f"No image in “{bare.section or 'Lead'}” ({bare.words} words)"))
+            notes.append(f"No image in “{bare.section or 'Lead'}” ({bare.words} words)")
+        if any(notes):
+            console.print(text(*notes))
     if totals.articles > 1:
         console.print(text(totals.line))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wiki_assist.review.caption_style import is_file_name, is_placeholder
+from wiki_assist.review.caption_style import empty_form
 from wiki_assist.review.findings import NO_ALT, RULES, Finding
 from wiki_assist.text.words import word_set, words_of
 from wiki_assist.wiki.file_info import FileInfo
@@ -14,21 +14,13 @@ ALT_CHARACTERS = 125
 
 def alt_findings(image: ImageSlot) -> Iterator[Finding]:
     if not image.alt:
-        yield Finding.of(NO_ALT, "There is no alt text for readers who cannot see the image.")
-    elif is_file_name(image.alt, image.file):
-        advice = "The alt text is a file name. Consider describing the picture."
-        yield Finding.of("alt-file-name", advice)
-    elif is_placeholder(image.alt):
-        advice = "The alt text is a placeholder. Consider describing the picture."
-        yield Finding.of("alt-placeholder", advice)
+        yield Finding.of(NO_ALT)
+    elif code := empty_form(image.alt, image.file):
+        yield Finding.of(f"alt-{code}")
     elif words_of(image.alt) == words_of(image.caption or ""):
-        advice = "The alt text repeats the caption, so it is read out twice."
-        yield Finding.of("alt-repeats-caption", advice)
+        yield Finding.of("alt-repeats-caption")
     elif len(image.alt) > ALT_CHARACTERS:
-        advice = (
-            f"The alt text has {len(image.alt)} characters. Consider {ALT_CHARACTERS} or fewer."
-        )
-        yield Finding.of("alt-too-long", advice)
+        yield Finding.of("alt-too-long", count=len(image.alt), limit=ALT_CHARACTERS)
 
 
 def alt_prompt(file_name: str, caption: str | None = None, file: FileInfo | None = None) -> str:

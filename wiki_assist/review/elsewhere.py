@@ -1,14 +1,13 @@
 """What people wrote about the same files: in other articles, and on the files' own pages."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 
 from wiki_assist.captions.candidates.candidate import FROM_DESCRIPTION
 from wiki_assist.captions.caption import Caption
 from wiki_assist.errors import InputError, WikiError
-from wiki_assist.review.caption_style import is_file_name, is_placeholder
+from wiki_assist.review.caption_style import empty_form
 from wiki_assist.text.language import language_of
 from wiki_assist.text.sentences import first_sentence
 from wiki_assist.wiki.article import Article
@@ -21,11 +20,11 @@ from wiki_assist.wikitext.slots import FieldName, ImageSlot
 
 ARTICLES_PER_FILE = 2
 MAX_ARTICLES = 30
-
-log = logging.getLogger(__name__)
 FROM_STRUCTURED_CAPTION = "the file's structured caption"
 MAX_CHARACTERS = 250
 """The most that Commons allows in a structured caption."""
+
+log = logging.getLogger(__name__)
 
 
 def texts_elsewhere(
@@ -57,22 +56,13 @@ def captions_in(
     """Give each file its captions, or its alt texts, with the article that each is from."""
     found: dict[str, dict[str, str]] = {file: {} for file in files}
     for title, wikitext in wikitexts.items():
-        try:
-            images = Page(wikitext, dialect).images
-        except InputError:
-            continue
-        for image in images:
-            if image.file in found and (text := _own_text(image, name)):
-                found[image.file].setdefault(text, title)
+        with suppress(InputError):  # a page that is too long or too deeply nested
+            for image in Page(wikitext, dialect).images:
+                text, field = getattr(image, name), image.field(name)
+                is_its_own = text and field and not field.shared
+                if image.file in found and is_its_own and not empty_form(text, image.file):
+                    found[image.file].setdefault(text, title)
     return {file: dict(list(found[file].items())[:ARTICLES_PER_FILE]) for file in found}
-
-
-def _own_text(image: ImageSlot, name: FieldName) -> str:
-    """Give a text that is about this image alone, and worth offering."""
-    text, field = (image.alt if name == "alt" else image.caption), image.field(name)
-    if not (text and field) or field.shared:
-        return ""
-    return "" if is_file_name(text, image.file) or is_placeholder(text) else text
 
 
 def peoples_words(
@@ -83,7 +73,11 @@ def peoples_words(
     if not file:
         return []
     name, present = (image.file, image.caption) if isinstance(image, ImageSlot) else (file.name, "")
-    offers = list(_on_the_file_page(file, article.language))
+    on_its_page = {
+        FROM_STRUCTURED_CAPTION: file.structured_caption_in(article.language),
+        FROM_DESCRIPTION: _description(file, article.language),
+    }
+    offers = [Caption(text, "description", 0.0, credit=by) for by, text in on_its_page.items()]
     with suppress(WikiError), wiki.optional():
         wikitexts = wiki.wikitexts(articles_to_read(files.usage([name]), article.title))
         elsewhere = captions_in(wikitexts, [name], article.page.dialect)[name]
@@ -95,17 +89,11 @@ def peoples_words(
     return list(distinct.values())
 
 
-def _on_the_file_page(file: FileInfo, language: str) -> Iterator[Caption]:
-    caption = file.structured_caption_in(language)
-    yield Caption(caption, "description", 0.0, credit=FROM_STRUCTURED_CAPTION)
+def _description(file: FileInfo, language: str) -> str:
     description = file.description_in(language)
     is_unmarked = file.description and not file.description_language
     if is_unmarked and language_of(file.description) == language.partition("-")[0]:
         description = file.description
     # The sentence splitter knows only English abbreviations, so a short text stays whole.
     text = description if len(description) <= MAX_CHARACTERS else first_sentence(description)
-    yield Caption(" ".join(text.split()), "description", 0.0, credit=FROM_DESCRIPTION)
-
-
-captions_elsewhere = partial(texts_elsewhere, name="caption")
-alt_texts_elsewhere = partial(texts_elsewhere, name="alt")
+    return " ".join(text.split())

@@ -1,18 +1,25 @@
 """A piece of advice about an image, and the change that follows it."""
 
+import re
 import tomllib
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
+from pydantic import Field
+
+from wiki_assist.text.words import word_set
 from wiki_assist.wikitext.dialect import Dialect
 from wiki_assist.wikitext.options import OptionGroup
 from wiki_assist.wikitext.slots import FieldName
 
 NO_ALT = "no-alt"
-MISSING_FILE = "missing-file"
 RULES = tomllib.loads(Path(__file__).with_name("rules.toml").read_text("utf-8"))
+WORDS = {name: word_set(words) for name, words in RULES["words"].items()}
 _LONGEST_QUOTATION = 100
+_NewText = Annotated[str | None, Field(exclude_if=lambda text: text is None)]
 
 
 @dataclass(frozen=True)
@@ -37,19 +44,19 @@ class Fix:
     """What one press changes. It keeps the editors' words, and every other byte."""
 
     label: str
-    texts: tuple[tuple[FieldName, str], ...] = ()
-    """The whole new wikitext of the caption or the alt text."""
-    options: tuple[tuple[OptionGroup, str], ...] = ()
+    options: dict[OptionGroup, str] = field(default_factory=dict, hash=False)
+    """For each group of image options that changes, such as "size", its new option."""
     remove: bool = False
-    is_mechanical: bool = True
+    caption: _NewText = None
+    """The caption's whole new wikitext, if it changes."""
+    alt: _NewText = None
+    is_mechanical: Annotated[bool, Field(exclude=True)] = True
     """False where an editor must judge each case, so that "Fix all" leaves it."""
 
-    @classmethod
-    def caption(cls, label: str, wikitext: str | None, is_mechanical: bool = True) -> "Fix | None":
-        """Make the fix that sets a caption, if its new `wikitext` could be worked out."""
-        if not wikitext:
-            return None
-        return cls(label, (("caption", wikitext),), is_mechanical=is_mechanical)
+    @property
+    def texts(self) -> list[tuple[FieldName, str]]:
+        texts: dict[FieldName, str | None] = {"caption": self.caption, "alt": self.alt}
+        return [(name, text) for name, text in texts.items() if text is not None]
 
 
 @dataclass(frozen=True)
@@ -58,12 +65,14 @@ class Finding:
     message: str
     guideline: str
     fix: Fix | None = None
-    name: str = ""
+    name: Annotated[str, Field(exclude=True)] = ""
     """The name that it is about, where an image can have several findings of this code."""
 
     @classmethod
-    def of(cls, code: str, message: str, fix: Fix | None = None, name: str = "") -> "Finding":
-        return cls(code, message, _link(KINDS[code].guideline), fix, name)
+    def of(cls, key: str, fix: Fix | None = None, name: str = "", **facts: object) -> "Finding":
+        """Make the finding whose advice has this key in rules.toml, and fill in its facts."""
+        code, message = key.partition(".")[0], RULES["advice"][key].format(name=name, **facts)
+        return cls(code, message, RULES["links"][KINDS[code].guideline], fix, name)
 
     @property
     def id(self) -> str:
@@ -77,26 +86,30 @@ class Finding:
 
     @property
     def topic(self) -> str:
-        return KINDS[self.code].topic if self.code in KINDS else "caption"
+        return KINDS[self.code].topic
 
 
-def for_wiki(findings: list[Finding], dialect: Dialect) -> list[Finding]:
+def for_wiki(findings: Iterable[Finding], dialect: Dialect) -> list[Finding]:
     """On a wiki in another language, drop English style rules and cite no English policy."""
     if dialect.is_english:
-        return findings
-    return [
-        replace(finding, guideline=_link(guideline))
-        for finding in findings
-        if (guideline := KINDS[finding.code].neutral_guideline)
-    ]
+        return list(findings)
+    neutral = ((finding, KINDS[finding.code].neutral_guideline) for finding in findings)
+    return [replace(finding, guideline=RULES["links"][page]) for finding, page in neutral if page]
+
+
+def mentions(text: str, kind: str) -> bool:
+    """Tell whether a text has one of a list of `phrases` in rules.toml."""
+    return bool(_phrases(kind).search(text))
+
+
+@cache
+def _phrases(kind: str) -> re.Pattern[str]:
+    listed = (phrase.strip() for phrase in RULES["phrases"][kind].split(","))
+    choices = "|".join(f"(?i:{phrase})" if phrase.islower() else phrase for phrase in listed)
+    return re.compile(rf"\b(?:{choices})\b".replace("*", r"\w*").replace(" ", r"[\s-]"))
 
 
 def quoted(text: str) -> str:
     """Quote evidence in a message, on one line and cut short."""
     line = " ".join(text.split())
     return f"“{line}”" if len(line) <= _LONGEST_QUOTATION else f"“{line[:_LONGEST_QUOTATION]}…”"
-
-
-def _link(name: str) -> str:
-    page: str = RULES["links"][name]
-    return page if "://" in page else f"https://en.wikipedia.org/wiki/{page}"

@@ -5,21 +5,19 @@ Where images float is estimated for Wikipedia's default skin at its standard wid
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from itertools import groupby
 from math import ceil
 
 from wiki_assist.review.findings import Finding, Fix
 from wiki_assist.review.link_options import shown_width
 from wiki_assist.wiki.file_info import FileInfo
-from wiki_assist.wikitext.markup import COMMENT, OPAQUE, Node, Span
-from wiki_assist.wikitext.options import THUMBNAIL_WIDTH, can_align, side_of, upright_of
+from wiki_assist.wikitext.markup import COMMENT, OPAQUE, Node, Span, masking
+from wiki_assist.wikitext.options import THUMBNAIL_WIDTH, side_of, upright_of
 from wiki_assist.wikitext.page import Page
-from wiki_assist.wikitext.removal import can_remove
 from wiki_assist.wikitext.slots import ImageSlot
-from wiki_assist.wikitext.template_images import INFOBOX
-from wiki_assist.wikitext.template_parameters import TemplateCall
+from wiki_assist.wikitext.templates import INFOBOX, TemplateCall
 
 PAGE_WIDTH = 950
 LINE_HEIGHT = 26
@@ -32,8 +30,7 @@ _CLEARS = re.compile(
 )
 _UNSEEN = re.compile(rf"\[\[[^\[\]|\n]*\||<[^<>\n]*>|[\[\]'{COMMENT}{OPAQUE}]")
 
-Size = tuple[float, float]
-SANDWICHED_LINES = 5
+LEAST_OVERLAP = 5 * LINE_HEIGHT
 """The layout is an estimate, so a shorter overlap may not be there at all."""
 STACKED_IMAGES = 3
 _USUAL_SHAPE = 0.75
@@ -55,39 +52,26 @@ class Float:
     bottom: float
 
 
-@dataclass
 class Flow:
-    floats: list[Float] = field(default_factory=list)
-    section_tops: list[float] = field(default_factory=list)
-    """Where each section starts, and then where the text ends."""
+    """Flows the page's lines down the screen."""
 
-
-def lay_out(page: Page, size_of: Callable[[ImageSlot], Size]) -> Flow:
-    """Flow the page's lines down the screen. `size_of` gives a picture's width and height."""
-    return _Layouter(page, size_of).run()
-
-
-class _Layouter:
-    def __init__(self, page: Page, size_of: Callable[[ImageSlot], Size]) -> None:
-        self._page = page
-        self._size_of = size_of
-        self._flow = Flow()
+    def __init__(self, page: Page, files: Files) -> None:
+        self.floats: list[Float] = []
+        self.section_tops: list[float] = []
+        """Where each section starts, and then where the text ends."""
+        self._markup = markup = page.markup
+        self._files = files
         self._y = 0.0
         self._beside: dict[str, deque[Float]] = {"left": deque(), "right": deque()}
         self._images = deque(page.images)
-
-    def run(self) -> Flow:
-        page, markup = self._page, self._page.markup
-        blocks = [Node("table", table.start, table.end) for table in markup.tables]
-        blocks += filter(self._is_block, markup.nodes)
-        blocks.sort(key=lambda block: block.start)
-        text = markup.own_text(Span(0, len(markup.text)), blocks)
-        galleries = (tag for tag in markup.tags if tag.name in ("gallery", "timeline"))
-        unsorted: list[Node | Span] = [*blocks]
-        unsorted += (tag for tag in galleries if not markup.is_in_table(tag.start))
-        waiting = deque(sorted(unsorted, key=lambda block: block.start))
+        blocks: list[Node | Span] = [t for t in markup.tags if t.name in ("gallery", "timeline")]
+        blocks += (n for n in markup.nodes if n.kind != "link" or ":" in markup.target(n))
+        blocks = [block for block in blocks if not markup.is_in_table(block.start)]
+        blocks += (Node("table", table.start, table.end) for table in markup.tables)
+        waiting = deque(sorted(blocks, key=lambda block: block.start))
+        text = masking(markup.masked, ((block.start, block.end, OPAQUE) for block in waiting))
         for section in page.sections:
-            self._flow.section_tops.append(self._y)
+            self.section_tops.append(self._y)
             self._y += _HEADING_HEIGHT if section.level else 0
             for line in re.compile(r"[^\n]+").finditer(text, section.body_start, section.end):
                 while waiting and waiting[0].start < line.end():
@@ -95,14 +79,7 @@ class _Layouter:
                 if _CLEARS.search(markup.masked, *line.span()):
                     self._y = max(self._y, *map(self._bottom, self._beside))
                 self._add_text(len(_UNSEEN.sub("", line[0]).strip()), line[0][0] in "*#:;")
-        self._flow.section_tops.append(self._y)
-        return self._flow
-
-    def _is_block(self, node: Node) -> bool:
-        if self._page.markup.is_in_table(node.start):
-            return False
-        target = self._page.markup.bare(node.parts()[0]) if node.kind == "link" else ""
-        return node.kind != "link" or ":" in target
+        self.section_tops.append(self._y)
 
     def _add_text(self, letters: float, is_list_item: bool = False) -> None:
         if letters and not is_list_item:
@@ -120,22 +97,20 @@ class _Layouter:
         while self._images and self._images[0].position < block.end:
             if (image := self._images.popleft()).position >= block.start:
                 images.append(image)
-        written = self._page.markup.masked[block.start : block.end]
+        written = self._markup.masked[block.start : block.end]
         if not isinstance(block, Node):
             self._y += THUMBNAIL_WIDTH * max(1, ceil(len(images) / 5))
         elif block.kind == "table":
             self._y += (LINE_HEIGHT + 8) * (written.count("\n|-") + 1)
         elif block.kind == "template":
-            self._add_template(TemplateCall(self._page.markup, block), images, written)
+            self._add_template(TemplateCall(self._markup, block), images, written)
         elif images and images[0].stands_free:
             image = images[0]
             default = "right" if image.kind in ("thumb", "frame") else ""
             self._add_box(image, side_of(image) or default, *self._framed(image))
 
     def _add_template(self, call: TemplateCall, images: list[ImageSlot], written: str) -> None:
-        def setting(name: str) -> str:
-            return parameter.text.lower() if (parameter := call.parameters.get(name)) else ""
-
+        settings = {name: parameter.text.lower() for name, parameter in call.parameters.items()}
         if INFOBOX.match(call.name):
             # Many parameters share a row or show none, so this errs on the short side.
             rows = sum(bool(parameter.text) for parameter in call.all)
@@ -143,8 +118,8 @@ class _Layouter:
             self._add_box(None, "right", _INFOBOX_WIDTH, height)
         elif images:
             widths, heights = zip(*map(self._framed, images), strict=True)
-            side = (setting("align") or "right") if call.name.startswith("multi") else ""
-            if setting("direction") == "vertical":
+            side = (settings.get("align") or "right") if call.name.startswith("multi") else ""
+            if settings.get("direction") == "vertical":
                 self._add_box(images[0], side, max(widths), sum(heights))
             else:
                 self._add_box(images[0], side, min(sum(widths), PAGE_WIDTH / 2), min(heights))
@@ -153,8 +128,12 @@ class _Layouter:
         elif call.name.startswith(("main", "see", "further")):
             self._y += LINE_HEIGHT
 
-    def _framed(self, image: ImageSlot) -> Size:
-        width, height = self._size_of(image)
+    def _framed(self, image: ImageSlot) -> tuple[float, float]:
+        file, upright = self._files.get(image.file), upright_of(image) or 1
+        width = shown_width(image, file) or THUMBNAIL_WIDTH * min(upright, 10)
+        height = width / _USUAL_SHAPE if upright < 1 else width * _USUAL_SHAPE
+        if file and file.width and file.height:
+            height = width * file.height / file.width
         lines = ceil(len(image.caption or "") * _CAPTION_LETTER_WIDTH / max(width, 100))
         return width + _FRAME, height + lines * _CAPTION_LINE_HEIGHT + _FRAME
 
@@ -162,7 +141,7 @@ class _Layouter:
         if side not in self._beside:
             self._y += height
             return
-        floats = self._flow.floats
+        floats = self.floats
         # A browser puts no float above an earlier one, even on the other side.
         top = max(self._y, self._bottom(side), floats[-1].top if floats else 0)
         floats.append(Float(image, side, width, self._y, top, top + height))
@@ -173,33 +152,22 @@ class _Layouter:
 
 
 def layout_findings(page: Page, files: Files) -> list[Placed]:
-    flow = _flow(page, files)
+    flow = Flow(page, files)
     return [*_sandwiches(page, flow), *_stacks(page, flow), *_duplicates(page, files)]
 
 
 def illustrated_sections(page: Page, files: Files) -> set[int]:
     """Find the sections that have an image, or that one from above runs well into."""
-    flow = _flow(page, files)
+    flow = Flow(page, files)
     illustrated = {image.section for image in page.images}
     for box in flow.floats:
         section = box.image.section + 1 if box.image else len(page.sections)
-        reach = box.bottom - SANDWICHED_LINES * LINE_HEIGHT
+        reach = box.bottom - LEAST_OVERLAP
         while section < len(page.sections) and flow.section_tops[section] < reach:
             if flow.section_tops[section + 1] > box.top:
                 illustrated.add(section)
             section += 1
     return illustrated
-
-
-def _flow(page: Page, files: Files) -> Flow:
-    def size_of(image: ImageSlot) -> Size:
-        file, upright = files.get(image.file), upright_of(image)
-        width = shown_width(image, file) or THUMBNAIL_WIDTH * min(upright or 1, 10)
-        if file and file.width and file.height:
-            return width, width * file.height / file.width
-        return width, width * (1 / _USUAL_SHAPE if upright and upright < 1 else _USUAL_SHAPE)
-
-    return lay_out(page, size_of)
 
 
 def _sandwiches(page: Page, flow: Flow) -> Iterator[Placed]:
@@ -212,22 +180,16 @@ def _sandwiches(page: Page, flow: Flow) -> Iterator[Placed]:
             continue
         left, right = latest["left"], latest["right"]
         overlap = min(left.bottom, right.bottom, flow.section_tops[-1]) - box.top
-        if left.image and left not in reported and overlap >= SANDWICHED_LINES * LINE_HEIGHT:
+        if left.image and left not in reported and overlap >= LEAST_OVERLAP:
             reported.add(left)
             other = right.image.file if right.image else "the infobox"
-            advice = f"Text is likely squeezed between this and {other}. Consider moving one."
-            fix = _to_the_right(page, flow, left, right)
-            yield left.image, Finding.of("sandwich", advice, fix)
-
-
-def _to_the_right(page: Page, flow: Flow, left: Float, right: Float) -> Fix | None:
-    """Put both on one side. Where they would then run past the section, an editor must judge."""
-    if not (left.image and can_align(left.image)):
-        return None
-    bottom = right.bottom + left.bottom - left.top
-    fits = bottom - flow.section_tops[left.image.section + 1] < SANDWICHED_LINES * LINE_HEIGHT
-    side = page.dialect.keyword("right") if left.image.kind == "inline" else ""
-    return Fix("Move it to the right", options=(("side", side),), is_mechanical=fits)
+            # Where both on one side would run past the section, an editor must judge.
+            bottom = right.bottom + left.bottom - left.top
+            fits = bottom - flow.section_tops[left.image.section + 1] < LEAST_OVERLAP
+            side = page.dialect.keyword("right") if left.image.kind == "inline" else ""
+            fix = Fix("Move it to the right", {"side": side}, is_mechanical=fits)
+            finding = Finding.of("sandwich", fix if left.image.stands_free else None, other=other)
+            yield left.image, finding
 
 
 def _stacks(page: Page, flow: Flow) -> Iterator[Placed]:
@@ -243,12 +205,9 @@ def _stacks(page: Page, flow: Flow) -> Iterator[Placed]:
             first = own[-count]
             bottom = first.wanted_top + sum(box.bottom - box.top for box in own[-count:])
             overrun = bottom - flow.section_tops[section + 1]
-            if count >= STACKED_IMAGES and overrun >= SANDWICHED_LINES * LINE_HEIGHT:
-                advice = (
-                    f"This is the last of {count} images in a row, which likely run past the end "
-                    f"of “{page.sections[section].label}”. Consider moving or removing one."
-                )
-                yield images[-1], Finding.of("stack", advice)
+            if count >= STACKED_IMAGES and overrun >= LEAST_OVERLAP:
+                place = page.sections[section].label
+                yield images[-1], Finding.of("stack", count=count, section=place)
 
 
 def _duplicates(page: Page, files: Files) -> Iterator[Placed]:
@@ -260,6 +219,5 @@ def _duplicates(page: Page, files: Files) -> Iterator[Placed]:
         name = files[image.file].name if image.file in files else image.file
         if (first := first_uses.setdefault(name, image)) is not image:
             place = page.sections[first.section].label
-            advice = f"This file is already shown in “{place}”. Consider keeping one."
             fix = Fix("Remove this one", remove=True, is_mechanical=False)
-            yield image, Finding.of("duplicate", advice, fix if can_remove(image) else None)
+            yield image, Finding.of("duplicate", fix if image.whole else None, section=place)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rapidfuzz.distance import OSA
 
-from wiki_assist.review.findings import Finding, Fix, quoted
+from wiki_assist.review.findings import WORDS, Finding, Fix, quoted
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.options import (
     GROUPS,
@@ -20,7 +20,7 @@ from wiki_assist.wikitext.options import (
 )
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.plain_text import plain_text
-from wiki_assist.wikitext.slots import MAX_FIELD_CHARACTERS, FieldName, ImageSlot, Option
+from wiki_assist.wikitext.slots import MAX_FIELD_CHARACTERS, ImageSlot, Option
 
 _MISTYPED_WIDTH = re.compile(
     r"(?i)(?:(?:width|size|px) ?=? ?)?(\d{2,3}) ?(?:p|x|px|xp|pix|pixels?|pt)?"
@@ -28,8 +28,6 @@ _MISTYPED_WIDTH = re.compile(
 _MISTYPED_UPRIGHT = re.compile(r"(?i)up\w{3,6} ?[=:]? ?(\d?[.,]?\d{1,2})")
 _MISTYPED_ALT = re.compile(r"(?is)alt(?: text)? ?[=:] ?(.*)")
 _MISTYPED_OTHER = re.compile(r"(?i)(?:align|float|width|height|size|link|border) ?=.{0,20}|px")
-_WORDS_NEAR_OPTIONS = frozenset("light night eight fight sight bright lift loft flame".split())
-_Mend = tuple[OptionGroup, str]
 
 
 def option_findings(page: Page, image: ImageSlot, file: FileInfo | None) -> Iterator[Finding]:
@@ -69,9 +67,8 @@ def _fixed_size(page: Page, image: ImageSlot, file: FileInfo | None) -> Iterator
         return
     fix = None
     if (option := _upright_for(shown_width(image, file) or 0, page)) is not None:
-        fix = Fix(f"Use “{option}”" if option else "Use the default", options=(("size", option),))
-    advice = f"“{sizes[-1]}” overrides the reader's own size. Consider scaling with “upright”."
-    yield Finding.of("fixed-size", advice, fix)
+        fix = Fix(f"Use “{option}”" if option else "Use the default", {"size": option})
+    yield Finding.of("fixed-size", fix, size=sizes[-1])
 
 
 def _upright_for(pixels: float, page: Page) -> str | None:
@@ -86,39 +83,33 @@ def _hidden_caption(page: Page, image: ImageSlot) -> Iterator[Finding]:
     # In a line of prose a tooltip is meant. Beside the text, or with links, a caption was.
     was_a_caption = side_of(image) in ("left", "right", "center") or "[[" in text.text
     if was_a_caption and not _is_mistyped(page, text.text):
-        words = plain_text(_source(page, text)[:MAX_FIELD_CHARACTERS], page.dialect)
-        fix = Fix("Show the caption", options=(("frame", page.dialect.keyword("thumbnail")),))
-        advice = f"Without a frame, readers do not see {quoted(words)}."
-        yield Finding.of("hidden-caption", advice, fix)
+        fix = Fix("Show the caption", {"frame": page.dialect.keyword("thumbnail")})
+        yield Finding.of("hidden-caption", fix, words=_quoted(page, text))
 
 
 def _stray_option(page: Page, image: ImageSlot) -> Iterator[Finding]:
-    strays = options_in(image, "stray")
-    texts: dict[FieldName, str] = {}
+    strays, key = options_in(image, "stray"), "stray-option"
+    new_caption = new_alt = None
     if (caption := _caption_option(image)) and has_option_for_caption(page, image):
         worded = [stray for stray in strays if not _is_mistyped(page, stray.text)]
-        texts["caption"] = _source(page, worded[-1]) if worded else ""
-        advice = f"{quoted(caption.text)} is no option, so the wiki takes it for the caption."
+        new_caption, key = _source(page, worded[-1]) if worded else "", "stray-option.caption"
         strays = [caption, *(stray for stray in strays if stray not in worded[-1:])]
-    elif strays:
-        words = plain_text(_source(page, strays[0])[:MAX_FIELD_CHARACTERS], page.dialect)
-        advice = f"The wiki ignores {quoted(words)}, which is neither option nor caption."
-    else:
+    if not strays:
         return
     options: dict[OptionGroup, str] = {"stray": ""}
     drops_words = False
     for stray in strays:
         if (alt := _MISTYPED_ALT.fullmatch(_source(page, stray))) and not image.alt:
-            texts["alt"] = alt[1]
+            new_alt = alt[1]
         elif (mend := _mended(page, stray.text)) and not options_in(image, mend[0]):
             options[mend[0]] = mend[1]
         else:
             drops_words |= bool(alt) or not _is_mistyped(page, stray.text)
     label = "Remove the ignored text" if drops_words else "Mend the option"
-    fix = Fix(label, tuple(texts.items()), tuple(options.items()), is_mechanical=not drops_words)
+    fix = Fix(label, options, caption=new_caption, alt=new_alt, is_mechanical=not drops_words)
     # Writing an unframed image's text would also give it a frame.
-    is_safe = image.kind != "inline" or "caption" not in texts
-    yield Finding.of("stray-option", advice, fix if is_safe else None)
+    is_safe = image.kind != "inline" or new_caption is None
+    yield Finding.of(key, fix if is_safe else None, words=_quoted(page, strays[0]))
 
 
 def _is_mistyped(page: Page, text: str) -> bool:
@@ -126,7 +117,7 @@ def _is_mistyped(page: Page, text: str) -> bool:
     return bool(_mended(page, text)) or any(pattern.fullmatch(text) for pattern in patterns)
 
 
-def _mended(page: Page, text: str) -> _Mend | None:
+def _mended(page: Page, text: str) -> tuple[OptionGroup, str] | None:
     """Guess the option that was meant, with its group."""
     pixels = 0.0
     if width := _MISTYPED_WIDTH.fullmatch(text):
@@ -136,15 +127,12 @@ def _mended(page: Page, text: str) -> _Mend | None:
     if (size := _upright_for(pixels, page)) is not None:
         return "size", size
     word = text.lower().removeprefix("align=").removeprefix("float=")
-    groups: tuple[OptionGroup, ...] = ("side", "frame")
-    for group in groups:
-        for name in GROUPS[group]:
-            for alias in page.dialect.options[name]:
-                is_typo = len(alias) > 3 and name != "none" and OSA.distance(word, alias) == 1
-                if word == alias or (
-                    is_typo and text.islower() and word not in _WORDS_NEAR_OPTIONS
-                ):
-                    return group, alias
+    may_be_a_typo = text.islower() and word not in WORDS["near_options"]
+    for name in GROUPS["side"] + GROUPS["frame"]:
+        for alias in page.dialect.options[name]:
+            is_typo = len(alias) > 3 and name != "none" and OSA.distance(word, alias) == 1
+            if word == alias or (is_typo and may_be_a_typo):
+                return "side" if name in GROUPS["side"] else "frame", alias
     return None
 
 
@@ -153,5 +141,8 @@ def _caption_option(image: ImageSlot) -> Option | None:
 
 
 def _source(page: Page, option: Option) -> str:
-    span = page.markup.trimmed(option)
-    return page.wikitext[span.start : span.end]
+    return page.markup.source(page.markup.trimmed(option))
+
+
+def _quoted(page: Page, option: Option) -> str:
+    return quoted(plain_text(_source(page, option)[:MAX_FIELD_CHARACTERS], page.dialect))

@@ -2,17 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Container, Iterator
 
 import regex
 from rapidfuzz.distance import OSA
 
 from wiki_assist.review.findings import Finding, Fix
 from wiki_assist.text.language import is_english_word
-from wiki_assist.text.words import WORD, plain_words
+from wiki_assist.text.words import WORD, stem
 from wiki_assist.wikitext.links import link_targets, names_to_link
-from wiki_assist.wikitext.markup import OPAQUE, Markup, Span
+from wiki_assist.wikitext.markup import OPAQUE, Markup
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.slots import ImageSlot
 
@@ -26,96 +25,68 @@ _ITALIC_NAME = re.compile(
 )
 # "Spanish Army of " before "Flanders". A caption's first word has a capital anyway.
 _NAME_BEGUN = regex.compile(r"(?<=\w\W{1,9})\p{Lu}[\p{Ll}]{0,30} (?:of )?\Z")
-_STYLED = re.compile(r"''.*?''|<[^<>]*>|\[[^\[\]]*\]")
 
 
 class ArticleNames:
-    """Reads the article once, and only if some caption needs it."""
+    """Reads the article once for all its captions."""
 
     def __init__(self, page: Page, title: str) -> None:
         self._page = page
         self._title = title
+        self._targets = names_to_link(page, title)
+        self._italics = Counter(_ITALIC_NAME.findall(page.markup.masked))
+        self._written = Counter(_LONG_NAME.findall(page.markup.masked))
+        self._usual = [name for name, n in self._written.most_common(1000) if n >= USUAL_SPELLING]
 
     def misspellings(self, image: ImageSlot) -> Iterator[Finding]:
-        """Find a name that the article never writes, but for one letter."""
+        """Find a name that the article never writes, but for one letter. A link's is a page's."""
         wikitext = self._page.source(image.caption_field)
-        for name in dict.fromkeys(_LONG_NAME.findall(image.caption or "")):
-            if self._written[name] > 1 or is_english_word(name.lower()):
+        for found in _LONG_NAME.finditer(_own_words(wikitext)):
+            if self._written[name := found[0]] > 1 or is_english_word(name.lower()):
                 continue
-            # A caption that has both spellings means them.
-            if (usual := self._usual_spelling(name)) and usual not in wikitext:
-                # A link shows that the name is another page's.
-                own = _own_words(wikitext)
-                if found := re.search(rf"\b{name}\b", own):
-                    new = wikitext[: found.start()] + usual + wikitext[found.end() :]
-                    advice = f"The caption has “{name}”, the article “{usual}”. Check which."
-                    fix = Fix.caption(f"Write “{usual}”", new, is_mechanical=False)
-                    yield Finding.of("name-spelling", advice, fix, name)
+            usual = next((usual for usual in self._usual if _is_a_slip(name, usual)), None)
+            if usual and usual not in wikitext:  # a caption that has both spellings means them
+                fix = _fix(f"Write “{usual}”", wikitext, found.start(), name, usual)
+                yield Finding.of("name-spelling", fix, name, usual=usual)
 
     def offers(self, image: ImageSlot) -> Iterator[Finding]:
         """Offer the links and italics that the article gives the same names."""
         wikitext = self._page.source(image.caption_field)
-        targets = self._targets
         own = _own_words(wikitext)
         linked = {self._title, *link_targets(Page(wikitext, self._page.dialect)).values()}
-        for span in _names_in(own, targets):
-            name = wikitext[span.start : span.end]
-            if (target := targets[name]) not in linked:
+        for start, name in _names_in(own, self._targets):
+            if (target := self._targets[name]) not in linked:
                 linked.add(target)
                 link = f"[[{name}]]" if target == name else f"[[{target}|{name}]]"
-                where = "" if target == name else f" to “{target}”"
-                advice = f"The article links “{name}”{where}."
-                yield _offer("links", advice, f"Link “{name}”", wikitext, span, link)
-        for span in _names_in(_STYLED.sub(lambda m: OPAQUE * len(m[0]), own), self._italics):
-            name = wikitext[span.start : span.end]
-            is_mostly_italic = 2 * self._italics[name] > self._page.markup.masked.count(name) - 1
-            if is_mostly_italic and "'" not in (
-                own[span.start - 1 : span.start],
-                own[span.end :][:1],
+                fix = _fix(f"Link “{name}”", wikitext, start, name, link)
+                key = "links" if target == name else "links.piped"
+                yield Finding.of(key, fix, name, target=target)
+        for start, name in _names_in(_masked("''.*?''", own), self._italics):
+            is_mostly_italic = 2 * self._italics[name] >= self._page.markup.masked.count(name)
+            if (
+                is_mostly_italic
+                and "'" not in own[start - 1 : start] + own[start + len(name) :][:1]
             ):
-                advice = f"The article sets “{name}” in italics."
-                yield _offer(
-                    "italics", advice, f"Italicise “{name}”", wikitext, span, f"''{name}''"
-                )
+                fix = _fix(f"Italicise “{name}”", wikitext, start, name, f"''{name}''")
+                yield Finding.of("italics", fix, name)
 
-    def _usual_spelling(self, name: str) -> str | None:
-        for usual in self._frequent.get(name[0], []):
-            # Egyptian and Egyptians, or Francis and Frances, are different words.
-            differ_inside = name[-2:] == usual[-2:] and plain_words(name) != plain_words(usual)
-            if differ_inside and OSA.distance(name, usual) == 1:
-                return usual
-        return None
 
-    @cached_property
-    def _targets(self) -> dict[str, str]:
-        return names_to_link(self._page, self._title)
-
-    @cached_property
-    def _written(self) -> Counter[str]:
-        return Counter(_LONG_NAME.findall(self._page.markup.masked))
-
-    @cached_property
-    def _frequent(self) -> dict[str, list[str]]:
-        """The names that the article repeats most, by their first letters."""
-        by_letter: dict[str, list[str]] = {}
-        for name, count in self._written.most_common(1000):
-            if count >= USUAL_SPELLING:
-                by_letter.setdefault(name[0], []).append(name)
-        return by_letter
-
-    @cached_property
-    def _italics(self) -> Counter[str]:
-        return Counter(_ITALIC_NAME.findall(self._page.markup.masked))
+def _is_a_slip(name: str, usual: str) -> bool:
+    """Egyptian and Egyptians, or Francis and Frances, are different words."""
+    differ_inside = name[0] == usual[0] and name[-2:] == usual[-2:]
+    return differ_inside and OSA.distance(name, usual) == 1 and stem(name) != stem(usual)
 
 
 def _own_words(wikitext: str) -> str:
     """Mask the links, templates, tags and comments."""
-    markup = Markup(wikitext)
-    own = markup.own_text(Span(0, len(wikitext)), markup.nodes)
-    return re.sub(r"<[^<>]*>|\[[^\[\]]*\]|https?://\S+", lambda m: OPAQUE * len(m[0]), own)
+    return _masked(r"<[^<>]*>|\[[^\[\]]*\]|https?://\S+", Markup(wikitext).outer_text)
 
 
-def _names_in(text: str, known: dict[str, str] | Counter[str]) -> Iterator[Span]:
+def _masked(pattern: str, text: str) -> str:
+    return re.sub(pattern, lambda found: OPAQUE * len(found[0]), text)
+
+
+def _names_in(text: str, known: Container[str]) -> Iterator[tuple[int, str]]:
     """Find the longest known names, but none that is only a part of a longer name."""
     words = list(WORD.finditer(text))
     taken = 0
@@ -129,11 +100,10 @@ def _names_in(text: str, known: dict[str, str] | Counter[str]) -> Iterator[Span]
             began = _NAME_BEGUN.search(text, max(0, first.start() - 40), first.start())
             if name in known and not (opens_caption or goes_on or began):
                 taken = last.end()
-                yield Span(first.start(), taken)
+                yield first.start(), name
                 break
 
 
-def _offer(code: str, advice: str, label: str, wikitext: str, span: Span, new: str) -> Finding:
-    changed = wikitext[: span.start] + new + wikitext[span.end :]
-    fix = Fix.caption(label, changed, is_mechanical=False)
-    return Finding.of(code, advice, fix, wikitext[span.start : span.end])
+def _fix(label: str, wikitext: str, start: int, name: str, new: str) -> Fix:
+    caption = wikitext[:start] + new + wikitext[start + len(name) :]
+    return Fix(label, caption=caption, is_mechanical=False)

@@ -1,12 +1,12 @@
 """Reviews each image of an article."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from wiki_assist.review.alt_text import alt_findings
 from wiki_assist.review.caption_style import caption_findings
-from wiki_assist.review.findings import MISSING_FILE, Finding, for_wiki
+from wiki_assist.review.findings import Finding, for_wiki
 from wiki_assist.review.layout import layout_findings
 from wiki_assist.review.licences import file_findings
 from wiki_assist.review.link_options import has_option_for_caption, option_findings
@@ -57,18 +57,21 @@ def review_article(
     layout = defaultdict(list)
     for image, finding in layout_findings(page, article.files or {}):
         layout[image.index].append(finding)
+    first_images = {image.caption_field: image for image in reversed(page.images)}
     reviews = []
-    read_captions = set()
     for image in page.images:
-        by_models = (compared or {}).get(texts_of(page, image))
+        file, by_models = article.file_of(image), (compared or {}).get(texts_of(page, image))
         findings = list(file_findings(article, image))
         offers: list[Finding] = []
-        if not any(finding.code == MISSING_FILE for finding in findings):
-            if image.caption_field not in read_captions:
-                findings += _about_caption(article, image, names)
-                offers += names.offers(image) if _is_readable(page, image) else []
-            read_captions.add(image.caption_field)
-            findings += option_findings(page, image, article.file_of(image))
+        if file or article.files is None:  # of a missing file, nothing else matters
+            is_first = first_images[image.caption_field] is image
+            if is_first and not has_option_for_caption(page, image):
+                findings += caption_findings(page, image)
+                if image.caption and len(page.source(image.caption_field)) <= MAX_FIELD_CHARACTERS:
+                    findings += names.misspellings(image)
+                    findings += conflict_findings(image, file) if file else ()
+                    offers += names.offers(image)
+            findings += option_findings(page, image, file)
             findings += [*layout[image.index], *alt_findings(image)]
         findings += by_models or ()  # last, so that no button moves when they come in
         kept, offered = _final(findings, page, image), _final(offers, page, image)
@@ -81,20 +84,6 @@ def review_notice(article: Article, reviews: Sequence[ImageReview] = ()) -> str:
     if not article.page.dialect.is_english:
         return _NOT_IN_ENGLISH
     return "" if all(review.is_compared for review in reviews) else NOT_COMPARED
-
-
-def _about_caption(article: Article, image: ImageSlot, names: ArticleNames) -> Iterator[Finding]:
-    if has_option_for_caption(article.page, image):
-        return
-    yield from caption_findings(article.page, image)
-    if _is_readable(article.page, image):
-        yield from names.misspellings(image)
-        if file := article.file_of(image):
-            yield from conflict_findings(image, file)
-
-
-def _is_readable(page: Page, image: ImageSlot) -> bool:
-    return bool(image.caption) and len(page.source(image.caption_field)) <= MAX_FIELD_CHARACTERS
 
 
 def _final(findings: list[Finding], page: Page, image: ImageSlot) -> tuple[Finding, ...]:

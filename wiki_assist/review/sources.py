@@ -25,8 +25,8 @@ from wiki_assist.evidence.picture import Picture
 from wiki_assist.evidence.word_index import COMMON_OPENERS
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.checker import Checker
-from wiki_assist.review.caption_style import is_file_name, is_placeholder
-from wiki_assist.review.findings import RULES, Finding, quoted
+from wiki_assist.review.caption_style import empty_form
+from wiki_assist.review.findings import RULES, WORDS, Finding, mentions, quoted
 from wiki_assist.settings import DEFAULT_ENCODER
 from wiki_assist.text.fragments import SURELY_A_SENTENCE, has_sentence, is_fragment, sentence_chance
 from wiki_assist.text.lexicon import is_ordinary_word
@@ -57,19 +57,14 @@ _DATED = re.compile(r"(?:\bin|\bon|,|\()\s*(?:\d\d? )?(?:[A-Z][a-z]+ )?(?:\d\d?,
 _NOT_THE_PICTURES_DATE = re.compile(
     r"\b(?:(?!pictured|photographed)[a-z]{2,}ed|built|made|won|born|circa)\b|\bc\."
 )
-_TITLES = frozenset(
-    """president king queen prince princess emperor empress pope saint sir dame lord lady general
-    admiral captain colonel major lieutenant senator governor minister bishop archbishop cardinal
-    professor doctor judge justice mayor duke count earl baron father mount lake fort north south
-    east west great royal national secretary chancellor marshal commander chief premier""".split()
-)
+_AFTER_A_NAME = re.compile(r"\.?$|,| \(| in | at ")
 _ANY_PICTURE = [phrase for phrases in KINDS.values() for phrase in phrases]
 _ALONE = {" _", "_ "}
 """What a term has for neighbours at the start and at the end of a text."""
 _Words = regex.Match[str]
 _OPPOSITES = {
     word: (group, same)
-    for group in RULES["words"]["opposites"]
+    for group in RULES["pairs"]["opposites"]
     for same in group.split()
     for word in same.split("/")
 }
@@ -81,13 +76,8 @@ _ADDED_CLAUSE = re.compile(
 _UNSEEN = re.compile(
     r"\b(?:was|were|had|won|lost|became|cost|took|led|most|[a-z]{3,}(?:ed|est))\b|[%$£€]|per ?cent"
 )
-_PRESENT = re.compile(r"\b(?:is|are|has|have|consists?|looks?)\b")
 _NUMBER = re.compile(r"[\d.,]+(?:st|nd|rd|th)?")
 _AMOUNT = re.compile(r"(?<![\d.,])(\d[\d.,]{0,9}) ?(?:%|per ?cent)|[$£€](\d(?:[\d.,]{0,9}\d)?)")
-_ABOUT_THE_PICTURE = re.compile(
-    r"(?i)\b(?:photo\w*|pictur\w+|image|map|show\w*|seen|visible|here|this|these|note|left|right|"
-    r"top|bottom|cent(?:re|er)|\w+ground|marked|highlighted|indicat\w+|depict\w+|painted|drawn|reads|wears)\b|[\"“<>]"
-)
 
 log = logging.getLogger(__name__)
 
@@ -114,7 +104,7 @@ def _misfits(
     caption: str, alt: str, picture: Picture, evidence: Evidence, backend: Backend
 ) -> Iterator[Finding]:
     """Find a text that neither the file page nor the pixels bear out."""
-    for code, noun, text in (("", "caption", caption), ("alt-", "alt text", alt)):
+    for code, text in (("wrong-picture", caption), ("alt-wrong-picture", alt)):
         if not (_is_open_to_doubt(text, evidence) and picture.read):
             continue
         embedder = shared_embedder(DEFAULT_ENCODER, backend)
@@ -124,12 +114,10 @@ def _misfits(
             log.warning("%s is not compared with its texts: %s", picture.file.name, error)
             return
         # A sentence may tell a fact and not what is shown, but alt text may not.
-        least = LEAST_FIT_OF_A_FACT if noun == "caption" and has_sentence(text) else LEAST_FIT
+        least = LEAST_FIT_OF_A_FACT if code == "wrong-picture" and has_sentence(text) else LEAST_FIT
         fits = embedder.embed_texts([text[:MAX_CHARACTERS], *_ANY_PICTURE]) @ image
         if fits[0] - fits[1:].mean() < least:
-            seen = _ANY_PICTURE[fits[1:].argmax()]
-            advice = f"The {noun} {quoted(text)} does not seem to fit: this looks more like {seen}."
-            yield Finding.of(f"{code}wrong-picture", f"{advice} Check it against the picture.")
+            yield Finding.of(code, text=quoted(text), seen=_ANY_PICTURE[fits[1:].argmax()])
 
 
 def _is_open_to_doubt(text: str, evidence: Evidence) -> bool:
@@ -137,8 +125,7 @@ def _is_open_to_doubt(text: str, evidence: Evidence) -> bool:
     words, known = content_words(text), set(stems_of(_file_page(evidence)))
     shared = [word[0] for word in words if stem(word[0]) in known]
     is_supported = 2 * len(shared) > len(words) or not all(map(is_ordinary_word, shared))
-    is_form_only = is_file_name(text, "") or is_placeholder(text)
-    return sum(len(word[0]) > 1 for word in words) > 1 and not (is_supported or is_form_only)
+    return sum(len(word[0]) > 1 for word in words) > 1 and not (is_supported or empty_form(text))
 
 
 def _contradiction(caption: str, evidence: Evidence, checker: Checker) -> Iterator[Finding]:
@@ -155,8 +142,8 @@ def _contradiction(caption: str, evidence: Evidence, checker: Checker) -> Iterat
             continue
         mended = caption[: ours.start()] + theirs[0] + caption[ours.end() :]
         if is_plain or checker.judge(source, mended).soundness >= soundness + LEAST_GAIN:
-            advice = f"The caption says “{ours[0]}”, the file page “{theirs[0]}”:"
-            yield Finding.of("contradicted", f"{advice} {quoted(told.rstrip('.'))}. Check which.")
+            quotation = quoted(told.rstrip("."))
+            yield Finding.of("contradicted", ours=ours[0], theirs=theirs[0], told=quotation)
             return
 
 
@@ -203,11 +190,8 @@ def _terms(text: str, known: set[str]) -> Iterator[tuple[_Words, str, set[str]]]
     """Yield each unknown year, number, opposite and name, with its kind and its neighbours."""
     for term in (*WORD.finditer(text), *find_names(text)):
         words = WORD.findall(term[0])
-        before, after = (
-            WORD.findall(text[: term.start()])[-1:],
-            WORD.findall(text[term.end() :])[:1],
-        )
-        beside = {f"{stem(''.join(before))} _", f"_ {stem(''.join(after))}"}
+        before, after = WORD.findall(text[: term.start()]), WORD.findall(text[term.end() :])
+        beside = {f"{stem(''.join(before[-1:]))} _", f"_ {stem(''.join(after[:1]))}"}
         if term.re is not WORD:
             own = [stem(word) for word in words if not is_ordinary_word(word)]
             if own and known.isdisjoint(own):
@@ -237,8 +221,7 @@ def _unsourced(caption: str, page: Page, evidence: Evidence, checker: Checker) -
         # An amount that no source has needs no judgement.
         if _AMOUNT.match(missing[0]) or checker.judge(source, claim).soundness < MOST_SOUNDNESS:
             words = ", ".join(f"“{word}”" for word in missing[:3])
-            advice = f"{quoted(claim)} is not cited, and neither the article nor the file page has"
-            yield Finding.of("unsourced", f"{advice} {words}. Consider citing it.")
+            yield Finding.of("unsourced", claim=quoted(claim), words=words)
             return
 
 
@@ -248,7 +231,8 @@ def _new_claims(caption: str, page: Page, evidence: Evidence) -> Iterator[tuple[
         clause = _ADDED_CLAUSE.search(part)
         is_a_sentence = sentence_chance(part) >= SURELY_A_SENTENCE
         claim = part if is_a_sentence else clause[0] if clause else ""
-        if not _UNSEEN.search(claim) or _ABOUT_THE_PICTURE.search(claim):
+        is_quoted = re.search('["“<>]', claim)
+        if is_quoted or not _UNSEEN.search(claim) or mentions(claim, "about_the_picture"):
             continue
         known = _stems_beside_captions(page) | set(stems_of(_file_page(evidence)))
         words = list(dict.fromkeys(word[0] for word in content_words(claim) if len(word[0]) > 1))
@@ -259,7 +243,7 @@ def _new_claims(caption: str, page: Page, evidence: Evidence) -> Iterator[tuple[
         has_specifics = any(not word.islower() for word in missing if word != words[0])
         is_mostly_new = len(missing) >= max(2, len(words) / 2)
         is_new = is_mostly_new or (has_specifics and len(missing) >= NEW_WORDS)
-        if amounts or (is_new and not _PRESENT.search(claim)):
+        if amounts or (is_new and not mentions(claim, "present_tense")):
             yield claim.rstrip("."), list(dict.fromkeys(amounts)) or missing
 
 
@@ -285,9 +269,7 @@ def conflict_findings(image: ImageSlot, file: FileInfo) -> Iterator[Finding]:
         return
     for code, find in (("year-conflict", conflicting_year), ("name-conflict", conflicting_name)):
         if pair := find(image.caption, file):
-            yield Finding.of(
-                code, f"The caption says {pair[0]}, the file page {pair[1]}. Check which."
-            )
+            yield Finding.of(code, ours=pair[0], theirs=pair[1])
 
 
 def conflicting_year(caption: str, file: FileInfo) -> tuple[str, str] | None:
@@ -297,7 +279,8 @@ def conflicting_year(caption: str, file: FileInfo) -> tuple[str, str] | None:
         return None
     if not is_fragment(caption) or dated[1] in f"{file.name} {file.description} {file.facts}":
         return None
-    date = file.date if year_span(file.date) else exact_year(_subject_text(file))
+    told = f"{clean_description(file.description).text} {file_name_words(file.name)}"
+    date = file.date if year_span(file.date) else exact_year(told)
     if not (span := year_span(date)):
         return None
     apart = max(span[0] - int(dated[1]), int(dated[1]) - span[1])
@@ -320,12 +303,9 @@ def conflicting_name(caption: str, file: FileInfo) -> tuple[str, str] | None:
                 unmentioned = _plain(first) not in page and _plain(other) not in _plain(caption)
                 if same == second and rival and unmentioned:
                     return f"{first} {second}", f"{other} {same}"
+    is_all = caption.startswith(opening[0]) and _AFTER_A_NAME.match(caption, opening.end())
     theirs = _opening_name(description.text)
-    if (
-        theirs
-        and _is_only_a_name(caption, opening[0])
-        and _is_only_a_name(description.text, theirs[0])
-    ):
+    if is_all and theirs and _AFTER_A_NAME.match(description.text, theirs.end()):
         strangers = all(_plain(word)[:4] not in page for word in ours)
         if len(ours) > 1 and strangers and all(map(_is_distinctive, theirs[0].split())):
             return opening[0], theirs[0]
@@ -336,16 +316,8 @@ def _opening_name(text: str) -> regex.Match[str] | None:
     return next((name for name in find_names(text) if not name.start() and " " in name[0]), None)
 
 
-def _is_only_a_name(text: str, name: str) -> bool:
-    return bool(re.match(rf"{re.escape(name)}(?:\.?$|,| \(| in | at )", text))
-
-
 def _is_distinctive(word: str) -> bool:
-    return word.istitle() and len(word) > 2 and word.lower() not in _TITLES | COMMON_OPENERS
-
-
-def _subject_text(file: FileInfo) -> str:
-    return f"{clean_description(file.description).text} {file_name_words(file.name)}"
+    return word.istitle() and len(word) > 2 and word.lower() not in WORDS["titles"] | COMMON_OPENERS
 
 
 def _plain(text: str) -> str:

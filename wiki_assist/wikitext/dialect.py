@@ -12,13 +12,14 @@ from typing import Any
 from urllib.parse import unquote
 
 NAMES = tomllib.loads(Path(__file__).with_name("names.toml").read_text("utf-8"))
+WORDS = {name: frozenset(words) for name, words in NAMES["words"].items()}
 _ENGLISH_OPTIONS = {name: tuple(aliases) for name, aliases in NAMES["options"].items()}
 # With any other value, the text is a caption: "upright piano in the hall".
-_VALID_VALUES = {
-    "upright": re.compile(r"\s*(?:[+-]?(?:\d+\.?\d*|\.\d+))?\s*"),
-    "width": re.compile(r"(?:\d+|\d*x\d+)\s*(?:px)?\s*"),
-    "page": re.compile(r"\s*\d+\s*"),
-    "lang": re.compile(r"[\w-]+"),
+_VALUES = {
+    "upright": r"(\s*(?:[+-]?(?:\d+(?:\.\d*)?|\.\d+)\s*)?)",
+    "width": r"((?:\d+|\d*x\d+)\s*(?:px\s*)?)",
+    "page": r"(\s*\d+\s*)",
+    "lang": r"([\w-]+)",
 }
 _ILLEGAL_IN_TITLE = re.compile(r"[<>\[\]{}|\x00-\x1f\x7f]")
 
@@ -45,7 +46,9 @@ class Dialect:
 
     def title(self, text: str) -> str | None:
         """The title as the wiki stores it, without a fragment; None if it cannot be one."""
-        text = unicodedata.normalize("NFC", unquote(_unescape(text))).partition("#")[0]
+        # Only entities with their semicolon: "Sun&copy.jpg" is a name.
+        text = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
+        text = unicodedata.normalize("NFC", unquote(text)).partition("#")[0]
         text = re.sub("[\u200e\u200f\u202a-\u202e]", "", text).strip()
         if _ILLEGAL_IN_TITLE.search(text):
             return None
@@ -70,13 +73,11 @@ class Dialect:
     def is_category_link(self, target: str) -> bool:
         return self._after(target, self.category_namespaces) is not None
 
-    def option(self, text: str) -> tuple[str, re.Match[str]] | None:
-        """The image option that `text` is, if any; group 1 of the match is its value."""
+    def option(self, text: str) -> tuple[str, str] | None:
+        """The name and the value of the image option that `text` is, if it is one."""
         for name, pattern in self._option_patterns:
             if match := pattern.fullmatch(text):
-                valid = _VALID_VALUES.get(name) if match.groups() else None
-                if not valid or valid.fullmatch(match[1]):
-                    return name, match
+                return name, "".join(match.groups())
         return None
 
     def keyword(self, option: str) -> str:
@@ -85,7 +86,7 @@ class Dialect:
     @cached_property
     def _option_patterns(self) -> list[tuple[str, re.Pattern[str]]]:
         return [
-            (name, re.compile(re.escape(alias).replace(r"\$1", "(.*)"), re.DOTALL))
+            (name, re.compile(re.escape(alias).replace(r"\$1", _VALUES.get(name, "(?s:(.*))"))))
             for name, aliases in self.options.items()
             for alias in aliases
         ]
@@ -95,11 +96,6 @@ class Dialect:
         prefix, colon, rest = target.partition(":")
         prefix = prefix.replace("_", " ").strip().casefold()
         return rest if colon and any(prefix == name.casefold() for name in namespaces) else None
-
-
-def _unescape(text: str) -> str:
-    """Only entities with their semicolon: "Sun&copy.jpg" is a name."""
-    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
 
 
 ENGLISH = Dialect()

@@ -1,19 +1,18 @@
 """Changes a page's images, and no other byte."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain, groupby, pairwise
 
 from wiki_assist.errors import InputError
 from wiki_assist.wikitext.escaping import fit, gap_before_end
-from wiki_assist.wikitext.markup import Span
+from wiki_assist.wikitext.losses import neighbours, swap_splices
+from wiki_assist.wikitext.markup import Span, Splice, replaced
 from wiki_assist.wikitext.options import OptionGroup, option_splices
-from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.page import Page, Section
 from wiki_assist.wikitext.placement import thumb_splice
-from wiki_assist.wikitext.removal import can_move, cuts, emptied_fields, refuse_empty_frames
-from wiki_assist.wikitext.replacement import neighbours, swap_splices
-from wiki_assist.wikitext.sections import Section
+from wiki_assist.wikitext.removal import cuts, emptied_fields, refuse_empty_frames
 from wiki_assist.wikitext.slots import (
     FIELD_NAMES,
     MAX_FIELD_CHARACTERS,
@@ -21,7 +20,6 @@ from wiki_assist.wikitext.slots import (
     FieldName,
     ImageSlot,
 )
-from wiki_assist.wikitext.splices import Splice, Spliced
 
 
 @dataclass(frozen=True)
@@ -68,14 +66,32 @@ class EditedPage:
 
     def followed_to(self, page: Page) -> "EditedPage":
         """Go on to a later page that differs only by new files and by references."""
-        images: dict[int, ImageSlot] = {}
+        later: dict[ImageSlot, ImageSlot] = {}
         for file in {image.file for image in self.images.values()}:
-            pairs = zip(self.page.uses_of(file), page.uses_of(file), strict=False)
-            images |= {now.index: later for now, later in pairs}
-        followed = {
-            old: images[now.index] for old, now in self.images.items() if now.index in images
-        }
+            later.update(zip(self.page.uses_of(file), page.uses_of(file), strict=False))
+        followed = {old: later[now] for old, now in self.images.items() if now in later}
         return EditedPage(page, followed)
+
+
+class _Spliced:
+    """A text after its splices. Insertions at one place keep the order that they were given in."""
+
+    def __init__(self, text: str, splices: Iterable[Splice]) -> None:
+        self._splices = sorted(splices, key=lambda splice: (splice.start, splice.end))
+        if any(later.start < earlier.end for earlier, later in pairwise(self._splices)):
+            raise InputError(
+                "A changed caption holds another changed image. Change it inside the caption."
+            )
+        self.text = replaced(text, ((s.start, s.end, s.text) for s in self._splices))
+        growths = (len(splice.text) - (splice.end - splice.start) for splice in self._splices)
+        self._shifts = list(accumulate(growths, initial=0))
+
+    def new_position(self, position: int) -> int | None:
+        """Follow a place of the old text. It is None if a splice has swallowed it."""
+        passed = bisect_right(self._splices, position, key=lambda splice: splice.end)
+        if passed < len(self._splices) and self._splices[passed].start < position:
+            return None
+        return position + self._shifts[passed]
 
 
 def edit_page(page: Page, edits: Iterable[Edit]) -> EditedPage:
@@ -102,7 +118,7 @@ def edit_page(page: Page, edits: Iterable[Edit]) -> EditedPage:
         splices[image.index] += _closing_gap(page, image, splices[image.index])
     links = {move: _moved_link(page, move, splices.pop(move.image.index)) for move in moves}
     departures = cuts(page, [*removed, *(move.image for move in moves)])
-    spliced = Spliced(page.wikitext, chain(*splices.values(), departures))
+    spliced = _Spliced(page.wikitext, chain(*splices.values(), departures))
     positions = {image.index: spliced.new_position(image.position) for image in page.images}
     positions |= {image.index: None for image in removed}
     new = Page(spliced.text, page.dialect)
@@ -142,6 +158,8 @@ def _splices(page: Page, edit: Edit) -> list[Splice]:
 def _field_splice(page: Page, field: Field, value: str) -> Splice:
     if value:
         return Splice(field.start, field.end, field.prefix + value)
+    if field.lead_in:
+        return Splice(field.start - field.lead_in, field.end)
     # In a table, "||" would start a new cell.
     beside = page.wikitext[field.start - 1] + page.wikitext[field.end : field.end + 1]
     return Splice(field.start, field.end, " " if beside == "||" and field.start < field.end else "")
@@ -149,7 +167,7 @@ def _field_splice(page: Page, field: Field, value: str) -> Splice:
 
 def _changed_link(page: Page, whole: Span, own: list[Splice]) -> str:
     inside = (s.shifted(-whole.start) for s in own if whole.start <= s.start < whole.end)
-    return Spliced(page.wikitext[whole.start : whole.end], inside).text
+    return _Spliced(page.markup.source(whole), inside).text
 
 
 def _closing_gap(page: Page, image: ImageSlot, own: list[Splice]) -> list[Splice]:
@@ -162,7 +180,7 @@ def _closing_gap(page: Page, image: ImageSlot, own: list[Splice]) -> list[Splice
 
 def _moved_link(page: Page, move: Move, own: list[Splice]) -> str:
     """Give the link as it will stand in its new place, with its `own` changes."""
-    if not (move.image.whole and can_move(move.image)):
+    if not (move.image.whole and move.image.stands_free):
         raise InputError(f"{move.image.file} is placed so that it can only be moved on the wiki.")
     return _changed_link(page, move.image.whole, own)
 
@@ -171,21 +189,20 @@ def _with_arrivals(
     page: Page, positions: dict[int, int | None], links: dict[Move, str]
 ) -> tuple[Page, dict[int, int | None]]:
     """Write the moved links into the page that they have left, and follow every image there."""
-    arrivals: dict[int, list[Move]] = {}
-    for move in links:
-        arrivals.setdefault(move.section.index, []).append(move)
-    splices = {
-        index: thumb_splice(page, page.sections[index], [links[move] for move in moves])
-        for index, moves in arrivals.items()
-    }
-    spliced = Spliced(page.wikitext, splices.values())
-    positions = {index: at and spliced.new_position(at) for index, at in positions.items()}
-    for index, moves in arrivals.items():
-        start = spliced.start_of(splices[index]) + splices[index].text.index("[[")
+    splices, arrived, growth = [], {}, 0
+    in_order = sorted(links, key=lambda move: move.section.index)
+    for index, group in groupby(in_order, key=lambda move: move.section.index):
+        moves = list(group)
+        splice = thumb_splice(page, page.sections[index], [links[move] for move in moves])
+        splices.append(splice)
+        start = splice.start + growth + splice.text.index("[[")
+        growth += len(splice.text) - (splice.end - splice.start)
         for move in moves:
-            positions[move.image.index] = start + len("[[")
+            arrived[move.image.index] = start + len("[[")
             start += len(links[move]) + len("\n")
-    return Page(spliced.text, page.dialect), positions
+    spliced = _Spliced(page.wikitext, splices)
+    stayed = {index: at and spliced.new_position(at) for index, at in positions.items()}
+    return Page(spliced.text, page.dialect), stayed | arrived
 
 
 def _read_back(

@@ -18,13 +18,13 @@ _ENCLOSING_TAG_END = re.compile(
 _LINE_TAG_END = re.compile(r"<(?=/(?:gallery|imagemap)\s*>)", re.IGNORECASE)
 
 
-def entity(character: str) -> str:
+def _entity(character: str) -> str:
     return {"<": "&lt;", "&": "&amp;"}.get(character, f"&#{ord(character)};")
 
 
 def literal(text: str) -> str:
     """Wikitext that shows exactly this text: for words from a model or a file page."""
-    return _MARKUP_IN_TEXT.sub(lambda mark: entity(mark[0]), re.sub(r"\s+", " ", text))
+    return _MARKUP_IN_TEXT.sub(lambda mark: _entity(mark[0]), re.sub(r"\s+", " ", text))
 
 
 def fit(wikitext: str, field: Field, name: FieldName, dialect: Dialect, lines: bool = False) -> str:
@@ -42,7 +42,7 @@ def fit(wikitext: str, field: Field, name: FieldName, dialect: Dialect, lines: b
     whole = [node for node in markup.nodes if _stays(markup, node)]
     own = markup.own_text(Span(0, len(text)), whole)
     loose = _WEB_LINK_OR_ASIDE.sub(lambda aside: f"{OPAQUE}{aside[0][1:-1]}{OPAQUE}", own)
-    changes = {mark.start(): entity(mark[0]) for mark in _LOOSE_MARK.finditer(loose)}
+    changes = {mark.start(): _entity(mark[0]) for mark in _LOOSE_MARK.finditer(loose)}
     changes |= {mark.start(): "&lt;" for mark in _ENCLOSING_TAG_END.finditer(markup.masked)}
     changes |= {mark.start(): "&#61;" for mark in re.finditer(r"(?<=\n)=", own)}
     if field.syntax == "positional":
@@ -68,6 +68,11 @@ def file_link(file: str, caption: str, dialect: Dialect, alt: str = "") -> str:
         parts.append(caption)
     inside = "|".join(parts)
     return f"[[{inside}{gap_before_end(inside)}]]"
+
+
+def opening_a_line(text: str) -> str:
+    """Give what must stand before a text that comes to open a line, lest it turn into markup."""
+    return "<nowiki/>" if re.match(r"[*#:;=]|----", text) else ""
 
 
 def gap_before_end(inside: str) -> str:

@@ -1,15 +1,18 @@
 """The lead's infobox, and what it calls its image, caption and alt text."""
 
-import re
 from dataclasses import dataclass, replace
 
-from wiki_assist.wikitext.dialect import NAMES
+from wiki_assist.wikitext.dialect import NAMES, WORDS
 from wiki_assist.wikitext.page import Page
-from wiki_assist.wikitext.template_fields import Name, TemplateData, documented_names
-from wiki_assist.wikitext.template_images import INFOBOX
-from wiki_assist.wikitext.template_parameters import Parameter, TemplateCall
+from wiki_assist.wikitext.templates import (
+    INFOBOX,
+    Name,
+    Parameter,
+    TemplateCall,
+    TemplateData,
+    documented_names,
+)
 
-_PICTURE_WORDS = frozenset("image img photo picture skyline cover screenshot".split())
 _BUILT_IN = {box: names.split() for names, boxes in NAMES["infoboxes"].items() for box in boxes}
 
 
@@ -40,11 +43,7 @@ def has_picture(call: TemplateCall) -> bool:
 
 def field_comment(call: TemplateCall, names: InfoboxNames, page: Page) -> str:
     field = call.parameters.get(names.image)
-    return comments_in(page.wikitext[field.whole.start : field.whole.end]) if field else ""
-
-
-def comments_in(wikitext: str) -> str:
-    return " ".join(" ".join(re.findall(r"(?s)<!--(.*?)(?:-->|\Z)", wikitext)).split())
+    return page.markup.comments(field.whole) if field else ""
 
 
 def infobox_names(call: TemplateCall, data: TemplateData) -> InfoboxNames | None:
@@ -55,34 +54,24 @@ def infobox_names(call: TemplateCall, data: TemplateData) -> InfoboxNames | None
         return _within(call, documented.get(group[0]) or Name.of(group[0]))
 
     groups = [
-        [name, *spec.get("aliases", [])]
-        for name, spec in data.items()
-        if not spec.get("deprecated")
+        [n, *spec.get("aliases", [])] for n, spec in data.items() if not spec.get("deprecated")
     ]
     if not any(_is_picture(meaning(group)) for group in groups):
         groups = [[name] for name in _BUILT_IN.get(call.name, ())]
-    pictures = [group for group in groups if _is_picture(meaning(group))]
     groups += [[name] for name in call.parameters if not data]
-    pictures = pictures or [group for group in groups if _is_picture(meaning(group))]
-    if not pictures:
+    if not (picture := next((group for group in groups if _is_picture(meaning(group))), None)):
         return None
 
-    def written(choices: list[list[str]]) -> str:
-        """Where the call already has one of the names or aliases, that one."""
-        present = (name for group in choices for name in group if name in call.parameters)
-        return next(present, choices[0][0] if choices else "")
+    def written(group: list[str]) -> str:
+        """Where the call already has the name or one of its aliases, that one."""
+        return next((name for name in group if name in call.parameters), group[0])
 
-    image = meaning(pictures[0])
-    surest_first = sorted(groups, key=lambda group: not meaning(group).is_sure)
-    caption, alt = (
-        written([g for g in surest_first if _belongs(meaning(g), role, image)][:1])
-        for role in ("caption", "alt")
-    )
-    return InfoboxNames(call.name, written(pictures[:1]), caption, alt)
+    def field(role: str) -> str:
+        place = meaning(picture).place
+        fitting = [g for g in groups if (meaning(g).role, meaning(g).place) == (role, place)]
+        return written(max(fitting, key=lambda group: meaning(group).is_sure, default=[""]))
 
-
-def _belongs(name: Name, role: str, image: Name) -> bool:
-    return name.role == role and name.topic == image.topic and name.number in ("", "1")
+    return InfoboxNames(call.name, written(picture), field("caption"), field("alt"))
 
 
 def _picture_fields(call: TemplateCall) -> list[Parameter]:
@@ -96,4 +85,4 @@ def _within(call: TemplateCall, name: Name) -> Name:
 
 def _is_picture(name: Name) -> bool:
     plain = not name.role and name.topic <= {"static"} and name.number in ("", "1")
-    return plain and bool(name.words & _PICTURE_WORDS)
+    return plain and bool(name.words & WORDS["main_picture"])

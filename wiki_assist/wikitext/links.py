@@ -6,8 +6,7 @@ from functools import lru_cache
 
 from wiki_assist.text.words import words_of
 from wiki_assist.wikitext.escaping import literal
-from wiki_assist.wikitext.page import Page
-from wiki_assist.wikitext.sections import Section
+from wiki_assist.wikitext.page import Page, Section
 
 
 @lru_cache(maxsize=8)
@@ -26,26 +25,21 @@ def link_targets(page: Page) -> dict[str, str]:
 
 def names_to_link(page: Page, title: str) -> dict[str, str]:
     """Give those of the `link_targets` whose names would mean the same in a caption."""
-    subject = set(words_of(title))
-    return {
-        name: target
-        for name, target in link_targets(page).items()
+    subject, found = set(words_of(title)), {}
+    for name, target in link_targets(page).items():
+        words, unqualified = words_of(name), re.split(r", | \(|#", target)[0]
+        # Tell "Thebes" for "Thebes, Egypt", or a surname, from "Coptic" for "Coptic language".
+        stands_alone = len(words) > 1 or words == words_of(unqualified)[-1:]
         # In "Ada Lovelace", "Ada" is she, though the article links it to the language.
-        if not set(words_of(name)) <= subject and _stands_alone(name, target)
-    }
-
-
-def _stands_alone(name: str, target: str) -> bool:
-    """Tell "Thebes" for "Thebes, Egypt", or a surname, from "Coptic" for "Coptic language"."""
-    words, unqualified = words_of(name), re.split(r", | \(|#", target)[0]
-    return len(words) > 1 or words == words_of(unqualified)[-1:]
+        if stands_alone and not subject.issuperset(words):
+            found[name] = target
+    return found
 
 
 def linked_titles(page: Page, section: Section) -> list[str]:
     """The articles that the section's own text links, in its order."""
     inside = (n for n in page.markup.nodes if section.body_start <= n.start < section.end)
-    targets = (page.markup.bare(node.parts()[0]) for node in inside if node.kind == "link")
-    titles = (page.dialect.title(target) for target in targets if ":" not in target)
+    titles = (page.dialect.title(t) for t in map(page.markup.target, inside) if ":" not in t)
     return list(dict.fromkeys(filter(None, titles)))
 
 

@@ -6,7 +6,7 @@ MediaWiki's preprocessor.
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
@@ -35,6 +35,11 @@ class Span:
 
     def shifted(self, offset: int) -> Self:
         return replace(self, start=self.start + offset, end=self.end + offset)
+
+
+@dataclass(frozen=True)
+class Splice(Span):
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -70,8 +75,17 @@ class Markup:
     def __init__(self, text: str) -> None:
         self.text = text
         self.tags = list(_find_tags(text))
-        self.masked = _mask(text, self.tags)
+        marks = ((t.start, t.end, COMMENT if t.name == "!--" else OPAQUE) for t in self.tags)
+        self.masked = masking(text, marks)
         self.nodes = _nest(self.masked)
+
+    def source(self, span: Span | Node) -> str:
+        return self.text[span.start : span.end]
+
+    def comments(self, span: Span) -> str:
+        """The words of the comments in a span."""
+        found = re.findall(r"(?s)<!--(.*?)(?:-->|\Z)", self.source(span))
+        return " ".join(" ".join(found).split())
 
     def walk(self) -> Iterator[Node]:
         waiting = self.nodes[::-1]
@@ -80,10 +94,15 @@ class Markup:
             waiting += node.children[::-1]
 
     @cached_property
+    def outer_text(self) -> str:
+        """The masked text, with all templates and links masked too."""
+        return self.own_text(Span(0, len(self.text)), self.nodes)
+
+    @cached_property
     def tables(self) -> list[Span]:
         """The outermost tables that stand in no template or link. An unclosed one is left out."""
         tables, starts = [], []
-        for mark in _TABLE_MARK.finditer(self.own_text(Span(0, len(self.text)), self.nodes)):
+        for mark in _TABLE_MARK.finditer(self.outer_text):
             if mark[1]:
                 starts.append(mark.start())
             elif len(starts) == 1:
@@ -91,6 +110,12 @@ class Markup:
             elif starts:
                 starts.pop()
         return tables
+
+    @cached_property
+    def blocks(self) -> dict[int, Node]:
+        """The outermost templates and tables, by where they start."""
+        tables = (Node("table", table.start, table.end) for table in self.tables)
+        return {node.start: node for node in (*self.nodes, *tables) if node.kind != "link"}
 
     def is_in_table(self, position: int) -> bool:
         before = bisect_right(self.tables, position, key=lambda table: table.start)
@@ -109,13 +134,29 @@ class Markup:
         start = span.start + len(text) - len(text.lstrip(_BLANK))
         return Span(start, start + len(core))
 
-    def own_text(self, span: Span, nodes: list[Node]) -> str:
+    def target(self, node: Node) -> str:
+        """What a link leads to. A template or a table gives nothing."""
+        return self.bare(node.parts()[0]) if node.kind == "link" else ""
+
+    def own_text(self, span: Span, nodes: Iterable[Node]) -> str:
         """The masked span, with `nodes` masked too."""
-        pieces, position = [], span.start
-        for node in nodes:
-            pieces += [self.masked[position : node.start], OPAQUE * (node.end - node.start)]
-            position = node.end
-        return "".join([*pieces, self.masked[position : span.end]])
+        marks = ((node.start - span.start, node.end - span.start, OPAQUE) for node in nodes)
+        return masking(self.masked[span.start : span.end], marks)
+
+
+def replaced(text: str, changes: Iterable[tuple[int, int, str]]) -> str:
+    """Replace spans, which come in order. One that starts inside another is passed over."""
+    pieces, position = [], 0
+    for start, end, new in changes:
+        if start >= position:
+            pieces += [text[position:start], new]
+            position = end
+    return "".join([*pieces, text[position:]])
+
+
+def masking(text: str, marks: Iterable[tuple[int, int, str]]) -> str:
+    """Fill each span with its mark, so that all offsets stay."""
+    return replaced(text, ((start, end, mark * (end - start)) for start, end, mark in marks))
 
 
 def _find_tags(text: str) -> Iterator[Tag]:
@@ -143,15 +184,6 @@ def _find_tags(text: str) -> Iterator[Tag]:
         else:
             never_closed.add(name)
             position = body_start
-
-
-def _mask(text: str, tags: list[Tag]) -> str:
-    pieces, position = [], 0
-    for tag in tags:
-        filler = COMMENT if tag.name == "!--" else OPAQUE
-        pieces += [text[position : tag.start], filler * (tag.end - tag.start)]
-        position = tag.end
-    return "".join([*pieces, text[position:]])
 
 
 def _nest(masked: str) -> list[Node]:

@@ -3,10 +3,9 @@
 from typing import Literal
 
 from wiki_assist.errors import InputError
-from wiki_assist.wikitext.markup import COMMENT
+from wiki_assist.wikitext.markup import COMMENT, Splice
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.slots import ImageSlot, Option
-from wiki_assist.wikitext.splices import Splice
 
 OptionGroup = Literal["size", "side", "frame", "stray"]
 GROUPS: dict[OptionGroup, tuple[str, ...]] = {
@@ -48,10 +47,6 @@ def can_resize(image: ImageSlot) -> bool:
     return bool(frames) and frames[0] != "framed" and image.kind != "infobox"
 
 
-def can_align(image: ImageSlot) -> bool:
-    return image.stands_free
-
-
 def upright_option(upright: float | None, page: Page) -> str:
     """Write a size factor in the wiki's words. The default size needs no option."""
     if upright is None or round(upright, 2) == 1:
@@ -67,7 +62,7 @@ def option_splices(page: Page, image: ImageSlot, group: OptionGroup, text: str) 
     present = options_in(image, group)
     if not present:
         frames = options_in(image, "frame")
-        at = frames[0].end if frames else image.name_end
+        at = frames[0].end if frames else _name_end(image)
         return [Splice(at, at, f"|{text}")] if text else []
     splices = []
     if text:
@@ -78,3 +73,9 @@ def option_splices(page: Page, image: ImageSlot, group: OptionGroup, text: str) 
         comments = "".join(page.wikitext[i] for i in places if page.markup.masked[i] == COMMENT)
         splices.append(Splice(option.start - 1, option.end, comments))
     return splices
+
+
+def _name_end(image: ImageSlot) -> int:
+    if image.options:
+        return image.options[0].start - len("|")
+    return image.whole.end - len("]]") if image.whole else image.position

@@ -1,21 +1,16 @@
 """Adds an image to a page. Each result is read back before it is kept."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 from wiki_assist.errors import InputError
-from wiki_assist.wikitext.escaping import file_link, fit
+from wiki_assist.wikitext.escaping import file_link, fit, opening_a_line
 from wiki_assist.wikitext.infobox import InfoboxNames, has_picture, lead_infobox
-from wiki_assist.wikitext.markup import COMMENT, Node, Span
-from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.markup import COMMENT, Span, Splice
+from wiki_assist.wikitext.page import Page, Section
 from wiki_assist.wikitext.plain_text import plain_text
-from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import Field
-from wiki_assist.wikitext.splices import Splice, opening_a_line
-from wiki_assist.wikitext.template_images import INFOBOX
-from wiki_assist.wikitext.template_parameters import TemplateCall
+from wiki_assist.wikitext.templates import INFOBOX, TemplateCall
 
 _INDENTED_HATNOTE = re.compile(r":{1,9} *''.*")
 # Also a table in HTML, and the rows of one that a template opened.
@@ -31,8 +26,6 @@ _UNSHOWN = re.compile(r"<templatestyles[^<>]*>|<nowiki ?/>|\[\[[^\[\]:|]+:[^\[\]
 _NOTICE_CLASSES = re.compile(r"hatnote|mbox|metadata|noprint|navigation-not|role=\"note")
 _CONTENT_CLASSES = re.compile(r"wikitable|infobox|thumb|quote|navbox|reflist|references")
 _DISTURBED = "That would change the page outside the image. Check the caption's brackets and tags."
-
-_Placed = TypeVar("_Placed", Node, Span)
 
 
 def insert_thumb(page: Page, section: Section, file: str, caption: str, alt: str) -> Page:
@@ -113,14 +106,13 @@ def _opening(page: Page, section: Section) -> Iterator[tuple[Span, TemplateCall 
     markup, position = page.markup, section.body_start
     while (blank := _BLANK.match(markup.masked, position)) and blank.end() < section.end:
         start, call = blank.end(), None
-        node = _starting_at(markup.nodes, start)
-        table = None if section.level else _starting_at(markup.tables, start)
+        block = markup.blocks.get(start)
         in_the_lead = None if section.level else _IN_THE_LEAD.match(markup.masked, start)
         by_hand = _INDENTED_HATNOTE.match(markup.masked, start) or in_the_lead
-        if node and node.kind == "template":
-            position, call = node.end, TemplateCall(markup, node)
-        elif table:
-            position = table.end
+        if block and block.kind == "template":
+            position, call = block.end, TemplateCall(markup, block)
+        elif block and not section.level:
+            position = block.end
         elif by_hand:
             position = by_hand.end()
         else:
@@ -130,16 +122,11 @@ def _opening(page: Page, section: Section) -> Iterator[tuple[Span, TemplateCall 
         yield Span(start, position), call
 
 
-def _starting_at(spans: Sequence[_Placed], start: int) -> _Placed | None:
-    index = bisect_left(spans, start, key=lambda span: span.start)
-    return spans[index] if index < len(spans) and spans[index].start == start else None
-
-
 def _stays_on_top(page: Page, call: TemplateCall) -> bool:
     """Go by the wiki's word. Without it, a template is a notice unless it looks like content."""
     if (answer := page.dialect.notices.get(call.name)) is not None:
         return answer
-    wikitext = page.wikitext[call.node.start : call.node.end]
+    wikitext = page.markup.source(call.node)
     own_words = [page.markup.own_text(p.value, call.node.children_in(p.value)) for p in call.all]
     return not (
         any(call.node.start < image.position < call.node.end for image in page.images)

@@ -1,6 +1,7 @@
 """The words that a reader sees, without references, tables, or any image and its caption."""
 
 import calendar
+import fnmatch
 import html
 import re
 from collections.abc import Callable
@@ -10,34 +11,19 @@ import mwparserfromhell
 from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
-from wiki_assist.wikitext.dialect import ENGLISH, NAMES, Dialect
-from wiki_assist.wikitext.markup import Markup
-from wiki_assist.wikitext.template_parameters import TemplateCall
+from wiki_assist.wikitext.dialect import ENGLISH, NAMES, WORDS, Dialect
+from wiki_assist.wikitext.markup import Markup, replaced
+from wiki_assist.wikitext.templates import TemplateCall
 
-_LITERAL_TAGS = frozenset(["nowiki", "pre", "math", "chem", "ce", "source", "syntaxhighlight"])
-_BLOCK_TAGS = frozenset(["br", "p", "div", "li", "dd", "dt", "hr", "center", "blockquote"])
-_HTML_TAG = re.compile(
-    r"</?(abbr|b|big|blockquote|br|center|cite|code|d[dlt]|del|div|em|font|hr|i|ins|kbd|li|ol|p|q|s|"
-    r"small|span|strike|strong|sub|sup|tt|u|ul|var|wbr|bdi|noinclude|onlyinclude|section)"
-    r"(?:[\s/][^<>]*)?>",
-    re.IGNORECASE,
-)
+_HTML_TAGS = "|".join(sorted(WORDS["block_tags"] | WORDS["inline_tags"]))
+_HTML_TAG = re.compile(rf"(?i)</?({_HTML_TAGS})(?:[\s/][^<>]*)?>")
 _INTERLANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z-]+)?:|simple:")
 _QUOTES = re.compile(r"'{2,}")
 _SEPARATOR = "\x7f"  # keeps what stood on either side of a removed tag from joining into markup
 _MAX_OPEN_MARKS = 30
-Arguments = dict[str, str]
-
 _SYMBOLS: dict[str, str] = {n: text for text, names in NAMES["symbols"].items() for n in names}
 _SHOWS = {name: kind for kind, names in NAMES["shows"].items() for name in names}
-# Notes, maintenance tags, icons, swatches and layout: they add no word to a caption.
-_WORDLESS = re.compile(
-    r"(?:sfn|snf|harv|efn|refn|ref |note |cite |cref|#tag:ref|colou?r ?(?:box|sample|swatch)|"
-    r"flagicon|col(?:begin|end|umns|-)|div col|ref(?:begin|end)|citation|clarif|verif|failed |"
-    r"better source|dead link|dubious|according to|original research|unreliable|update|"
-    r"page needed|coord|anchor|audio|pronunciation|respell|ipac?-|inflation[-/]|zwsp|wbr|shy).*|"
-    r".*(?: needed|[ -]inline|icon)|r|rp|ref|cn|fact|or|when|who|which|why|where|by whom|vague|0"
-)
+_WORDLESS = re.compile("|".join(map(fnmatch.translate, NAMES["wordless"]["templates"])))
 _SETTING = re.compile(
     r"(?i)#[\da-f]{3,8}|[\d.]+ ?(?:px|em|%)|left|right|center|yes|no|on|off|.*\.(?:svg|png|jpe?g)"
 )
@@ -65,7 +51,8 @@ def unknown_calls(wikitext: str) -> list[str]:
     """List the outermost template calls whose words are not built in."""
     markup = Markup(wikitext)
     calls = (TemplateCall(markup, node) for node in markup.nodes if node.kind == "template")
-    return [wikitext[call.node.start : call.node.end] for call in calls if not is_known(call.name)]
+    unknown = (call for call in calls if not (_renderer(call.name) or _WORDLESS.match(call.name)))
+    return [markup.source(call.node) for call in unknown]
 
 
 def _visible_markup(wikitext: str, dialect: Dialect) -> str:
@@ -74,30 +61,24 @@ def _visible_markup(wikitext: str, dialect: Dialect) -> str:
     cuts = []
     for tag in markup.tags:
         body = wikitext[tag.body.start : tag.body.end]
-        if tag.name in _LITERAL_TAGS:
+        if tag.name in WORDS["literal_tags"]:
             text = _as_entities(html.unescape(body))
         else:
             text = _visible_markup(body, dialect) if tag.name == "poem" else ""
         cuts.append((tag.start, tag.end, "" if tag.name == "!--" else _SEPARATOR + text))
     for node in markup.walk():
-        target = markup.bare(node.parts()[0]) if node.kind == "link" else ""
+        target = markup.target(node)
         language_link = not node.pipes and _INTERLANGUAGE.match(target)
         if dialect.is_file_link(target) or dialect.is_category_link(target) or language_link:
             cuts.append((node.start, node.end, ""))
-        elif node.kind == "template" and dialect.expansions:
-            words = dialect.expansions.get(wikitext[node.start : node.end])
-            if words is not None:
-                cuts.append((node.start, node.end, _as_entities(words)))
-    pieces, position = [], 0
-    for start, end, text in sorted(cuts):
-        if start >= position:
-            pieces += [wikitext[position:start], text]
-            position = end
-    visible = "".join([*pieces, wikitext[position:]])
+        elif dialect.expansions and (words := dialect.expansions.get(markup.source(node))):
+            cuts.append((node.start, node.end, _as_entities(words)))
+    visible = replaced(wikitext, sorted(cuts))
     # A file link that was never closed still holds a caption.
     namespaces = "|".join(map(re.escape, dialect.file_namespaces))
     visible = re.sub(rf"(?i)\[\[ *(?:{namespaces}) *:.*", "", visible)
-    return _HTML_TAG.sub(lambda tag: " " if tag[1].lower() in _BLOCK_TAGS else _SEPARATOR, visible)
+    blocks = WORDS["block_tags"]
+    return _HTML_TAG.sub(lambda tag: " " if tag[1].lower() in blocks else _SEPARATOR, visible)
 
 
 def _as_entities(text: str) -> str:
@@ -164,12 +145,7 @@ def _node_words(node: nodes.Node, guess: bool) -> str:
     if isinstance(node, nodes.ExternalLink):
         return _words(node.title if node.brackets else node.url, guess)
     if isinstance(node, nodes.Template):
-        name = " ".join(str(node.name).replace("_", " ").lower().split())
-        return template_words(
-            name,
-            lambda: {str(p.name).strip(): _words(p.value, guess).strip() for p in node.params},
-            guess,
-        )
+        return _template_words(node, guess)
     if isinstance(node, nodes.Heading):
         return _words(node.title, guess)
     if isinstance(node, nodes.Tag):  # only list marks and tables are left
@@ -177,42 +153,25 @@ def _node_words(node: nodes.Node, guess: bool) -> str:
     return ""
 
 
-def is_known(name: str) -> bool:
-    """Tell whether the words of a template, named in lower case, are built in."""
-    fixed = name in _SYMBOLS or name.startswith("formatnum:")
-    return fixed or bool(_renderer(name) or _WORDLESS.fullmatch(name))
-
-
-def template_words(name: str, read_arguments: Callable[[], Arguments], guess: bool = False) -> str:
-    """Give the words of a template, named in lower case.
-
-    An unknown one gives none or, with `guess`, those of its unnamed arguments.
-    """
-    if name in _SYMBOLS:
-        return _SYMBOLS[name]
-    if name.startswith("formatnum:"):
-        return name.partition(":")[2]
-    if not (render := _renderer(name)):
-        if not guess or is_known(name) or name.startswith("#"):
-            return ""
-        render = _own_words
-    arguments = read_arguments()
+def _template_words(call: nodes.Template, guess: bool) -> str:
+    """An unknown template gives no words or, with `guess`, those of its unnamed arguments."""
+    name = " ".join(str(call.name).replace("_", " ").lower().split())
+    render = _renderer(name)
+    if not render and (not guess or _WORDLESS.match(name) or name.startswith("#")):
+        return ""
+    arguments = {str(p.name).strip(): _words(p.value, guess).strip() for p in call.params}
     numbers = sorted(int(key) for key in arguments if key.isdecimal() and len(key) < 4)
     values = [arguments.get(str(number), "") for number in numbers]
-    return render(values or [arguments.get("text", arguments.get("quote", ""))])
+    return (render or _own_words)(values or [arguments.get("text", arguments.get("quote", ""))])
 
 
 def _renderer(name: str) -> Callable[[list[str]], str] | None:
-    shows = _SHOWS.get(name)
-    if shows == "first_argument" or name.startswith("lang-"):
-        return lambda values: values[0]
-    if shows == "last_argument":
-        return lambda values: f" {values[-1]} " if name.startswith("legend") else values[-1]
-    if shows == "list":
-        return ", ".join
-    if shows == "ship":
+    """Find what makes a template's words of its unnamed arguments, if that is built in."""
+    if name in _SYMBOLS or name.startswith("formatnum:"):
+        return lambda _: _SYMBOLS.get(name, name.partition(":")[2])
+    if (shows := "first_argument" if name.startswith("lang-") else _SHOWS.get(name)) == "ship":
         return lambda values: f"{name.upper()} {values[0]}"
-    return _date if shows == "date" else _OTHERS.get(name)
+    return _RENDERERS.get(shows or "")
 
 
 def _own_words(values: list[str]) -> str:
@@ -234,16 +193,19 @@ def _date(values: list[str]) -> str:
     return f"{day.lstrip('0')} {calendar.month_name[int(month)]} {year}".strip()
 
 
-_OTHERS: dict[str, Callable[[list[str]], str]] = {
-    **dict.fromkeys(["convert", "cvt"], _measure),
-    **dict.fromkeys(["circa", "c."], lambda values: f"c. {'–'.join(values)}".strip()),
-    **dict.fromkeys(["frac", "sfrac"], lambda v: " ".join([*v[:-2], "/".join(["1", *v][-2:])])),
-    **dict.fromkeys(["chem", "chem2"], "".join),
-    "as of": lambda values: f"As of {_date(values)}",
-    "ship": lambda values: " ".join(values[:2]).strip(),
-    **dict.fromkeys(["sclass", "sclass2"], lambda v: " ".join([f"{v[0]}-class", *v[1:2]])),
-    "sortname": lambda values: " ".join(values[:2]),
-    "val": lambda values: values[0],
-    "us$": lambda values: f"US${values[0]}",
+_RENDERERS: dict[str, Callable[[list[str]], str]] = {
+    "first_argument": lambda values: values[0],
+    "last_argument": lambda values: values[-1],
+    "legend": lambda values: f" {values[-1]} ",
+    "first_two": lambda values: " ".join(values[:2]).strip(),
+    "list": ", ".join,
+    "formula": "".join,
+    "date": _date,
+    "measure": _measure,
+    "circa": lambda values: f"c. {'–'.join(values)}".strip(),
+    "fraction": lambda values: " ".join([*values[:-2], "/".join(["1", *values][-2:])]),
+    "as_of": lambda values: f"As of {_date(values)}",
+    "ship_class": lambda values: " ".join([f"{values[0]}-class", *values[1:2]]),
+    "dollars": lambda values: f"US${values[0]}",
     "reign": lambda values: f"r. {'–'.join(values)}",
 }

@@ -7,12 +7,10 @@ from functools import lru_cache
 
 from wiki_assist.errors import InputError
 from wiki_assist.text.sentences import split_sentences
-from wiki_assist.wikitext.markup import Markup, Span
-from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.markup import Markup, Span, Tag, replaced
+from wiki_assist.wikitext.page import Page, Section
 from wiki_assist.wikitext.plain_text import plain_text, prose
-from wiki_assist.wikitext.sections import Section
-from wiki_assist.wikitext.splices import Splice, Spliced
-from wiki_assist.wikitext.template_parameters import TemplateCall
+from wiki_assist.wikitext.templates import TemplateCall
 
 _ATTRIBUTE = re.compile(r"""(?i)\b(name|group)\s*=\s*(?:"([^"]*)|'([^']*)|(\S+))""")
 _TAGS_WITH_REFERENCES = ("gallery", "poem", "imagemap", "references")
@@ -45,26 +43,22 @@ def rescue_references(old: Page, new: Page) -> tuple[Page, list[str]]:
     An edit that would still leave a cite error is refused.
     """
     before, after = named_references(old.markup), named_references(new.markup)
-    lost = _definitions(before)
-    for key in _definitions(after):
-        lost.pop(key, None)
-    splices, moved = [], []
+    kept = {reference.key for reference in after if reference.defines}
+    gone = [reference for reference in before if reference.defines and reference.key not in kept]
+    lost = {reference.key: old.markup.source(reference) for reference in reversed(gone)}
     # A template may not show its parameter, so a use in the running text is the safer home.
     templates = [node for node in new.markup.nodes if node.kind == "template"] if lost else []
     uses = [use for use in after if use.key in lost]
     uses.sort(key=lambda use: any(node.start < use.start < node.end for node in templates))
-    for use in uses:
-        if use.is_tag and (definition := lost.pop(use.key, None)):
-            text = old.wikitext[definition.start : definition.end]
-            splices.append(Splice(use.start, use.end, text))
-            moved.append(text)
+    moves = [(u.start, u.end, lost.pop(u.key)) for u in uses if u.is_tag and u.key in lost]
     broken = {use.key for use in uses if use.key in lost} | (_unused(after) - _unused(before))
     if broken:
         raise InputError(
             f"That would leave a cite error for the reference “{min(broken)[1]}”. "
             "Keep the reference, or make this change on the wiki."
         )
-    return (Page(Spliced(new.wikitext, splices).text, new.dialect) if splices else new), moved
+    mended = Page(replaced(new.wikitext, sorted(moves)), new.dialect) if moves else new
+    return mended, [text for _, _, text in moves]
 
 
 def named_references(markup: Markup) -> list[Reference]:
@@ -95,20 +89,15 @@ def _references(markup: Markup, offset: int, listed: bool) -> Iterator[Reference
         body = markup.text[tag.body.start : tag.body.end]
         if tag.name in _TAGS_WITH_REFERENCES:
             yield from _references(Markup(body), offset + tag.body.start, tag.name == "references")
-        elif tag.name == "ref":
-            opening = markup.text[tag.start : tag.body.start].removesuffix(">").removesuffix("/")
-            given = {
-                m[1].lower(): m[m.lastindex or 0].strip() for m in _ATTRIBUTE.finditer(opening)
-            }
+        elif tag.name == "ref" and (given := _attributes(markup, tag)).get("name"):
             in_list = listed or any(node.start < tag.start < node.end for node in lists)
-            if given.get("name"):
-                place = (offset + tag.start, offset + tag.end)
-                group = given.get("group", "")
-                yield Reference(*place, given["name"], group, bool(body.strip()), listed=in_list)
+            place, group = (offset + tag.start, offset + tag.end), given.get("group", "")
+            yield Reference(*place, given["name"], group, bool(body.strip()), listed=in_list)
 
 
-def _definitions(references: list[Reference]) -> dict[tuple[str, str], Reference]:
-    return {reference.key: reference for reference in reversed(references) if reference.defines}
+def _attributes(markup: Markup, tag: Tag) -> dict[str, str]:
+    opening = markup.text[tag.start : tag.body.start].removesuffix(">").removesuffix("/")
+    return {m[1].lower(): m[m.lastindex or 0].strip() for m in _ATTRIBUTE.finditer(opening)}
 
 
 def _unused(references: list[Reference]) -> set[tuple[str, str]]:
@@ -179,27 +168,17 @@ def references_for(page: Page, sentence: str) -> Cited | None:
 
 
 def _marked_prose(page: Page, section: Section) -> tuple[str, dict[str, str]]:
-    pieces: list[str] = []
-    references, position = {}, section.body_start
-    for span, again in sorted(_footnotes(page), key=lambda footnote: footnote[0].start):
-        if position <= span.start and span.end <= section.end:
-            references[mark := chr(_FIRST_MARK + len(pieces))] = again
-            pieces.append(page.wikitext[position : span.start] + mark)
-            position = span.end
-    text = "".join(pieces) + page.wikitext[position : section.end]
-    return prose(text, page.dialect), references
-
-
-def _footnotes(page: Page) -> list[tuple[Span, str]]:
-    """List each reference with the wikitext that repeats it. One in a group is only a note."""
-    text, markup, found = page.wikitext, page.markup, []
+    """Give a section's prose with a mark for each reference, and what repeats each mark's."""
+    markup = Markup(page.wikitext[section.body_start : section.end])
+    found = []
     for tag in markup.tags:
-        opening = text[tag.start : tag.body.start].rstrip("/> ")
-        if tag.name == "ref" and not re.search(r"(?i)\bgroup\s*=", opening):
-            is_named = re.search(r"(?i)\bname\s*=", opening)
-            again = f"{opening} />" if is_named else text[tag.start : tag.end]
-            found.append((Span(tag.start, tag.end), again))
+        # One in a group is only a note.
+        if tag.name == "ref" and "group" not in (given := _attributes(markup, tag)):
+            by_name = f"{markup.text[tag.start : tag.body.start].rstrip('/> ')} />"
+            found.append((tag.start, tag.end, by_name if "name" in given else markup.source(tag)))
     for node in markup.nodes:
         if node.kind == "template" and markup.bare(node.parts()[0]).lower() in _FOOTNOTE_TEMPLATES:
-            found.append((Span(node.start, node.end), text[node.start : node.end]))
-    return found
+            found.append((node.start, node.end, markup.source(node)))
+    marks = {chr(_FIRST_MARK + number): one for number, one in enumerate(sorted(found))}
+    text = replaced(markup.text, ((start, end, mark) for mark, (start, end, _) in marks.items()))
+    return prose(text, page.dialect), {mark: again for mark, (_, _, again) in marks.items()}

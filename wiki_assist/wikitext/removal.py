@@ -1,21 +1,20 @@
 """Cuts images out of a page, and leaves its lines and paragraphs as they read."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from wiki_assist.errors import InputError
-from wiki_assist.wikitext.markup import COMMENT, OPAQUE, Span
+from wiki_assist.wikitext.dialect import WORDS
+from wiki_assist.wikitext.escaping import opening_a_line
+from wiki_assist.wikitext.markup import COMMENT, OPAQUE, Span, Splice, masking
 from wiki_assist.wikitext.options import side_of
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.placement import thumb_position
 from wiki_assist.wikitext.slots import FIELD_NAMES, ImageSlot
-from wiki_assist.wikitext.splices import Splice, opening_a_line
-from wiki_assist.wikitext.template_fields import MULTIPLE_IMAGES
-from wiki_assist.wikitext.template_images import INFOBOX
-from wiki_assist.wikitext.template_parameters import TemplateCall
+from wiki_assist.wikitext.templates import INFOBOX, TemplateCall
 
 # What stands for each character of an image that is cut, and of one that ends a paragraph.
 _CUT_INLINE, _CUT_BLOCK, _BLOCK = "\x03", "\x04", "\x05"
@@ -24,14 +23,6 @@ _CUT_RUN = re.compile(f"[{_CUT}]+")
 _UNSEEN = f" \t\r\n{COMMENT}{_CUT}"
 _NO_PARAGRAPH = re.compile(rf"{COMMENT}*(?:[*#:;=|!]|\{{\||----)")
 _REST_OF_LINE = re.compile(r"[ \t]*(?:\r?\n)?")
-
-
-def can_remove(image: ImageSlot) -> bool:
-    return image.whole is not None
-
-
-def can_move(image: ImageSlot) -> bool:
-    return image.stands_free
 
 
 def emptied_fields(page: Page, image: ImageSlot) -> list[Splice]:
@@ -54,14 +45,11 @@ def refuse_empty_frames(page: Page, removed: Sequence[ImageSlot]) -> None:
         call, wholes = TemplateCall(page.markup, node), [_whole(page.images[i]) for i in inside]
         if INFOBOX.match(call.name) or wholes[0].start <= node.start:
             continue
-        holders = [p for p in call.all if p.whole.start <= wholes[0].start < p.whole.end]
-        rest = "".join(
-            page.markup.own_text(p.value, node.children_in(p.value)).replace(OPAQUE, "")
-            for p in holders
-        )
-        is_only_images = len(node.children_in(holders[0].value)) <= len(inside) if holders else 0
-        has_words = re.search(r"\w", re.sub(r"<[^<>]*>", "", rest))
-        if call.name in MULTIPLE_IMAGES or (is_only_images and not has_words):
+        holder = next((p.value for p in call.all if wholes[0].start < p.whole.end), wholes[0])
+        children = node.children_in(holder)
+        words = re.sub(r"<[^<>]*>", "", page.markup.own_text(holder, children).replace(OPAQUE, ""))
+        is_only_images = len(children) <= len(inside) and not re.search(r"\w", words)
+        if call.name in WORDS["multiple_images"] or is_only_images:
             raise InputError(
                 "That would leave an empty frame. Remove the whole template on the wiki."
             )
@@ -121,13 +109,10 @@ def _text_cuts(page: Page, images: Sequence[ImageSlot]) -> list[Splice]:
 
 def _marked(page: Page, cut: Sequence[ImageSlot]) -> str:
     """Mask the page's templates and links, with marks for its images."""
-    text = list(page.markup.own_text(Span(0, len(page.wikitext)), page.markup.nodes))
-    marks: list[tuple[Span, str]] = [(t, _BLOCK) for t in page.markup.tags if t.name == "gallery"]
-    marks += [(_whole(i), _BLOCK) for i in page.images if i.stands_free and _is_block(i)]
-    marks += [(_whole(i), _CUT_BLOCK if _is_block(i) else _CUT_INLINE) for i in cut]
-    for span, mark in marks:
-        text[span.start : span.end] = mark * (span.end - span.start)
-    return "".join(text)
+    marks: dict[Span, str] = {tag: _BLOCK for tag in page.markup.tags if tag.name == "gallery"}
+    marks |= {_whole(i): _BLOCK for i in page.images if i.stands_free and _is_block(i)}
+    marks |= {_whole(i): _CUT_BLOCK if _is_block(i) else _CUT_INLINE for i in cut}
+    return masking(page.markup.outer_text, sorted((s.start, s.end, m) for s, m in marks.items()))
 
 
 def _is_block(image: ImageSlot) -> bool:
@@ -180,6 +165,5 @@ def _break(page: Page, above: _Line, below: _Line, has_blank_line: bool) -> str:
         # The wiki ignores blank lines between two lines that each hold an image.
         facing = above.text.rstrip(_UNSEEN)[-1] + below.text.lstrip(_UNSEEN)[0]
         return "" if _BLOCK in facing else "<nowiki/>\n"
-    section = page.sections[bisect_right(page.sections, above.start, key=lambda s: s.end)]
-    is_a_hatnote = above.end <= thumb_position(page, section)
+    is_a_hatnote = above.end <= thumb_position(page, page.section_around(above.start))
     return "" if has_blank_line or is_a_hatnote or _BLOCK in above.text + below.text else "\n"

@@ -38,51 +38,35 @@ class Field(Span):
     """The caption of several images, such as a footer."""
     note: str = ""
     """What the editor should know before writing here."""
-
-
-@dataclass(frozen=True)
-class Use:
-    """One place where the wikitext names a file."""
-
-    file: str
-    kind: Kind
-    position: int
-    caption_field: Field | None = None
-    alt_field: Field | None = None
-    expects_caption: bool = False
-    skip_reason: str = ""
-    whole: Span | None = None
-    options: tuple[Option, ...] = ()
+    lead_in: int = 0
+    """The length of a link's "|alt=" before the span, which goes when the text does."""
 
 
 @dataclass(frozen=True)
 class ImageSlot:
-    index: int
-    """Its place among the page's images."""
+    """One place where the wikitext names a file. Its `Page` fills in the fields from `index` on."""
+
     file: str
     kind: Kind
-    section: int
-    caption: str | None
-    alt: str | None
-    """None where there is no alt option, empty where it is blank."""
-    expects_caption: bool
-    caption_field: Field | None
-    alt_field: Field | None
-    position: int = 0
+    position: int
     """Where the file's name starts, with its namespace if it has one."""
+    caption_field: Field | None = None
+    alt_field: Field | None = None
+    expects_caption: bool = False
+    skip_reason: str = ""
+    """Why it is not among the page's images, as an icon is not."""
     whole: Span | None = None
     """What removing the image cuts out; None where that cannot be done safely."""
     options: tuple[Option, ...] = ()
     """The parts of its file link; none for a gallery's line or a template's bare name."""
+    index: int = 0
+    """Its place among the page's images."""
+    section: int = 0
+    caption: str | None = None
+    alt: str | None = None
+    """None where there is no alt option, empty where it is blank."""
     stands_free: bool = False
-    """Whether it is a file link outside any template, table, caption or tag."""
-
-    @property
-    def name_end(self) -> int:
-        """Where a file link's name ends."""
-        if self.options:
-            return self.options[0].start - 1
-        return self.whole.end - len("]]") if self.whole else self.position
+    """Whether it is a file link outside any template, table, caption or tag, and so can move."""
 
     def field(self, name: FieldName) -> Field | None:
         return self.caption_field if name == "caption" else self.alt_field
@@ -92,7 +76,6 @@ class ImageSlot:
 class Skipped:
     file: str
     reason: str
-    section: int | None = None
 
 
 def is_sound_or_video(file: str) -> bool:
