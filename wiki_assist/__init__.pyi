@@ -35,5 +35,5 @@ from .version import __version__ as __version__
 from .wiki.article import Article as Article
 from .wiki.file_info import FileInfo as FileInfo
 from .wiki.handoff import HandOff as HandOff
-from .wikitext.sections import Section as Section
+from .wikitext.page import Section as Section
 from .wikitext.slots import ImageSlot as ImageSlot

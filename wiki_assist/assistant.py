@@ -26,7 +26,7 @@ from wiki_assist.evidence.entities import Entity
 from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.evidence.names import likely_subjects
 from wiki_assist.evidence.picture import AnyImage, Picture, Upload
-from wiki_assist.review.elsewhere import captions_elsewhere, peoples_words
+from wiki_assist.review.elsewhere import peoples_words, texts_elsewhere
 from wiki_assist.review.findings import Finding
 from wiki_assist.review.reviews import ImageReview, review_article, texts_of
 from wiki_assist.review.sources import source_findings
@@ -42,8 +42,7 @@ from wiki_assist.wiki.contact import contact_of_user
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.handoff import HandOff
 from wiki_assist.wiki.replies import PastRevision
-from wiki_assist.wikitext.page import Page
-from wiki_assist.wikitext.sections import Section
+from wiki_assist.wikitext.page import Page, Section
 from wiki_assist.wikitext.slots import ImageSlot
 
 AnySection = Section | int | str | None
@@ -247,7 +246,7 @@ class Assistant:
         with closing(self.caption_each(article, images)) as results:
             for image, captions in zip(images, results, strict=True):
                 if elsewhere is None:  # by now the model is busy with the next images
-                    elsewhere = captions_elsewhere(there.wiki, there.files, article, images)
+                    elsewhere = texts_elsewhere(there.wiki, there.files, article, images, "caption")
                 if isinstance(captions, Answer):
                     last = min((caption.score for caption in captions), default=0.0)
                     captions += [

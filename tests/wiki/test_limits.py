@@ -11,7 +11,7 @@ from tests.lab import LIGHTHOUSE
 from wiki_assist import Assistant, PendingEdit, WikiError
 from wiki_assist.editing.attribution import Origin
 from wiki_assist.reports.batch import BatchRun
-from wiki_assist.review.elsewhere import captions_elsewhere
+from wiki_assist.review.elsewhere import texts_elsewhere
 from wiki_assist.search.eligibility import objection
 from wiki_assist.wiki import file_pages, files, transport
 from wiki_assist.wiki.contact import Visitor, download_pool, user_agent, working_for
@@ -48,7 +48,7 @@ def test_an_identified_editor_reviews_fifty_images_and_finds_one_with_no_429(
     assert len(gateway.api_requests) <= 8
     assert {file.licence for file in article.files.values()} == {""}
     assert all(identified.site.files.thumbnail(file) for file in article.files.values())
-    captions_elsewhere(identified.site.wiki, identified.site.files, article, article.images)
+    texts_elsewhere(identified.site.wiki, identified.site.files, article, article.images, "caption")
     found = identified.suggest(article, 1)
     assert (found.good + found.weak)[0].file.name == "Smeaton's Tower drawing.png"
     assert (gateway.refusals, clock.now) == ([], 0)

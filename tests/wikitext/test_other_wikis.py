@@ -2,7 +2,7 @@ import pytest
 
 from wiki_assist import Article, Origin, PendingEdit
 from wiki_assist.review.reviews import review_article, review_notice
-from wiki_assist.wikitext.dialect import Dialect
+from wiki_assist.wikitext.dialect import Dialect, TemplateParameter
 from wiki_assist.wikitext.page import Page
 
 
@@ -38,7 +38,8 @@ def test_a_missing_field_gets_its_local_name_or_none():
 
 
 def test_templatedata_pairs_names_that_say_nothing():
-    data = {"p": {"type": "wiki-file-name"}, "q": {"label": {"fr": "Légende"}, "aliases": ["r"]}}
+    data = {"p": TemplateParameter(type="wiki-file-name")}
+    data["q"] = TemplateParameter(label={"fr": "Légende"}, aliases=["r"])
     dialect = {"language": "fr", "template_data": {"infobox x": data}}
     assert captioned("{{Infobox X|p=A.jpg|r=Old}}", **dialect) == "{{Infobox X|p=A.jpg|r=New}}"
     assert captioned("{{Infobox X|p=A.jpg}}", **dialect) == "{{Infobox X|p=A.jpg|q=New}}"

@@ -12,6 +12,7 @@ from wiki_assist.editing.pending import PendingEdit
 from wiki_assist.editing.planning import plan_insertion, plan_replacement, sections_without_images
 from wiki_assist.errors import InputError
 from wiki_assist.wiki.article import Article
+from wiki_assist.wikitext.dialect import TemplateParameter
 from wiki_assist.wikitext.page import Page
 
 THUMB = "[[File:New.jpg|thumb|A mill]]\n"
@@ -87,6 +88,7 @@ def test_the_lead_image_goes_in_the_infobox(before, after):
 def test_template_data_gives_the_names_and_an_unknown_template_says_so():
     data = {"image": {"deprecated": True}, "logo": {}, "picture": {"aliases": ["pic"]}}
     data |= {"logo_caption": {}, "picture_caption": {}}
+    data = {name: TemplateParameter(**spec) for name, spec in data.items()}
     wikitext, plan = inserted("{{Infobox Mill|pic=}}", 0, Infobox_Mill=data)
     assert wikitext == "{{Infobox Mill|pic=New.jpg|picture_caption=A mill}}"
     assert not plan.image.infobox.alt

@@ -20,6 +20,7 @@ from wiki_assist.wikitext.edits import (
 from wiki_assist.wikitext.infobox import InfoboxNames, lead_infobox
 from wiki_assist.wikitext.losses import (
     belonging_losses,
+    belongings,
     comment_beside,
     dropped_markup,
     field_losses,
@@ -29,7 +30,6 @@ from wiki_assist.wikitext.options import OptionGroup, written_options
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.placement import fill_infobox, insert_thumb
 from wiki_assist.wikitext.plain_text import plain_text
-from wiki_assist.wikitext.replacement import belongings
 from wiki_assist.wikitext.slots import MAX_FIELD_CHARACTERS, FieldName, ImageSlot
 
 LayoutName = Literal[OptionGroup, "move", "remove"]

@@ -14,8 +14,8 @@ from wiki_assist.errors import InputError
 from wiki_assist.text.words import words_of
 from wiki_assist.wikitext.links import linked, names_to_link
 from wiki_assist.wikitext.losses import field_losses
+from wiki_assist.wikitext.page import Section
 from wiki_assist.wikitext.plain_text import plain_text
-from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import FIELD_NAMES, FieldName, ImageSlot
 
 if TYPE_CHECKING:

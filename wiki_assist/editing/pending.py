@@ -15,9 +15,8 @@ from wiki_assist.formats import check_version, first_problem
 from wiki_assist.review.findings import Finding, Fix
 from wiki_assist.wikitext.edits import FieldEdit, field_of, written_value
 from wiki_assist.wikitext.images import ADDS_THUMB
-from wiki_assist.wikitext.options import GROUPS, can_align, can_resize, upright_option
-from wiki_assist.wikitext.page import Page
-from wiki_assist.wikitext.sections import Section
+from wiki_assist.wikitext.options import GROUPS, can_resize, upright_option
+from wiki_assist.wikitext.page import Page, Section
 from wiki_assist.wikitext.slots import FieldName, ImageSlot
 
 FORMAT_VERSION = 3
@@ -85,7 +84,7 @@ class PendingEdit:
         """Put an image "left", "right", "center" or "none", or with "" on the default side."""
         if side and side not in GROUPS["side"]:
             raise InputError(f"The side must be one of {', '.join(GROUPS['side'])}.")
-        if not can_align(image):
+        if not image.stands_free:
             raise InputError(
                 f"{image.file} is placed so that its side can only be set on the wiki."
             )
@@ -209,7 +208,7 @@ class PendingEdit:
         if fix.remove:
             return self._with_removal(page, image)
         fixed = self
-        for group, option in dict(fix.options).items():
+        for group, option in fix.options.items():
             fixed = fixed._with_layout(page, image, group, option)
         for name, wikitext in fix.texts:
             earlier = fixed.change_to(page, image, name)
@@ -228,7 +227,7 @@ class PendingEdit:
         )
         fixed = replace(self, images=tuple(mended if i is new else i for i in self.images))
         if old := new.old_image(page):
-            for group, option in dict(fix.options).items():
+            for group, option in fix.options.items():
                 fixed = fixed._with_layout(page, old, group, option)
         return fixed
 

@@ -13,10 +13,8 @@ from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.site import Wiki
 from wiki_assist.wiki.templates import Templates
 from wiki_assist.wikitext.infobox import field_comment, has_picture, infobox_names, lead_infobox
-from wiki_assist.wikitext.losses import belonging_losses
-from wiki_assist.wikitext.page import Page
-from wiki_assist.wikitext.replacement import file_comment, swap_splices
-from wiki_assist.wikitext.sections import Section
+from wiki_assist.wikitext.losses import belonging_losses, file_comment, swap_splices
+from wiki_assist.wikitext.page import Page, Section
 from wiki_assist.wikitext.slots import ImageSlot
 
 LONG_SECTION_WORDS = 250

@@ -15,7 +15,7 @@ from wiki_assist.errors import InputError
 from wiki_assist.settings import ModelTextPolicy
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.replies import PastRevision
-from wiki_assist.wikitext.sections import Section
+from wiki_assist.wikitext.page import Section
 
 MAX_STEPS = 100
 _BASE_IS_UNKNOWN = "An earlier wiki-assist did not note what the page said when you typed this."

@@ -18,7 +18,7 @@ from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
 from wiki_assist.wiki.translation import Translator
 from wiki_assist.wikitext.links import link_targets
-from wiki_assist.wikitext.sections import Section
+from wiki_assist.wikitext.page import Section
 from wiki_assist.wikitext.slots import ImageSlot
 
 _LABELS = {"person": "PERSON", "place": "GPE", "organisation": "ORG", "": "NAME"}

@@ -20,7 +20,7 @@ from wiki_assist.vision.embedder import shared_embedder
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.batches import in_groups
 from wiki_assist.wiki.files import Files
-from wiki_assist.wikitext.sections import Section
+from wiki_assist.wikitext.page import Section
 
 MAX_QUERY_CHARACTERS = 300
 CHOICES_IN_A_SET = 12

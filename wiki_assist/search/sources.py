@@ -17,8 +17,7 @@ from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
 from wiki_assist.wikitext.dialect import Dialect
 from wiki_assist.wikitext.links import linked_titles
-from wiki_assist.wikitext.page import Page
-from wiki_assist.wikitext.sections import Section
+from wiki_assist.wikitext.page import Page, Section
 
 LINKED_ARTICLES, LINKED_ITEMS = 15, 8
 PER_LANGUAGE = 20

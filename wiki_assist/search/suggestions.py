@@ -25,7 +25,7 @@ from wiki_assist.wiki.batches import TITLES_PER_CALL
 from wiki_assist.wiki.contact import download_pool
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files, FileUse
-from wiki_assist.wikitext.sections import Section
+from wiki_assist.wikitext.page import Section
 
 FROM_INDEX = 25
 DOWNLOADS = 24

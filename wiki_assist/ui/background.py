@@ -14,7 +14,7 @@ from wiki_assist.editing.work import Steered, note_shown
 from wiki_assist.evidence.names import ranked_by_text
 from wiki_assist.evidence.passages import Passage
 from wiki_assist.evidence.picture import AnyImage
-from wiki_assist.review.elsewhere import alt_texts_elsewhere, captions_elsewhere
+from wiki_assist.review.elsewhere import texts_elsewhere
 from wiki_assist.review.findings import Finding
 from wiki_assist.ui.actions import opening, search, worklist
 from wiki_assist.ui.desk import Source
@@ -26,7 +26,7 @@ from wiki_assist.ui.views.rendering import reason_sentence
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.references import references_for
-from wiki_assist.wikitext.slots import ImageSlot
+from wiki_assist.wikitext.slots import FieldName, ImageSlot
 
 MAX_SUGGESTIONS = 3
 MAX_NAMES = 14
@@ -281,16 +281,17 @@ def _other_captions(tab: Tab, image: Image) -> list[Caption]:
     return captions
 
 
-def _elsewhere(tab: Tab, image: Image, name: str) -> dict[str, str]:
+def _elsewhere(tab: Tab, image: Image, name: FieldName) -> dict[str, str]:
     """Give the same file's texts in other articles, each with that article's title."""
     assistant, article = tab.assistant, tab.desk.article
     if not isinstance(image, PageImage):
         return {}
 
     def fetch(_: object) -> dict[str, dict[str, str]]:
-        read = alt_texts_elsewhere if name == "alt" else captions_elsewhere
         with assistant.site.wiki.optional():
-            return read(assistant.site.wiki, assistant.site.files, article, article.images)
+            return texts_elsewhere(
+                assistant.site.wiki, assistant.site.files, article, article.images, name
+            )
 
     found = tab.jobs.get("elsewhere", (name, tab.host, article.title), fetch).value or {}
     return found.get(image.file, {})

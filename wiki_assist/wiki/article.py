@@ -8,8 +8,7 @@ from wiki_assist.text.context import Context
 from wiki_assist.wiki.entities import Item
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.escaping import literal
-from wiki_assist.wikitext.page import Page
-from wiki_assist.wikitext.sections import Section
+from wiki_assist.wikitext.page import Page, Section
 from wiki_assist.wikitext.slots import ImageSlot, Skipped, is_sound_or_video
 
 MAX_TEXT_CHARACTERS = 200_000

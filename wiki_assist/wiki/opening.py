@@ -12,12 +12,10 @@ from wiki_assist.wiki.files import Files
 from wiki_assist.wiki.replies import PageReply
 from wiki_assist.wiki.site import FILE_NAMESPACE, Wiki
 from wiki_assist.wikitext.infobox import has_picture, lead_infobox
-from wiki_assist.wikitext.page import Page
+from wiki_assist.wikitext.page import Page, Section
 from wiki_assist.wikitext.placement import is_notice, opening_calls
-from wiki_assist.wikitext.sections import Section
 from wiki_assist.wikitext.slots import ImageSlot, is_sound_or_video
-from wiki_assist.wikitext.template_images import INFOBOX
-from wiki_assist.wikitext.template_parameters import TemplateCall
+from wiki_assist.wikitext.templates import INFOBOX, TemplateCall
 
 
 def open_article(wiki: Wiki, files: Files, title_or_url: str) -> Article:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from wiki_assist.errors import WikiError
 from wiki_assist.text.html import html_to_text
@@ -12,6 +11,7 @@ from wiki_assist.wiki.address import WikiAddress
 from wiki_assist.wiki.batches import AnswerCache
 from wiki_assist.wiki.replies import Reply, showable
 from wiki_assist.wiki.transport import RefusedError, Transport
+from wiki_assist.wikitext.dialect import TemplateParameter
 
 MAX_CALLS = 200
 """The template calls of one article that are rendered."""
@@ -19,7 +19,7 @@ _SEPARATOR = "wiki-assist-next"
 _MARKER = f'<div class="{_SEPARATOR}"></div>'
 _RENDERED_MARKER = re.compile(f'<div class="{_SEPARATOR}"[^>]*></div>')
 
-Parameters = dict[str, dict[str, Any]]
+Parameters = dict[str, TemplateParameter]
 
 
 class Templates:
@@ -60,7 +60,10 @@ class Templates:
             reply = self._api("templatedata", titles="|".join(titles), redirects=1)
         except RefusedError:  # the wiki lacks the extension
             reply = Reply()
-        documented = {page.title: page.model_dump()["params"] for page in reply.pages.values()}
+        documented = {
+            page.title: {k: TemplateParameter(**dict(p)) for k, p in page.params.items()}
+            for page in reply.pages.values()
+        }
         final = reply.final_titles(titles)
         return {name: dict(documented.get(final[f"Template:{name}"]) or {}) for name in names}
 

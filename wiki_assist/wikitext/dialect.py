@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote
+
+from pydantic import BaseModel
 
 NAMES = tomllib.loads(Path(__file__).with_name("names.toml").read_text("utf-8"))
 WORDS = {name: frozenset(words) for name, words in NAMES["words"].items()}
@@ -24,6 +25,18 @@ _VALUES = {
 _ILLEGAL_IN_TITLE = re.compile(r"[<>\[\]{}|\x00-\x1f\x7f]")
 
 
+class TemplateParameter(BaseModel, coerce_numbers_to_str=True):
+    """What TemplateData says of one parameter."""
+
+    aliases: list[str] = []
+    label: dict[str, str] | None = None
+    type: str = ""
+    deprecated: bool | str = False
+
+
+TemplateData = Mapping[str, TemplateParameter]
+
+
 @dataclass(frozen=True, eq=False)
 class Dialect:
     """The defaults are English Wikipedia's. The first alias of each kind is the one written."""
@@ -33,7 +46,7 @@ class Dialect:
     options: Mapping[str, tuple[str, ...]] = field(default_factory=lambda: _ENGLISH_OPTIONS)
     capital_first: bool = True
     language: str = "en"
-    template_data: Mapping[str, Mapping[str, Mapping[str, Any]]] = field(default_factory=dict)
+    template_data: Mapping[str, TemplateData] = field(default_factory=dict)
     """The TemplateData parameters of templates, by the template's name in lower case."""
     expansions: Mapping[str, str] = field(default_factory=dict)
     """The words that the wiki shows for template calls, by the call as it is written."""

@@ -2,16 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from wiki_assist.wikitext.dialect import NAMES, WORDS
+from wiki_assist.wikitext.dialect import NAMES, WORDS, TemplateData
 from wiki_assist.wikitext.page import Page
-from wiki_assist.wikitext.templates import (
-    INFOBOX,
-    Name,
-    Parameter,
-    TemplateCall,
-    TemplateData,
-    documented_names,
-)
+from wiki_assist.wikitext.templates import INFOBOX, Name, Parameter, TemplateCall, documented_names
 
 _BUILT_IN = {box: names.split() for names, boxes in NAMES["infoboxes"].items() for box in boxes}
 
@@ -53,9 +46,7 @@ def infobox_names(call: TemplateCall, data: TemplateData) -> InfoboxNames | None
     def meaning(group: list[str]) -> Name:
         return _within(call, documented.get(group[0]) or Name.of(group[0]))
 
-    groups = [
-        [n, *spec.get("aliases", [])] for n, spec in data.items() if not spec.get("deprecated")
-    ]
+    groups = [[name, *spec.aliases] for name, spec in data.items() if not spec.deprecated]
     if not any(_is_picture(meaning(group)) for group in groups):
         groups = [[name] for name in _BUILT_IN.get(call.name, ())]
     groups += [[name] for name in call.parameters if not data]

@@ -1,16 +1,12 @@
 """A template call's parameters: their places, what their names mean, and where a new one goes."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
 
-from wiki_assist.wikitext.dialect import NAMES, WORDS
+from wiki_assist.wikitext.dialect import NAMES, WORDS, TemplateData
 from wiki_assist.wikitext.markup import Markup, Node, Span
 from wiki_assist.wikitext.slots import Field, FieldName, Syntax
-
-TemplateData = Mapping[str, Mapping[str, Any]]
 
 _MAX_INDENT = 100
 _ROLES: dict[str, FieldName] = NAMES["roles"]
@@ -133,14 +129,13 @@ def documented_names(data: TemplateData) -> dict[str, Name]:
     """Interpret each parameter and alias by all that the template's TemplateData calls it."""
     names: dict[str, Name] = {}
     main_topic: frozenset[str] = frozenset()
-    has_main_image = any(_is_file(spec) and not Name.of(key).topic for key, spec in data.items())
+    files = {key for key, spec in data.items() if spec.type == "wiki-file-name"}
+    has_main_image = any(not Name.of(key).topic for key in files)
     for key, spec in data.items():
-        spellings = [key, *spec.get("aliases", [])]
-        label = spec.get("label") or {}
-        labels = label.values() if isinstance(label, Mapping) else [label]
-        meanings = [Name.of(str(text)) for text in (*spellings, *labels)]
+        spellings = [key, *spec.aliases]
+        meanings = [Name.of(text) for text in (*spellings, *(spec.label or {}).values())]
         name = meanings[0]
-        if not _is_file(spec):
+        if key not in files:
             name = next((meaning for meaning in meanings if meaning.role), name)
         elif not has_main_image and not name.topic & _LOCAL_WORDS.keys():
             main_topic = name.topic
@@ -151,7 +146,3 @@ def documented_names(data: TemplateData) -> dict[str, Name]:
         key: replace(name, topic=frozenset()) if name.role and name.topic == main_topic else name
         for key, name in names.items()
     }
-
-
-def _is_file(spec: Mapping[str, Any]) -> bool:
-    return spec.get("type") == "wiki-file-name"

@@ -19,7 +19,7 @@ from wiki_assist.ui.jobs import Job
 from wiki_assist.ui.tab import Press, Tab
 from wiki_assist.ui.uploads import OwnPicture
 from wiki_assist.wiki.file_info import FileInfo
-from wiki_assist.wikitext.sections import Section
+from wiki_assist.wikitext.page import Section
 from wiki_assist.wikitext.slots import PICTURE_EXTENSIONS, ImageSlot
 
 RESULTS, SECTIONS_IN_A_SET = 6, 12

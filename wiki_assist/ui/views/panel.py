@@ -9,9 +9,8 @@ from wiki_assist.ui.tab import Tab
 from wiki_assist.ui.uploads import UPLOAD_WIZARD, name_on_the_wiki, upload_advice
 from wiki_assist.ui.views.rendering import Screen, render
 from wiki_assist.wikitext.escaping import file_link
-from wiki_assist.wikitext.options import can_align, can_resize, options_in, side_of, upright_of
+from wiki_assist.wikitext.options import can_resize, options_in, side_of, upright_of
 from wiki_assist.wikitext.references import footnotes_of
-from wiki_assist.wikitext.removal import can_move, can_remove
 from wiki_assist.wikitext.slots import FIELD_NAMES, FieldName
 
 SIZES = {0.75: "Narrow", 1.0: "Default size", 1.35: "Wide", 1.8: "Widest"}
@@ -111,11 +110,11 @@ def _tools(desk: Desk, image: Image) -> str:
         "panel.tools",
         sizes={size: f"Size: {size}", **SIZES} if slot and can_resize(edited) else {},
         size=size,
-        side=side_of(edited) if slot and can_align(edited) else None,
-        sections=desk.session.sections if is_inserted or (slot and can_move(slot)) else [],
+        side=side_of(edited) if slot and edited.stands_free else None,
+        sections=desk.session.sections if is_inserted or (slot and slot.stands_free) else [],
         section=image.section,
         can_replace=bool(slot),
-        can_remove=not slot or can_remove(slot),
+        can_remove=not slot or slot.whole is not None,
     )
 
 
