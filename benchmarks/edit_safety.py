@@ -17,7 +17,7 @@ from bs4 import BeautifulSoup
 
 from benchmarks.parser_agreement import Tally
 from wiki_assist.command import run_command
-from wiki_assist.editing.changes import LayoutChange, LayoutName
+from wiki_assist.editing.changes import Change, ChangeName
 from wiki_assist.editing.pending import PendingEdit
 from wiki_assist.editing.resolution import Resolution
 from wiki_assist.review.findings import KINDS
@@ -37,6 +37,10 @@ _NOT_PROSE = """figure, [typeof*="mw:File"], .gallery, .reference, .references, 
     a[href*="title=Template:"]"""
 
 
+def arranged(result: Resolution) -> list[Change]:
+    return [change for change in result.layout if isinstance(change, Change)]
+
+
 def fixes(article: Article) -> Iterator[tuple[str, PendingEdit]]:
     """Yield an edit for each code, with that code's first fix on each image."""
     by_code: dict[str, PendingEdit] = defaultdict(PendingEdit)
@@ -50,18 +54,17 @@ def fixes(article: Article) -> Iterator[tuple[str, PendingEdit]]:
 def layouts(page: Page) -> Iterator[tuple[str, PendingEdit]]:
     """Yield an edit for each kind of layout change. A move is to the next section."""
 
-    def change(image: ImageSlot, name: LayoutName) -> LayoutChange:
+    def change(image: ImageSlot, name: ChangeName) -> Change:
         following = page.sections[(image.section + 1) % len(page.sections)].anchor
         new = {"size": "upright=1.37", "side": "left", "move": following, "remove": ""}[name]
-        old = LayoutChange.present(page, image, name)
-        return LayoutChange(*LayoutChange.address(page, image), name, old, new)
+        return Change.of(page, image, name, new)
 
-    def fits(image: ImageSlot, name: LayoutName) -> bool:
+    def fits(image: ImageSlot, name: ChangeName) -> bool:
         if name == "size":
             return can_resize(image)
         return bool(image.whole) if name == "remove" else image.stands_free
 
-    names: tuple[LayoutName, ...] = ("size", "side", "move", "remove")
+    names: tuple[ChangeName, ...] = ("size", "side", "move", "remove")
     for name in names:
         yield name, PendingEdit(layout=tuple(change(i, name) for i in page.images if fits(i, name)))
 
@@ -103,7 +106,7 @@ def outside(page: Page, images: list[ImageSlot], keep_shared: bool) -> str:
 
 def keeps_other_bytes(name: str, page: Page, result: Resolution) -> bool:
     changed = [image for _, image in result.applied]
-    changed += filter(None, (change.image_in(page) for change in result.arranged))
+    changed += filter(None, (change.image_in(page) for change in arranged(result)))
     kept = [now for image in changed if (now := result.edited.images.get(image.index))]
     keep_shared = not result.applied
     texts = [outside(page, changed, keep_shared), outside(result.edited.page, kept, keep_shared)]
@@ -138,7 +141,7 @@ def keeps_files(page: Page, result: Resolution, before: set[str], after: set[str
     staying |= {skipped.file for skipped in result.edited.page.skipped}
     written = {image.file for image in page.images} | {item.file for item in page.skipped}
     # A file's other use may be in a template, which the wiki lacks.
-    may_go = {change.file for change in result.arranged if change.name == "remove"}
+    may_go = {change.file for change in arranged(result) if change.name == "remove"}
     gone = written - staying
     return before - gone - may_go <= after <= before and not after & gone
 
@@ -158,7 +161,7 @@ def main() -> None:
         edits = dict((*fixes(Article(title, page)), *layouts(page)))
         for name, pending in edits.items():
             result = pending.resolve(page)
-            made[name] += len({(c.file, c.id.rpartition("|")[2]) for c in result.done})
+            made[name] += len({(c.file, c.id.rpartition("|")[2]) for c in result.edits})
             for conflict in result.conflicts:
                 print(f"Refused: {title}, {conflict.change.description}: {conflict.reason}")
             if not result.count:

@@ -35,6 +35,12 @@ def synthetic(real: Vector, count: int, seed: int) -> Iterator[Vector]:
         yield unit(real[random.integers(len(real), size=size)] + noise)
 
 
+def nearest(index: ImageIndex, vector: Vector, count: int) -> list[Entry]:
+    """Order a shortlist by the stored vectors, as a search's ranking does."""
+    shortlist = index.candidates(vector[None], (), 4 * count)
+    return sorted(shortlist, key=lambda entry: -float(entry.vector @ vector))[:count]
+
+
 def exact(folder: Path, queries: Vector) -> tuple[list[set[str]], float]:
     """The true neighbours, and the seconds for one query, with FAISS's flat index in memory."""
     import faiss
@@ -51,9 +57,9 @@ def exact(folder: Path, queries: Vector) -> tuple[list[set[str]], float]:
 
 def compressed(folder: Path, queries: Vector) -> tuple[list[set[str]], float, int]:
     index = ImageIndex(folder)
-    index.nearest(queries[0], TOP)
+    nearest(index, queries[0], TOP)
     started = time.perf_counter()
-    found = [{entry.name for entry in index.nearest(query, TOP)} for query in queries]
+    found = [{entry.name for entry in nearest(index, query, TOP)} for query in queries]
     return found, (time.perf_counter() - started) / len(queries), psutil.Process().memory_info().rss
 
 

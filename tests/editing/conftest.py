@@ -43,7 +43,7 @@ class History:
         session.article = self._article()
         since = session.oldest_hand_off()
         later = [] if since is None else self.revisions[since:][:99]
-        session.news = session.follow(session.article, later)
+        session.follow(later)
 
     def hand_off(self, session):
         self.refresh(session)

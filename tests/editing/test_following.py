@@ -72,7 +72,7 @@ def test_a_reverted_edit_never_comes_back(wiki, session, others, published):
     assert bool(later.news.reverted) == (published == "Mine" and others < 99)
     with suppress(InputError):
         later.undo()
-        later.redo()
+        later.undo(is_redo=True)
     stays_out(wiki.open(), "Mine")
 
 
@@ -232,10 +232,10 @@ class Editing(RuleBasedStateMachine):
         for change in set(session.pending.all) - set(before):
             self.ask(tab, change.file, change.new)
 
-    @rule(tab=TABS, step=st.sampled_from(["undo", "redo"]))
-    def step(self, tab, step):
+    @rule(tab=TABS, is_redo=st.booleans())
+    def step(self, tab, is_redo):
         with suppress(InputError):
-            getattr(self.tabs[tab], step)()
+            self.tabs[tab].undo(is_redo)
 
     @rule(tab=TABS, keeps=st.booleans())
     def settle(self, tab, keeps):

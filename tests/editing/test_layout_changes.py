@@ -51,7 +51,8 @@ def test_a_moved_image_takes_its_other_changes_below_the_hatnote():
     result = pending.accept(PAGE, A, "alt", "A wheel", Origin()).resolve(PAGE)
     moved = LINK.replace("left", "right|alt=A wheel")
     assert result.wikitext == WIKITEXT.replace(LINK, "").replace("Two}}\n", f"Two}}}}\n{moved}")
-    assert result.summary == "Move 1 image, format 1 image, edit 1 alt text with wiki-assist"
+    summary = "Move 1 image, format 1 image, edit 1 alt text with wiki-assist"
+    assert result.summary_with({}) == summary
     assert json.loads(pending.to_json())["format_version"] == 3
 
 

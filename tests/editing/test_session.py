@@ -12,7 +12,7 @@ from wiki_assist.editing.images import AddedImage, UploadedImage
 from wiki_assist.editing.reviewing import SessionReview
 from wiki_assist.editing.session import EditSession
 from wiki_assist.editing.work import note_shown
-from wiki_assist.editing.worklist import MAX_TITLES, Scan, Worklist, Worklists
+from wiki_assist.editing.worklist import MAX_TITLES, Entry, Worklist, Worklists
 from wiki_assist.errors import InputError
 from wiki_assist.wiki.article import Article
 from wiki_assist.wikitext.page import Page
@@ -115,7 +115,7 @@ def test_undo_after_a_reload_takes_back_the_last_action(wiki, session):
     (later := wiki.open()).undo()
     assert later.image("Mill.jpg").text("caption") == "First"
     assert later.image("Lock.jpg").is_removed
-    wiki.open().redo()
+    wiki.open().undo(is_redo=True)
     assert "|alt=Stone|Second]]" in session.resolution.wikitext
 
 
@@ -133,7 +133,7 @@ def test_fix_all_spares_dismissed_findings_typed_text_and_conflicts(wiki):
     write(wiki.open(), "D.jpg", caption="Mine")
     wiki.save(text := text.replace("D mill", "last mill"))
     review = SessionReview(session := wiki.open(), {})
-    review.set_dismissed("B.jpg", "full-stop", True)
+    review.toggle_dismissed("B.jpg", "full-stop")
     type_into(session.image("C.jpg"), caption="Typing")
     review.fix_all("full-stop")
     assert session.resolution.wikitext == text.replace("A mill.]]", "A mill]]")
@@ -151,7 +151,7 @@ def test_each_of_two_offers_is_taken_or_dismissed_by_itself(wiki):
     )
     review = SessionReview(session := wiki.open(), {})
     first, second, third = review.statuses()[0].offers
-    review.set_dismissed("A.jpg", first.id, True)
+    review.toggle_dismissed("A.jpg", first.id)
     review.fix("A.jpg", third.id)
     assert session.resolution.wikitext.endswith("|At Ludlow, Teme meets [[Corve]]]]")
     assert [offer.id for offer in review.statuses()[0].offers] == [second.id]
@@ -169,8 +169,8 @@ def test_a_taken_draft_does_not_link_the_subject_to_a_namesake(wiki):
 
 def test_an_edit_box_with_one_section_leaves_the_other_sections_changes_alone(session):
     def box(text):
-        one = EditSession(article := Article("Mill", Page(text), host="wiki"), session.store)
-        one.follow(article)
+        one = EditSession(Article("Mill", Page(text), host="wiki"), session.store)
+        one.follow()
         return one
 
     weir, lock = "== Weir ==\n[[File:A.jpg|thumb]]", "== Lock ==\n[[File:A.jpg|thumb]]"
@@ -214,7 +214,7 @@ def test_a_worklist_says_what_each_article_needs_and_passes_over_clean_ones():
     }
     worklist = Worklist.of("a list", [*texts, "Bare"])
     for place, (title, text) in enumerate(texts.items()):
-        worklist.note_article(place, Scan.of(Article(title, Page(text))))
+        worklist.note(place, Entry.of(Article(title, Page(text))))
     needs = [worklist.entries[place].needs for place in worklist.upcoming(False)]
     assert needs == ["no image", "1 without a caption"]
     assert len(worklist.upcoming(for_alt_text=True)) == 3

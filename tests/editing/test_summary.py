@@ -35,7 +35,7 @@ def resolution(language):
     ],
 )
 def test_the_summary_is_in_the_wikis_language(language, summary):
-    assert resolution(language).summary == summary
+    assert resolution(language).summary_with({}) == summary
     assert phrases_for(language, {}).keys() == ENGLISH.keys()
     check_phrases(phrases_for(language, {}))
 

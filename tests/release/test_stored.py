@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks import index_scale
 from wiki_assist import Assistant
 from wiki_assist.cli import run
 from wiki_assist.editing.pending import PendingEdit
@@ -69,7 +70,11 @@ def test_the_settings_pending_edit_and_index_of_0_1_0(stored, monkeypatch):
     assert resolution.has_model_text
     index = ImageIndex(folder / "index", "tiny-resnet")
     (mill,) = index.entries(index.matching(["weir"], 5))
-    assert (len(index), mill.name, index.nearest(mill.vector, 1)) == (2, "Łódź mill.jpg", [mill])
+    assert (len(index), mill.name, index_scale.nearest(index, mill.vector, 1)) == (
+        2,
+        "Łódź mill.jpg",
+        [mill],
+    )
 
 
 def test_an_index(stored):
@@ -79,7 +84,7 @@ def test_an_index(stored):
     text = {name: value for name, value in asdict(newest).items() if name != "vector"}
     assert {"Łódź mill.jpg", "300", "A weir", "wiki.example"} <= set(text.values())
     for entry in (in_segment, newest):
-        assert index.nearest(entry.vector, 1) == [entry]
+        assert index_scale.nearest(index, entry.vector, 1) == [entry]
 
 
 @pytest.mark.parametrize("release", [".", "0.1.0"])

@@ -9,6 +9,7 @@ import sys
 import numpy as np
 import pytest
 
+from benchmarks import index_scale
 from wiki_assist.cli import run
 from wiki_assist.errors import SearchIndexError
 from wiki_assist.search import catalog, image_index
@@ -26,7 +27,7 @@ def entries(start, stop):
 
 
 def nearest(index, number, count=1):
-    return [entry.name for entry in index.nearest(VECTORS[number], count)]
+    return [entry.name for entry in index_scale.nearest(index, VECTORS[number], count)]
 
 
 @pytest.fixture
@@ -87,7 +88,7 @@ ImageIndex(pathlib.Path(sys.argv[1])).add(doomed())
 def test_a_kill_during_a_write_loses_nothing(index):
     index.add(entries(0, 600))
     index.compact()
-    index.close()
+    index._db.close()
     done = subprocess.run([sys.executable, "-c", KILLED_WRITER, index.folder])
     assert done.returncode == -signal.SIGKILL
     after = ImageIndex(index.folder)
@@ -109,7 +110,7 @@ def test_another_encoder_or_a_newer_format_is_refused_with_advice(index):
 @pytest.mark.parametrize("share", [0, 0.0001, 0.5, 0.999])
 def test_a_truncated_catalogue_says_what_to_do(index, share):
     index.add(entries(0, 400))
-    index.close()
+    index._db.close()
     path = index.folder / "index.sqlite"
     os.truncate(path, int(path.stat().st_size * share))
     with pytest.raises(SearchIndexError, match=r"damaged.*Restore it"):
@@ -146,7 +147,7 @@ for room in range(4096, 200_000, 8192):
     folder = pathlib.Path(sys.argv[1], str(room))
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
     try:
-        ImageIndex(folder, "an encoder", create=True).close()
+        ImageIndex(folder, "an encoder", create=True)._db.close()
     except SearchIndexError:
         print("refused")
 """

@@ -11,9 +11,9 @@ from wiki_assist.cli import run
 from wiki_assist.errors import InputError, WikiError
 from wiki_assist.search.suggestions import NONE_ALIKE, NOT_JUDGED
 from wiki_assist.wiki.article import Article
-from wiki_assist.wiki.discovery import Discovery, Edition
+from wiki_assist.wiki.discovery import Discovery
 from wiki_assist.wiki.files import FileUse
-from wiki_assist.wiki.replies import Query
+from wiki_assist.wiki.replies import PageLink, Query
 from wiki_assist.wiki.site import Wiki
 from wiki_assist.wikitext.dialect import Dialect
 from wiki_assist.wikitext.page import Page
@@ -263,7 +263,7 @@ def test_in_another_language_words_alone_make_no_good_match(lab, tmp_path, monke
     assert (found.good, found.notices) == ((), (NOT_JUDGED,))
     assert SMEATON in reasons(found)
 
-    edition = Edition("en", "English", "Smeaton's Tower", english, Dialect())
+    edition = PageLink(title="Smeaton's Tower", lang="en"), Page(english)
     monkeypatch.setattr(Discovery, "editions", lambda *_: [edition])
     found = assistant.suggest(article)
     assert ([one.file.name for one in found.good], found.notices) == ([SMEATON], ())

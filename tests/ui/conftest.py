@@ -14,7 +14,7 @@ from tests.ui.drafts import FAILED, PEOPLES, REASONED
 from wiki_assist import Assistant, Caption, Entity, Suggestions
 from wiki_assist.captions.caption import Answer
 from wiki_assist.evidence.passages import Passage
-from wiki_assist.ui.background import Drafts, Subject
+from wiki_assist.ui.offers import Drafts, Subject
 
 expect.set_options(timeout=60_000)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]

@@ -20,8 +20,8 @@ from wiki_assist import Answer, Assistant
 from wiki_assist.editing.browser_entries import KEYSTROKES
 from wiki_assist.editing.worklist import MAX_READ_AHEAD
 from wiki_assist.ui import tabs
-from wiki_assist.ui.background import Drafts, Subject
 from wiki_assist.ui.jobs import ModelLoading
+from wiki_assist.ui.offers import Drafts, Subject
 from wiki_assist.ui.uploads import UPLOAD_SECONDS, sweep_uploads, upload_advice
 
 pytestmark = pytest.mark.usefixtures("no_drafts")
@@ -111,22 +111,22 @@ def test_drafts_for_reference_take_no_number_and_the_switch_is_kept(lab, title):
     screen.type(caption=REASONED.text)
     screen.send("accept")
     assert "Whose words are they?" in screen["checks"]
-    screen.send("author", "model")
+    screen.send("state-author", "model")
     assert (screen.field("caption"), screen["bottom"][:9]) == (REASONED.text, "0 changes")
-    screen.send("author", "own")
+    screen.send("state-author", "own")
     assert screen["bottom"].startswith("1 change")
 
-    screen.send("model-text", "off")
+    screen.send("choose-model-text", "off")
     screen.reload()
     assert "reef" not in screen["drafts"] and "Zanzibar" not in screen["drafts"]
-    screen.send("model-text", "warn")
+    screen.send("choose-model-text", "warn")
     screen.reload()
     assert screen.offered()[0] == REASONED.text
 
 
 def test_steering_the_model_and_search_words_outlast_a_reload(screen):
-    screen.send("forbid", "Plymouth")
-    screen.send("model", "1")
+    screen.send("steer", "forbid:Plymouth")
+    screen.send("choose-model", "1")
     screen.reload()
     assert "wa-forbidden" in screen.regions["steering"]
     assert 'value="1" selected' in screen.regions["steering"]
@@ -159,7 +159,7 @@ def test_the_first_suggestion_is_shown_while_its_reason_is_drafted(lab, title, m
 
     def watch(tab, dialog):
         if texts := [caption.text for caption in tab.offers.usable]:
-            seen.append((texts, tab.offers.waiting))
+            seen.append((texts, tab.loading.waiting_for(tab.offers.job, "Drafting")))
             go_on.set()
         return reply(tab, dialog)
 
@@ -192,7 +192,7 @@ def test_an_edit_published_after_many_others_and_reverted_is_in_the_history(scre
         lab.save(title, text)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("wiki_assist.wiki.site.MAX_REVISIONS", 2)
-        screen.send("return", dialog="edit")
+        screen.send("come-back", dialog="edit")
     assert "has since been reverted" in screen["message"]
     assert re.search("Your edit is empty.*History.*Mine.*Put back", screen["edit"])
 
@@ -214,7 +214,7 @@ def test_a_page_that_is_gone_says_so_and_its_work_is_on_the_start_page(screen, l
 
 def test_a_link_to_the_media_viewer_opens_at_its_image(lab, title):
     screen = Screen(lab.url)
-    screen.send("open", f"{lab.url}/wiki/{title}#/media/File:{DOUGLASS}")
+    screen.send("open-typed", f"{lab.url}/wiki/{title}#/media/File:{DOUGLASS}")
     assert screen.place["image"] == DOUGLASS
 
 
@@ -226,12 +226,12 @@ def test_a_reload_while_the_wiki_is_down_keeps_the_address():
 
 
 def test_more_like_this_keeps_a_replacement_one(screen):
-    screen.send("replace")
+    screen.send("find-replacement")
     screen.send("search", query="Red disc.png")
-    screen.send("similar")
+    screen.send("find-similar")
     screen.send("search", query="Blue disc.jpg")
     screen.send("accept")
-    screen.send("similar")
+    screen.send("find-similar")
     screen.send("search", query="Red disc.png")
     screen.send("accept")
     assert f"Replace {DUSK} with Red disc.png" in screen["findings"]

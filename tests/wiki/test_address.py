@@ -4,7 +4,6 @@ from wiki_assist.errors import InputError
 from wiki_assist.wiki.address import (
     PageReference,
     WikiAddress,
-    article_reference,
     file_reference,
     is_wikimedia,
     page_reference,
@@ -43,7 +42,8 @@ def test_wiki_addresses(text, api):
     ],
 )
 def test_titles_and_links(text, expected):
-    assert article_reference(text, HOST) == expected
+    page = page_reference(text, HOST)
+    assert (page.title, page.fragment) == expected
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_titles_and_links(text, expected):
 )
 def test_what_is_no_title(text, cause):
     with pytest.raises(InputError, match=cause.replace("|", r"\|")):
-        article_reference(text, HOST)
+        page_reference(text, HOST)
 
 
 @pytest.mark.parametrize(

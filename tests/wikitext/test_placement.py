@@ -167,7 +167,7 @@ def test_images_and_captions_share_one_edit_that_is_stored_and_carried_over():
         "Old.jpg",
         "B.jpg",
     ]
-    assert result.summary == (
+    assert result.summary_with({}) == (
         "Add 3 images, edit 1 image caption with wiki-assist; 1 drafted by a language model"
     )
     assert len(pending.resolve(Page(result.wikitext)).saved) == 4

@@ -6,20 +6,11 @@ from collections.abc import Mapping
 
 from pydantic import BaseModel, Field, ValidationError
 
-from wiki_assist.editing.attribution import Origin
+from wiki_assist.editing import work
 from wiki_assist.editing.changes import Change
 from wiki_assist.editing.pending import PendingEdit
 from wiki_assist.editing.store import Record, Store
-from wiki_assist.editing.work import (
-    UNKNOWN_BASE,
-    ArticleWork,
-    Keystrokes,
-    Preferences,
-    Sent,
-    Shown,
-    keep_keystrokes,
-    note_shown,
-)
+from wiki_assist.editing.work import ArticleWork, Preferences
 from wiki_assist.editing.worklist import Worklist, Worklists
 from wiki_assist.errors import InputError
 from wiki_assist.wikitext.slots import FIELD_NAMES
@@ -35,11 +26,10 @@ class Imported(Record):
     text: str = ""
 
 
-class _Versioned(BaseModel):
+class _Entry(BaseModel):
+    """Its version, and what was typed if it is that kind of entry."""
+
     format_version: int = Field(1, le=1)
-
-
-class _Typed(BaseModel):
     caption: str | None = None
     alt: str | None = None
     words: str | None = None
@@ -50,12 +40,8 @@ class _HandedOff(BaseModel):
     pending: str
 
 
-class _Notes(BaseModel):
-    page_id: int = 0
-    dismissed: list[str] = []
-    rejected: list[str] = []
-    corrections: dict[str, tuple[str, Origin]] = {}
-    handed_off: list[_HandedOff] = []
+class _Notes(ArticleWork):
+    handed_off: tuple[_HandedOff, ...] = ()
 
 
 def take_entries(store: Store, entries: Mapping[str, str]) -> list[str]:
@@ -68,10 +54,10 @@ def take_entries(store: Store, entries: Mapping[str, str]) -> list[str]:
         for key, text in entries.items():
             try:
                 if key.startswith(KEYSTROKES):
-                    keys = Keystrokes.model_validate_json(text)
+                    keys = work.Keystrokes.model_validate_json(text)
                     if keys.stamp.owner != store.owner:
                         continue
-                    keep_keystrokes(store, keys)
+                    work.keep_keystrokes(store, keys)
                 elif _is_new(store, key, text):
                     _import(store, *key.partition("|")[::2], text)
             except (ValidationError, InputError):
@@ -89,16 +75,18 @@ def _is_new(store: Store, key: str, text: str) -> bool:
 
 
 def _import(store: Store, kind: str, place: str, text: str) -> None:
-    if kind != "wiki-assist":
-        _Versioned.model_validate_json(text)
+    if kind == "wiki-assist":
+        return _add(store, place, ArticleWork(pending=PendingEdit.from_json(text)))
+    entry = _Entry.model_validate_json(text)
     match kind:
-        case "wiki-assist":
-            _add(store, place, ArticleWork(pending=PendingEdit.from_json(text)))
         case "wiki-assist-notes":
-            _add(store, place, _noted(_Notes.model_validate_json(text)))
+            for handed in (notes := _Notes.model_validate_json(text)).handed_off:
+                changes = PendingEdit.from_json(handed.pending).all
+                notes.sent += [work.Sent(change, handed.revision) for change in changes]
+            _add(store, place, notes)
         case "wiki-assist-typed" if place.count("|") >= 2:
             host, title, image = place.split("|", 2)
-            _add(store, f"{host}|{title}", _typed(image, _Typed.model_validate_json(text)))
+            _add(store, f"{host}|{title}", _typed(image, entry))
         case "wiki-assist-worklist":
             worklist, lists = Worklist.model_validate_json(text), Worklists(store, place)
             if worklist.name in lists.names:  # it comes from the app's other address
@@ -108,31 +96,22 @@ def _import(store: Store, kind: str, place: str, text: str) -> None:
             with store.change(Preferences, place) as preferences:
                 preferences.read_notices += Preferences.model_validate_json(text).read_notices
         case "wiki-assist-shown":
-            note_shown(store, Shown.model_validate_json(text).wordings)
+            work.note_shown(store, work.Shown.model_validate_json(text).wordings)
         case _:
             raise InputError("It was set aside already, or is of no known kind.")
 
 
 def _add(store: Store, key: str, earlier: ArticleWork) -> None:
-    with store.change(ArticleWork, key) as work:
-        work.take_in(earlier)
+    with store.change(ArticleWork, key) as stored:
+        stored.take_in(earlier)
 
 
-def _noted(notes: _Notes) -> ArticleWork:
-    sent = [
-        Sent(change, handed.revision)
-        for handed in notes.handed_off
-        for change in PendingEdit.from_json(handed.pending).all
-    ]
-    return ArticleWork(sent=sent, **notes.model_dump(exclude={"handed_off"}))
-
-
-def _typed(image: str, typed: _Typed) -> ArticleWork:
+def _typed(image: str, typed: _Entry) -> ArticleWork:
     file, _, use = image.partition("|")
     is_repeat = use.isdecimal() and len(use) < 5 and int(use) > 1
     file, occurrence = (file, int(use) - 1) if is_repeat else (image, 0)
     texts = [
-        Change(file, "", occurrence, 0, name, UNKNOWN_BASE, text)
+        Change(file, "", occurrence, 0, name, work.UNKNOWN_BASE, text)
         for name in FIELD_NAMES
         if (text := getattr(typed, name)) is not None
     ]

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
+from itertools import chain
 from typing import Any, Literal, TypeVar
 
-from wiki_assist.editing.changes import Change, LayoutChange, NewImage
+from wiki_assist.editing.changes import AnyChange, Change, NewImage
 from wiki_assist.editing.pending import PendingEdit
-from wiki_assist.editing.resolution import AnyChange, compare
-from wiki_assist.editing.work import UNKNOWN_BASE, ArticleWork, Sent
+from wiki_assist.editing.resolution import Comparison, compare
+from wiki_assist.editing.work import UNKNOWN_BASE, ArticleWork, Sent, Step
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.replies import PastRevision
 from wiki_assist.wikitext.page import Page
-from wiki_assist.wikitext.slots import FIELD_NAMES
 
 Verdict = Literal["fits", "there", "differs"]
 SomeChange = TypeVar("SomeChange", bound=AnyChange)
@@ -65,7 +65,7 @@ def follow(work: ArticleWork, article: Article, later: Sequence[PastRevision]) -
         work.revision = article.revision
         # A removal waits, since a page that is blanked for a while also lacks the image.
         saved = compare(page, work.pending.all).saved
-        news.anticipated = [change for change in saved if not _is_removal(change)]
+        news.anticipated = [change for change in saved if change.name != "remove"]
         for change in news.anticipated:
             _leave_to_the_page(work, page, change, None, "already on the page")
     work.typed = [placed for typed in work.typed if (placed := _placed(work, page, typed))]
@@ -77,14 +77,14 @@ def _settle_sent(
 ) -> None:
     newest = article.revision or 0
     due = [sent for sent in work.sent if sent.revision < newest]
-    earlier = [revision for revision in later if revision.id < newest] if due else []
+    earlier = (r for r in later if due and r.id < newest)
+    pages = ((revision.id, Page(revision.wikitext, article.page.dialect)) for revision in earlier)
     verdicts: dict[Sent, list[Verdict]] = defaultdict(list)
-    for revision in earlier:
-        page = Page(revision.wikitext, article.page.dialect)
-        for sent, verdict in _verdicts(page, [s for s in due if s.revision < revision.id]).items():
-            verdicts[sent].append(verdict)
-    for sent, verdict in _verdicts(article.page, due).items():
-        verdicts[sent].append(verdict)
+    for number, page in chain(pages, [(newest, article.page)]):
+        before = [sent for sent in dict.fromkeys(due) if sent.revision < number]
+        comparison = compare(page, [sent.change for sent in before])
+        for sent in before:
+            verdicts[sent].append(_verdict(sent, page, comparison))
 
     by_place: dict[object, list[Sent]] = defaultdict(list)
     for sent in due:
@@ -109,16 +109,11 @@ def _settle_sent(
         work.held += [(change, reason) for change in dict.fromkeys(doubtful)]
 
 
-def _verdicts(page: Page, sent: Sequence[Sent]) -> dict[Sent, Verdict]:
-    comparison = compare(page, [one.change for one in sent])
-    verdicts: dict[Sent, Verdict] = {}
-    for one in sent:
-        is_blanked = len(page.wikitext) <= one.page_size / 2
-        if one.change in comparison.saved and not (is_blanked and _is_removal(one.change)):
-            verdicts[one] = "there"
-        else:
-            verdicts[one] = "fits" if one.change in comparison.edits else "differs"
-    return verdicts
+def _verdict(sent: Sent, page: Page, comparison: Comparison) -> Verdict:
+    is_blanked = len(page.wikitext) <= sent.page_size / 2
+    if sent.change in comparison.saved and not (is_blanked and sent.change.name == "remove"):
+        return "there"
+    return "fits" if sent.change in comparison.edits else "differs"
 
 
 def _is_whole(later: Sequence[PastRevision], first: int, last: int) -> bool:
@@ -148,13 +143,10 @@ def _leave_to_the_page(
     """Retire a change that the page has. A new image's texts stay, unless the page has them too."""
     work.retire([change], why)
     _forget_steps(work, _place_of(change))
-    if not isinstance(change, NewImage):
-        return
-    address = Change.address(page, page.uses_of(change.file)[0])
-    for name, origin in zip(FIELD_NAMES, (change.origin, change.alt_origin), strict=True):
-        old, new = getattr(sent, name, ""), getattr(change, name)
-        text = Change(*address, name, old, new, origin)
-        if new != old and not compare(page, [text]).saved:
+    for name, (new, origin) in change.texts.items() if isinstance(change, NewImage) else ():
+        text = Change.of(page, page.uses_of(change.file)[0], name, new, origin)
+        text = replace(text, old=getattr(sent, name, ""))
+        if new != text.old and not compare(page, [text]).saved:
             work.pending = work.pending.plus([text])
 
 
@@ -169,8 +161,7 @@ def _follow_headings(work: ArticleWork, anchors: list[str], news: News) -> None:
     work.anchors = anchors
 
     def moved(change: SomeChange) -> SomeChange:
-        is_move = isinstance(change, LayoutChange) and change.name == "move"
-        names = ("section", "old", "new") if is_move else ("section",)
+        names = ("section", "old", "new") if change.name == "move" else ("section",)
         found = {name: old for name in names if (old := getattr(change, name)) in renamed}
         if change in work.pending.all:
             news.renamed |= {old: renamed[old] for old in found.values()}
@@ -183,10 +174,7 @@ def _follow_headings(work: ArticleWork, anchors: list[str], news: News) -> None:
         work.held = [(moved(change), reason) for change, reason in work.held]
         work.history = [replace(past, change=moved(past.change)) for past in work.history]
         for steps in (work.steps, work.undone):
-            steps[:] = [
-                replace(s, removed=(*map(moved, s.removed),), added=(*map(moved, s.added),))
-                for s in steps
-            ]
+            steps[:] = [Step((*map(moved, s.removed),), (*map(moved, s.added),)) for s in steps]
         work.pending = PendingEdit().plus(map(moved, work.pending.all))
 
 
@@ -195,11 +183,12 @@ def _placed(work: ArticleWork, page: Page, typed: Change) -> Change | None:
     uses = page.uses_of(typed.file)
     if not typed.occurrences and typed.occurrence < len(uses):
         image, old = uses[typed.occurrence], typed.old
-        if old == UNKNOWN_BASE and (accepted := work.pending.change_to(page, image, typed.name)):
+        typed = Change.of(page, image, typed.name, typed.new)
+        accepted = work.pending.changes_to(page, image).get(typed.name)
+        if old == UNKNOWN_BASE and isinstance(accepted, Change):
             old = accepted.old
-        elif old == UNKNOWN_BASE and not page.source(image.field(typed.name)):
-            old = ""
-        typed = Change(*Change.address(page, image), typed.name, old, typed.new)
+        if old != UNKNOWN_BASE or typed.old:  # an empty field is safe to write over
+            typed = replace(typed, old=old)
     is_accepted = any(_place_of(change) == _place_of(typed) for change in work.pending.changes)
     is_idle = typed.new.strip() == typed.old.strip() or compare(page, [typed]).saved
     return None if typed.occurrences and is_idle and not is_accepted else typed
@@ -216,10 +205,6 @@ def _place_of(change: AnyChange) -> object:
     if isinstance(change, NewImage):
         return change.file
     return change.file, change.occurrence, change.name
-
-
-def _is_removal(change: AnyChange) -> bool:
-    return isinstance(change, LayoutChange) and change.name == "remove"
 
 
 def _yours(changes: list[AnyChange]) -> str:

@@ -1,19 +1,17 @@
 """The images of an edit session: the page's own, those that the edit adds, and uploads."""
 
-from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from wiki_assist.captions.caption import Caption
 from wiki_assist.editing.attribution import LONG_WORDING, Origin, Wording, judge_origin
-from wiki_assist.editing.changes import Change, NewImage
+from wiki_assist.editing.changes import AnyChange, Change, NewImage, Texts
 from wiki_assist.editing.pending import PendingEdit
-from wiki_assist.editing.resolution import AnyChange, Conflict
+from wiki_assist.editing.resolution import Conflict
 from wiki_assist.editing.work import Shown, Stamp
 from wiki_assist.errors import InputError
 from wiki_assist.text.words import words_of
 from wiki_assist.wikitext.links import linked, names_to_link
-from wiki_assist.wikitext.losses import field_losses
 from wiki_assist.wikitext.page import Section
 from wiki_assist.wikitext.plain_text import plain_text
 from wiki_assist.wikitext.slots import FIELD_NAMES, FieldName, ImageSlot
@@ -21,56 +19,70 @@ from wiki_assist.wikitext.slots import FIELD_NAMES, FieldName, ImageSlot
 if TYPE_CHECKING:
     from wiki_assist.editing.session import EditSession
 
-Texts = dict[FieldName, tuple[str, Origin]]
 
+class Image:
+    """A picture with its fields. It holds no state: all of that is in the session's store.
 
-class Image(ABC):
-    """A picture with its fields. It holds no state: all of that is in the session's store."""
+    `key` names it in the page's address and in stored notes.
+    """
 
-    key: str
-    """Names the image in the page's address and in stored notes."""
-    file: str
+    slot: ImageSlot | None = None
+    """Where the article on the wiki has it."""
 
-    def __init__(self, session: "EditSession") -> None:
-        self.session = session
-        self.page = session.article.page
+    def __init__(self, session: "EditSession", key: str, file: str, section: int) -> None:
+        self.session, self.page = session, session.article.page
+        self.key, self.file, self._section = key, file, section
 
     @property
-    @abstractmethod
     def section(self) -> int:
         """Where the edit leaves the image."""
+        return edited.section if (edited := self.edited) else self._section
 
     @property
     def fields(self) -> list[FieldName]:
         """Those that the image can have where it stands."""
-        return list(FIELD_NAMES)
+        return [name for name in FIELD_NAMES if not self.slot or self.slot.field(name)]
 
     @property
     def edited(self) -> ImageSlot | None:
         """The image as the edited page has it, unless it is removed or not yet placed."""
-        return None
+        return self.slot and self.session.resolution.edited.images.get(self.slot.index)
 
     @property
     def is_removed(self) -> bool:
-        return False
+        return bool(self.slot and not self.edited)
 
     @property
     def changes(self) -> list[AnyChange]:
-        """What the edit does to this image."""
-        return []
+        """What the edit does to this image. A change that is in conflict does nothing."""
+        return list(filter(self._owns, self.session.resolution.edits))
+
+    @property
+    def conflicts(self) -> list[Conflict]:
+        return [conflict for conflict in self.session.conflicts if self._owns(conflict.change)]
+
+    @property
+    def typed(self) -> dict[FieldName, Change]:
+        own = filter(self._owns, reversed(self.session.typed))
+        return {name: typed for typed in own for name in typed.texts}
+
+    @property
+    def unconfirmed(self) -> list[FieldName]:
+        """The fields whose typed text is not in the edit."""
+        typed = {name: text.new.strip() for name, text in self.typed.items()}
+        return [n for n in self.fields if n in typed and typed[n] != self.accepted(n).strip()]
 
     @property
     def losses(self) -> list[str]:
         """What its changes, and its typed text, take out of the article."""
-        return []
-
-    @property
-    def conflicts(self) -> list[Conflict]:
-        return []
+        unconfirmed, known = self.unconfirmed, self.session.resolution.losses
+        losses = [loss for name in unconfirmed for loss in self.typed[name].losses(self.page)]
+        standing = (change for change in self.changes if change.name not in unconfirmed)
+        return list(dict.fromkeys(losses + [x for c in standing for x in known.get(c.id, [])]))
 
     def on_the_page(self, name: FieldName) -> str:
         """Give a field's wikitext as the wiki has it."""
-        return ""
+        return self.page.source(self.slot.field(name)) if self.slot else ""
 
     def accepted(self, name: FieldName) -> str:
         """Give a field's wikitext as the edit would leave it."""
@@ -78,8 +90,7 @@ class Image(ABC):
 
     def text(self, name: FieldName) -> str:
         """Give a field's wikitext as the editor last left it, accepted or not."""
-        typed = self._typed(name)
-        return typed.new if typed else self.accepted(name)
+        return typed.new if (typed := self.typed.get(name)) else self.accepted(name)
 
     def plain(self, name: FieldName) -> str:
         return plain_text(self.text(name), self.page.dialect)
@@ -89,40 +100,32 @@ class Image(ABC):
         """The editor's own words on this one picture."""
         return self.session.work.words.get(self.key, "").strip()
 
-    @property
-    def unconfirmed(self) -> list[FieldName]:
-        """The fields whose typed text is not in the edit."""
-        typed = ((name, self._typed(name)) for name in self.fields)
-        return [n for n, text in typed if text and text.new.strip() != self.accepted(n).strip()]
-
     def stamp(self, name: FieldName | None) -> Stamp:
         """Describe a field, or with None the editor's words, for a browser to type into."""
-        session = self.session
         return Stamp(
-            owner=session.store.owner,
-            article=session.key,
-            page_id=session.article.page_id,
+            owner=self.session.store.owner,
+            article=self.session.key,
+            page_id=self.session.article.page_id,
             image=self.key,
-            change=name and replace(self._typed(name) or self._blank(name), new=""),
+            change=name and self._typing(name, ""),
             accepted=self.accepted(name) if name else "",
         )
 
     def type(self, name: FieldName, text: str, why: str = "replaced by a suggestion") -> None:
         """Put text in a field. What was typed there goes to the history."""
-        old = self._typed(name)
         with self.session.changing() as work:
-            work.set_typed(old, replace(old or self._blank(name), new=text), why)
+            work.set_typed(self.typed.get(name), self._typing(name, text), why)
 
     def discard(self, name: FieldName) -> None:
         with self.session.changing() as work:
-            work.set_typed(self._typed(name), None, "discarded")
+            work.set_typed(self.typed.get(name), None, "discarded")
 
-    def tidy(self) -> None:
-        """Forget typed text that the edit has."""
-        for name in self.fields:
-            if (typed := self._typed(name)) and name not in self.unconfirmed:
-                with self.session.changing() as work:
-                    work.set_typed(typed, None)
+    def cite(self, reference: str) -> None:
+        """Put a reference at the end of the caption, unless it has that one."""
+        if not (text := self.text("caption").rstrip()):
+            raise InputError("Write the caption first. The reference goes at its end.")
+        if reference not in text:
+            self.type("caption", text + reference, why="")
 
     def take(self, draft: Caption) -> None:
         """Write a draft in the caption's field, with the names linked that the article links."""
@@ -162,7 +165,7 @@ class Image(ABC):
             raise InputError(f"{conflict.reason} Choose between that and your text first.")
         if self.needs_author:
             raise InputError("This reads like a model's draft. Say whose words they are.")
-        typed = [self._typed(name) for name in self.fields]
+        typed = [self.typed.get(name) for name in self.fields]
         texts = {name: (self.text(name), self.origin(name)) for name in self.unconfirmed}
         with self.session.changing() as work:
             self.session.commit(self._with(texts))
@@ -172,22 +175,31 @@ class Image(ABC):
         raise InputError("This picture is not in the article.")
 
     def remove(self) -> None:
-        raise InputError("This picture is not in the article.")
+        self.take_back("taken out of the edit")
 
-    @abstractmethod
+    def take_back(self, why: str) -> None:
+        """Drop all that the edit does to this image."""
+        self.session.commit(self.session.pending.without(self.changes), why)
+
+    def _owns(self, change: AnyChange) -> bool:
+        if self.slot:
+            return change.is_about(self.page, self.slot)
+        return change.file == self.key and (isinstance(change, NewImage) or not change.occurrences)
+
     def _with(self, texts: Texts) -> PendingEdit:
         """Give the pending edit with these texts in it."""
+        raise InputError("This picture is not on the wiki yet. Upload it to Commons first.")
 
     def _in_the_edit(self) -> Texts:
-        return {}
+        return {name: text for change in self.changes for name, text in change.texts.items()}
 
-    def _blank(self, name: FieldName) -> Change:
-        """Give the start of a typed text: its field, and what that holds now."""
-        return Change(self.key, "", 0, 0, name, self.accepted(name), "")
-
-    def _typed(self, name: FieldName) -> Change | None:
-        loose = (typed for typed in self.session.work.typed if not typed.occurrences)
-        return next((t for t in loose if (t.file, t.name) == (self.key, name)), None)
+    def _typing(self, name: FieldName, text: str) -> Change:
+        """Give typed text, begun from what its field held when the typing began."""
+        if typed := self.typed.get(name):
+            return replace(typed, new=text)
+        if self.slot:
+            return Change.of(self.page, self.slot, name, text)
+        return Change(self.key, "", 0, 0, name, self.accepted(name), text)
 
     def _wordings(self, name: FieldName, text: str) -> list[Wording]:
         """List what `text` may have begun with. Of equal wordings, the first decides."""
@@ -208,57 +220,13 @@ class Image(ABC):
 class PageImage(Image):
     """An image that the article has on the wiki."""
 
+    slot: ImageSlot
+
     def __init__(self, session: "EditSession", slot: ImageSlot) -> None:
-        super().__init__(session)
-        self.slot, self.file = slot, slot.file
-        earlier = sum(other.index < slot.index for other in self.page.uses_of(slot.file))
-        self.key = f"{slot.file}|{earlier + 1}" if earlier else slot.file
-
-    @property
-    def section(self) -> int:
-        return (self.edited or self.slot).section
-
-    @property
-    def fields(self) -> list[FieldName]:
-        return [name for name in FIELD_NAMES if self.slot.field(name)]
-
-    @property
-    def edited(self) -> ImageSlot | None:
-        return self.session.resolution.edited.images.get(self.slot.index)
-
-    @property
-    def is_removed(self) -> bool:
-        return not self.edited
-
-    @property
-    def changes(self) -> list[AnyChange]:
-        arranged = PendingEdit(layout=tuple(self.session.resolution.arranged))
-        return [*self._applied().values(), *arranged.layout_of(self.page, self.slot).values()]
-
-    @property
-    def losses(self) -> list[str]:
-        losses, unconfirmed = [], self.unconfirmed
-        for name in unconfirmed:
-            if field := self.slot.field(name):
-                losses += field_losses(self.page, field, self.text(name), on_purpose=True)
-        for change in self.changes:
-            if not (isinstance(change, Change) and change.name in unconfirmed):
-                losses += self.session.resolution.losses.get(change.id, [])
-        return list(dict.fromkeys(losses))
-
-    @property
-    def conflicts(self) -> list[Conflict]:
-        def is_about_this(change: AnyChange) -> bool:
-            if isinstance(change, NewImage):
-                return change.old_image(self.page) == self.slot
-            if isinstance(change, Change):
-                return bool(PendingEdit((change,)).change_to(self.page, self.slot, change.name))
-            return change.image_in(self.page) == self.slot
-
-        return [conflict for conflict in self.session.conflicts if is_about_this(conflict.change)]
-
-    def on_the_page(self, name: FieldName) -> str:
-        return self.page.source(self.slot.field(name))
+        earlier = sum(use.index < slot.index for use in session.article.page.uses_of(slot.file))
+        key = f"{slot.file}|{earlier + 1}" if earlier else slot.file
+        super().__init__(session, key, slot.file, slot.section)
+        self.slot = slot
 
     def move(self, section: Section) -> None:
         self.session.commit(self.session.pending.move(self.page, self.slot, section))
@@ -268,49 +236,24 @@ class PageImage(Image):
         self.session.commit(pending, "its image was removed")
 
     def _with(self, texts: Texts) -> PendingEdit:
-        pending = self.session.pending.without(self.session.elsewhere)
+        pending = self.session.pending
         for name, (wikitext, origin) in texts.items():
             pending = pending.accept(self.page, self.slot, name, wikitext, origin)
-        return pending.plus(c for c in self.session.elsewhere if c in self.session.pending.all)
-
-    def _applied(self) -> dict[FieldName, Change]:
-        """Find the changes that set its fields. One that is in conflict sets nothing."""
-        applied = self.session.resolution.applied
-        return {c.name: c for c, at in applied if at.field(c.name) == self.slot.field(c.name)}
-
-    def _in_the_edit(self) -> Texts:
-        return {name: (change.new, change.origin) for name, change in self._applied().items()}
-
-    def _blank(self, name: FieldName) -> Change:
-        return Change(*Change.address(self.page, self.slot), name, self.on_the_page(name), "")
-
-    def _typed(self, name: FieldName) -> Change | None:
-        if not (typed := self.session.work.typed):
-            return None
-        here = PendingEdit(tuple(typed)).without(self.session.elsewhere)
-        return here.change_to(self.page, self.slot, name)
+        return pending
 
 
 class AddedImage(Image):
     """A file that the edit adds, or that the editor is considering."""
 
     def __init__(self, session: "EditSession", new: NewImage) -> None:
-        super().__init__(session)
-        self.key = self.file = new.file
+        section = next((s.index for s in session.article.sections if s.anchor == new.section), 0)
+        super().__init__(session, new.file, new.file, section)
         self._planned = new
 
     @property
-    def placed(self) -> NewImage | None:
-        """The image as the edit has it; None while it is only being considered."""
-        return next((n for n in self.session.resolution.placed if n.file == self.file), None)
-
-    @property
     def new(self) -> NewImage:
-        return self.placed or self._planned
-
-    @property
-    def section(self) -> int:
-        return next((s.index for s in self.page.sections if s.anchor == self.new.section), 0)
+        """The image as the edit has it, else as it is planned."""
+        return next((c for c in self.changes if isinstance(c, NewImage)), self._planned)
 
     @property
     def fields(self) -> list[FieldName]:
@@ -322,11 +265,7 @@ class AddedImage(Image):
     @property
     def edited(self) -> ImageSlot | None:
         uses = self.session.resolution.edited.page.uses_of(self.file)
-        return uses[0] if uses and self.placed else None
-
-    @property
-    def changes(self) -> list[AnyChange]:
-        return [self.placed] if self.placed else []
+        return uses[0] if uses and self.changes else None
 
     @property
     def losses(self) -> list[str]:
@@ -337,52 +276,30 @@ class AddedImage(Image):
             return [str(error)]
 
     def move(self, section: Section) -> None:
-        if not self.placed:
+        if not self.changes:
             return super().move(section)
         moved = replace(self.new, section=section.anchor, infobox=None)
         self.session.commit(self.session.pending.place(self.page, moved))
 
-    def remove(self) -> None:
-        self.session.commit(self.session.pending.without(self.changes), "taken out of the edit")
-
-    def inherit(self, upload_key: str) -> None:
+    def inherit(self, upload: Image) -> None:
         """Take over what was written for this very picture while it was still an upload."""
         with self.session.changing() as work:
-            for typed in work.typed:
-                if typed.file == upload_key and not self.text(typed.name):
-                    work.set_typed(typed, replace(self._blank(typed.name), new=typed.new))
-            if words := work.words.get(upload_key):
-                work.words.setdefault(self.key, words)
+            for name, typed in upload.typed.items():
+                if not self.text(name):
+                    work.set_typed(typed, self._typing(name, typed.new))
+            if upload.words:
+                work.words.setdefault(self.key, upload.words)
 
     def _with(self, texts: Texts) -> PendingEdit:
-        new, pending = self.new, self.session.pending
-        if caption := texts.get("caption"):
-            new = replace(new, caption=caption[0].strip(), origin=caption[1])
-        if alt := texts.get("alt"):
-            new = replace(new, alt=alt[0].strip(), alt_origin=alt[1])
-        return pending if new == self.placed else pending.place(self.page, new)
-
-    def _in_the_edit(self) -> Texts:
-        if not (new := self.placed):
-            return {}
-        return {"caption": (new.caption, new.origin), "alt": (new.alt, new.alt_origin)}
+        new = self.new.with_texts({name: (t.strip(), by) for name, (t, by) in texts.items()})
+        pending = self.session.pending
+        return pending if new in self.changes else pending.place(self.page, new)
 
 
 class UploadedImage(Image):
-    """A picture from the editor's own disk, which the wiki does not have."""
+    """A picture from the editor's own disk, named by the SHA-1 of its bytes."""
 
-    def __init__(self, session: "EditSession", digest: str, name: str, section: int) -> None:
-        super().__init__(session)
-        self.key, self.file, self._section = upload_key(digest), name, section
-
-    @property
-    def section(self) -> int:
-        return self._section
-
-    def _with(self, texts: Texts) -> PendingEdit:
-        raise InputError("This picture is not on the wiki yet. Upload it to Commons first.")
-
-
-def upload_key(digest: str) -> str:
-    """Name a picture by the SHA-1 of its bytes."""
-    return f"upload|{digest}"
+    def __init__(
+        self, session: "EditSession", digest: str, name: str = "", section: int = 0
+    ) -> None:
+        super().__init__(session, f"upload|{digest}", name, section)

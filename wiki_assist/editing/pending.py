@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, replace
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from wiki_assist.editing.attribution import Origin
-from wiki_assist.editing.changes import Change, LayoutChange, LayoutName, NewImage
-from wiki_assist.editing.resolution import AnyChange, Resolution, resolve_changes
+from wiki_assist.editing.changes import AnyChange, Change, ChangeName, NewImage
+from wiki_assist.editing.resolution import Resolution, resolve_changes
 from wiki_assist.errors import InputError
 from wiki_assist.formats import check_version, first_problem
 from wiki_assist.review.findings import Finding, Fix
@@ -33,8 +33,17 @@ class PendingEdit:
     """
 
     changes: tuple[Change, ...] = ()
+    """To captions and alt texts. Any other is in `layout`."""
     images: tuple[NewImage, ...] = ()
-    layout: tuple[LayoutChange, ...] = ()
+    layout: tuple[Change, ...] = ()
+
+    @classmethod
+    def of(cls, every: Collection[AnyChange]) -> "PendingEdit":
+        return cls(
+            tuple(change for change in every if isinstance(change, Change) and change.texts),
+            tuple(change for change in every if isinstance(change, NewImage)),
+            tuple(change for change in every if isinstance(change, Change) and not change.texts),
+        )
 
     @property
     def all(self) -> tuple[AnyChange, ...]:
@@ -44,7 +53,7 @@ class PendingEdit:
         self, page: Page, image: ImageSlot, name: FieldName, wikitext: str, origin: Origin
     ) -> "PendingEdit":
         """Set a caption or alt text. Setting it to what the page has takes the change back."""
-        accepted = self._with_text(page, image, name, wikitext, origin)
+        accepted = self._with(page, image, name, wikitext, origin)
         # Words and links can disturb nothing, so the page need not be read again.
         texts = (wikitext, page.source(image.field(name)))
         has_markup = any(_MARKUP.search(_PLAIN_LINK.sub("", text)) for text in texts)
@@ -58,46 +67,40 @@ class PendingEdit:
         if page.uses_of(image.file):
             raise InputError(f"{image.file} is already in the article.")
         if old := image.old_image(page):
-            self._refuse_if_removed(page, old)
+            if "remove" in self.changes_to(page, old):
+                raise InputError(f"Your edit removes {old.file}. Undo that to change it.")
             if any(change.image_in(page) == old for change in self.changes):
-                raise InputError(
-                    f"Your edit changes the text of {old.file}. Undo that to replace it."
-                )
-        others = tuple(other for other in self.images if not image.takes_the_place_of(other))
+                raise InputError(f"Your edit changes the text of {old.file}. Undo that first.")
+        others = [new for new in self.images if new.file != image.file]
+        others = [new for new in others if not (old and new.is_about(page, old))]
         if image.infobox and any(other.infobox for other in others):
             image = replace(image, infobox=None)
         return self._checked(page, replace(self, images=(*others, image)))
 
     def set_size(self, page: Page, image: ImageSlot, upright: float | None) -> "PendingEdit":
         """Scale a thumbnail by `upright`, in place of any pixels. None is the default size."""
-        gains_a_frame = image.kind == "inline" and (
-            "frame" in self.layout_of(page, image) or self.change_to(page, image, "caption")
-        )
+        own = self.changes_to(page, image)
+        gains_a_frame = image.kind == "inline" and ("frame" in own or "caption" in own)
         if not (can_resize(image) or gains_a_frame):
-            raise InputError(
-                f"{image.file} is placed so that its size can only be set on the wiki."
-            )
-        option = upright_option(upright, page)
-        return self._checked(page, self._with_layout(page, image, "size", option))
+            raise InputError(f"Where {image.file} stands, its size can only be set on the wiki.")
+        return self._checked(page, self._with(page, image, "size", upright_option(upright, page)))
 
     def set_side(self, page: Page, image: ImageSlot, side: str) -> "PendingEdit":
         """Put an image "left", "right", "center" or "none", or with "" on the default side."""
         if side and side not in GROUPS["side"]:
             raise InputError(f"The side must be one of {', '.join(GROUPS['side'])}.")
         if not image.stands_free:
-            raise InputError(
-                f"{image.file} is placed so that its side can only be set on the wiki."
-            )
+            raise InputError(f"Where {image.file} stands, its side can only be set on the wiki.")
         option = side and page.dialect.keyword(side)
-        return self._checked(page, self._with_layout(page, image, "side", option))
+        return self._checked(page, self._with(page, image, "side", option))
 
     def move(self, page: Page, image: ImageSlot, section: Section) -> "PendingEdit":
         """Move an image to the top of a section. Its own section takes the move back."""
-        return self._checked(page, self._with_layout(page, image, "move", section.anchor))
+        return self._checked(page, self._with(page, image, "move", section.anchor))
 
     def remove(self, page: Page, image: ImageSlot) -> "PendingEdit":
         """Remove an image. The edit's other changes to it go too."""
-        return self._checked(page, self._with_removal(page, image))
+        return self._checked(page, self._with(page, image, "remove", ""))
 
     def fix(self, page: Page, image: ImageSlot | NewImage, finding: Finding) -> "PendingEdit":
         """Apply the fix of a finding that was made with this pending edit in place."""
@@ -113,42 +116,19 @@ class PendingEdit:
         for image, finding in findings:
             if finding.fix and finding.fix.is_mechanical:
                 fixed = fixed._with_fix(page, image, finding.fix)
-        earlier = set(self.all)
-        failed = [c.change for c in fixed.resolve(page).conflicts if c.change not in earlier]
-        return fixed.without(failed)
+        return fixed.without({c.change for c in fixed.resolve(page).conflicts} - set(self.all))
 
-    def change_to(self, page: Page, image: ImageSlot, name: FieldName) -> Change | None:
-        """Find the change to a field, also if it was made through an image that shares it."""
-        field = image.field(name)
-        for change in self.changes:
-            if change.name == name and (change.file == image.file or (field and field.shared)):
-                target = change.image_in(page)
-                if target and target.field(name) == field:
-                    return change
-        return None
+    def changes_to(self, page: Page, image: ImageSlot) -> dict[str, AnyChange]:
+        """Find the changes to an image, by their names. Its replacement's is "image"."""
+        return {change.name: change for change in self.all if change.is_about(page, image)}
 
-    def layout_of(self, page: Page, image: ImageSlot) -> dict[LayoutName, LayoutChange]:
-        """Find the layout changes to an image, by their names."""
-        return {
-            c.name: c for c in self.layout if c.file == image.file and c.image_in(page) == image
-        }
-
-    def without(self, dropped: Sequence[AnyChange]) -> "PendingEdit":
+    def without(self, dropped: Iterable[AnyChange | None]) -> "PendingEdit":
         gone = set(dropped)
-        return PendingEdit(
-            tuple(change for change in self.changes if change not in gone),
-            tuple(image for image in self.images if image not in gone),
-            tuple(change for change in self.layout if change not in gone),
-        )
+        return self.of([change for change in self.all if change not in gone])
 
     def plus(self, added: Iterable[AnyChange]) -> "PendingEdit":
         """Add changes unchecked, each in the place of any other with its id."""
-        every = {change.id: change for change in (*self.all, *added)}.values()
-        return PendingEdit(
-            tuple(change for change in every if isinstance(change, Change)),
-            tuple(change for change in every if isinstance(change, NewImage)),
-            tuple(change for change in every if isinstance(change, LayoutChange)),
-        )
+        return self.of({change.id: change for change in (*self.all, *added)}.values())
 
     def resolve(self, page: Page) -> Resolution:
         """Apply the changes to any revision of the page."""
@@ -160,83 +140,53 @@ class PendingEdit:
     @classmethod
     def from_json(cls, text: str) -> "PendingEdit":
         try:
-            version = _Versioned.model_validate_json(text).format_version
+            version = TypeAdapter(dict[str, object]).validate_json(text).get("format_version")
             check_version(version, FORMAT_VERSION, "The file of stored changes")
             return TypeAdapter(cls).validate_json(text, strict=True)
         except ValidationError as error:
             problem = first_problem(error)
             raise InputError(f"The stored changes cannot be read ({problem}).") from error
 
-    def _with_text(
-        self, page: Page, image: ImageSlot, name: FieldName, wikitext: str, origin: Origin
+    def _with(
+        self, page: Page, image: ImageSlot, name: ChangeName, new: str, origin: Origin = Origin()
     ) -> "PendingEdit":
-        if self._replacement(page, image):
-            raise InputError(f"Your edit replaces {image.file}. Undo that to change its {name}.")
-        self._refuse_if_removed(page, image)
-        edit = FieldEdit(image, name, wikitext)
-        written_value(page, edit)  # refuses a text that is too long
-        old, earlier = page.source(field_of(edit)), self.change_to(page, image, name)
-        changes = [change for change in self.changes if change is not earlier]
-        if (new := wikitext.strip()) != old.strip():
-            changes.append(Change(*Change.address(page, image), name, old, new, origin))
-        if new and field_of(edit).note == ADDS_THUMB:  # the caption brings its own `thumb`
-            frame = self.layout_of(page, image).get("frame")
-            return replace(self.without([frame] if frame else []), changes=tuple(changes))
-        return replace(self, changes=tuple(changes))
-
-    def _with_layout(
-        self, page: Page, image: ImageSlot, name: LayoutName, new: str
-    ) -> "PendingEdit":
-        self._refuse_if_removed(page, image)
-        earlier = self.layout_of(page, image).get(name)
-        layout = [change for change in self.layout if change is not earlier]
-        old = LayoutChange.present(page, image, name)
-        if new != old or name == "remove":
-            layout.append(LayoutChange(*LayoutChange.address(page, image), name, old, new))
-        return replace(self, layout=tuple(layout))
-
-    def _with_removal(self, page: Page, image: ImageSlot) -> "PendingEdit":
-        own: list[AnyChange | None] = [self._replacement(page, image)]
-        own += [*self.layout_of(page, image).values(), self.change_to(page, image, "alt")]
-        if not (image.caption_field and image.caption_field.shared):
-            own.append(self.change_to(page, image, "caption"))
-        return self.without(list(filter(None, own)))._with_layout(page, image, "remove", "")
+        """Put a change in the place of the earlier ones that it makes needless."""
+        change = Change.of(page, image, name, new.strip(), origin)
+        own = self.changes_to(page, image)
+        if name == "remove":
+            if image.caption_field and image.caption_field.shared:
+                own.pop("caption", None)
+            return self.without(own.values()).plus([change])
+        if "remove" in own:
+            raise InputError(f"Your edit removes {image.file}. Undo that to change it.")
+        needless = [own.get(name)]
+        for edit in (FieldEdit(image, field, new) for field in change.texts):
+            if "image" in own:
+                raise InputError(f"Your edit replaces {image.file}. Undo that to change its text.")
+            written_value(page, edit)  # refuses a text that is too long
+            if change.new and field_of(edit).note == ADDS_THUMB:  # it brings its own `thumb`
+                needless.append(own.get("frame"))
+        return self.without(needless).plus([change] if change.new != change.old.strip() else [])
 
     def _with_fix(self, page: Page, image: ImageSlot | NewImage, fix: Fix) -> "PendingEdit":
+        """A mended text keeps its origin."""
         if isinstance(image, NewImage):
-            return self._with_fix_to_new(page, image.file, fix)
-        if fix.remove:
-            return self._with_removal(page, image)
-        fixed = self
+            if not (new := next((n for n in self.images if n.file == image.file), None)):
+                raise InputError(f"{image.file} is not in your edit.")
+            if fix.remove:
+                return self.without([new])
+            texts = {name: (text, new.texts[name][1]) for name, text in fix.texts}
+            fixed, slot = self.plus([new.with_texts(texts)]), new.old_image(page)
+        elif fix.remove:
+            return self._with(page, image, "remove", "")
+        else:
+            fixed, slot, own = self, image, self.changes_to(page, image)
+            for name, text in fix.texts:
+                origin = own[name].origin if name in own else Origin()
+                fixed = fixed._with(page, image, name, text, origin)
         for group, option in fix.options.items():
-            fixed = fixed._with_layout(page, image, group, option)
-        for name, wikitext in fix.texts:
-            earlier = fixed.change_to(page, image, name)
-            origin = earlier.origin if earlier else Origin()  # a mended draft is still the draft
-            fixed = fixed._with_text(page, image, name, wikitext, origin)
+            fixed = fixed._with(page, slot, group, option) if slot else fixed
         return fixed
-
-    def _with_fix_to_new(self, page: Page, file: str, fix: Fix) -> "PendingEdit":
-        if not (new := next((image for image in self.images if image.file == file), None)):
-            raise InputError(f"{file} is not in your edit.")
-        if fix.remove:
-            return self.without([new])
-        texts = dict(fix.texts)
-        mended = replace(
-            new, caption=texts.get("caption", new.caption), alt=texts.get("alt", new.alt)
-        )
-        fixed = replace(self, images=tuple(mended if i is new else i for i in self.images))
-        if old := new.old_image(page):
-            for group, option in fix.options.items():
-                fixed = fixed._with_layout(page, old, group, option)
-        return fixed
-
-    def _replacement(self, page: Page, image: ImageSlot) -> NewImage | None:
-        return next((new for new in self.images if new.old_image(page) == image), None)
-
-    def _refuse_if_removed(self, page: Page, image: ImageSlot) -> None:
-        if "remove" in self.layout_of(page, image):
-            raise InputError(f"Your edit removes {image.file}. Undo that to change it.")
 
     def _checked(self, page: Page, changed: "PendingEdit") -> "PendingEdit":
         """Refuse a new change that conflicts. It is tried last, so that it takes the blame."""
@@ -246,7 +196,3 @@ class PendingEdit:
             if conflict.change not in earlier:
                 raise InputError(conflict.reason)
         return changed
-
-
-class _Versioned(BaseModel):
-    format_version: int

@@ -32,9 +32,9 @@ class Plan:
 
 def plan_for(article: Article, file: FileInfo, place: Section | ImageSlot, wiki: Wiki) -> Plan:
     """Plan a file for a section or for an image's place, unless the article shows it already."""
-    others = {name: known for name, known in (article.files or {}).items() if name != file.name}
-    if alias := next((name for name, known in others.items() if known.name == file.name), None):
-        raise InputError(f"{file.name} is already in the article, under its old name {alias}.")
+    for alias, known in (article.files or {}).items():
+        if known.name == file.name != alias:
+            raise InputError(f"{file.name} is already in the article, under its old name {alias}.")
     if file.name == article.infobox_picture:
         raise InputError(f"{file.name} is already in the article: the infobox supplies it.")
     if isinstance(place, ImageSlot):
@@ -58,29 +58,19 @@ def plan_insertion(article: Article, section: Section, file: str, templates: Tem
     if not call:
         return Plan(thumb, "A thumbnail at the top of the lead.")
     if not (names := infobox_names(call, templates.parameters([call.title]).get(call.title, {}))):
-        return Plan(
-            thumb, f"No image field is known for “{call.title}”, so this is a thumbnail below it."
-        )
-    return Plan(
-        replace(thumb, infobox=names),
-        f"In the field “{names.image}” of “{call.title}”.",
-        field_comment(call, names, page),
-    )
+        note = f"No image field is known for “{call.title}”, so this is a thumbnail below it."
+        return Plan(thumb, note)
+    note = f"In the field “{names.image}” of “{call.title}”."
+    return Plan(replace(thumb, infobox=names), note, field_comment(call, names, page))
 
 
 def plan_replacement(page: Page, old: ImageSlot, file: str) -> Plan:
     dropped = belonging_losses(page, swap_splices(page, old, file)[1:])
-    shared = old.caption_field and old.caption_field.shared
-    note = (
-        "Its caption is shared with other images, and stays unless you write another."
-        if shared
-        else "The old caption and alt text go with the old picture: write new ones."
-    )
-    return Plan(
-        NewImage.instead_of(page, old, file),
-        " ".join([f"In place of {old.file}.", note, *dropped]),
-        file_comment(page, old),
-    )
+    note = "The old caption and alt text go with the old picture: write new ones."
+    if old.caption_field and old.caption_field.shared:
+        note = "Its caption is shared with other images, and stays unless you write another."
+    note = " ".join([f"In place of {old.file}.", note, *dropped])
+    return Plan(NewImage.instead_of(page, old, file), note, file_comment(page, old))
 
 
 def sections_without_images(

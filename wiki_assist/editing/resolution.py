@@ -1,20 +1,23 @@
 """Applies a pending edit's changes to one revision, sorts out misfits, and writes the summary."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import get_args
 
 from wiki_assist.editing.attribution import Origin
-from wiki_assist.editing.changes import Change, LayoutChange, NewImage
+from wiki_assist.editing.changes import AnyChange, Change, NewImage
 from wiki_assist.errors import InputError
 from wiki_assist.text.summary_phrases import ENGLISH, phrases_for
 from wiki_assist.wikitext.edits import Edit, EditedPage, Removal, edit_page
 from wiki_assist.wikitext.losses import empty_galleries
+from wiki_assist.wikitext.options import OptionGroup
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.references import rescue_references
 from wiki_assist.wikitext.slots import ImageSlot
 
-AnyChange = Change | LayoutChange | NewImage
+_RESCUED = " It is cited elsewhere, so its text moves to its next use."
 _EMPTY_GALLERY = "Leaves an empty gallery. Remove it, and any heading of its own, on the wiki."
 MAX_SUMMARY_CHARACTERS = 500
 _DEEDS = ("add", "replace", "remove", "move", "format")
@@ -32,7 +35,7 @@ class Conflict:
         return f"typed|{self.change.id}" if self.is_typed else self.change.id
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Comparison:
     edits: dict[AnyChange, list[Edit]]
     """The changes that carry over, with what each does to the page."""
@@ -41,45 +44,46 @@ class Comparison:
     conflicts: list[Conflict]
 
 
-@dataclass(frozen=True)
-class Resolution:
+@dataclass(frozen=True, eq=False)
+class Resolution(Comparison):
     """A pending edit against one revision."""
 
-    wikitext: str
-    applied: list[tuple[Change, ImageSlot]] = field(default_factory=list)
-    conflicts: list[Conflict] = field(default_factory=list)
-    saved: list[AnyChange] = field(default_factory=list)
-    """Already on the page."""
-    placed: list[NewImage] = field(default_factory=list)
-    arranged: list[LayoutChange] = field(default_factory=list)
-    losses: dict[str, list[str]] = field(default_factory=dict)
+    losses: dict[str, list[str]]
     """For the id of each change that drops something or adds `thumb`, sentences that say so."""
-    edited: EditedPage = field(default_factory=lambda: edit_page(Page(""), []), compare=False)
+    edited: EditedPage
     """The new page, and where each of the revision's images is in it."""
 
     @property
-    def done(self) -> list[AnyChange]:
-        """Every change that `wikitext` holds."""
-        return [*(change for change, _ in self.applied), *self.arranged, *self.placed]
+    def wikitext(self) -> str:
+        return self.edited.page.wikitext
 
     @property
     def count(self) -> int:
-        return len(self.done)
+        return len(self.edits)
 
     @property
-    def summary(self) -> str:
-        return self.summary_with({})
+    def applied(self) -> list[tuple[Change, ImageSlot]]:
+        """The captions and alt texts that are written, each with its image."""
+        edits = self.edits.items()
+        return [(c, own[0].image) for c, own in edits if isinstance(c, Change) and c.texts]
 
-    def summary_with(self, own_phrases: Mapping[str, str]) -> str:
-        """Write the summary in the wiki's language, but for the phrases that the settings give."""
-        phrases = phrases_for(self.edited.page.dialect.language, own_phrases)
-        changes = [change for change, _ in self.applied]
-        return edit_summary(changes, self.placed, self.arranged, phrases)
+    @cached_property
+    def placed(self) -> list[NewImage]:
+        return [change for change in self.edits if isinstance(change, NewImage)]
+
+    @cached_property
+    def layout(self) -> tuple[AnyChange, ...]:
+        """The changes that decide where pictures stand, without their texts."""
+        added = (new.with_texts(dict.fromkeys(new.texts, ("", Origin()))) for new in self.placed)
+        return (*(change for change in self.edits if not change.texts), *added)
 
     @property
     def has_model_text(self) -> bool:
-        changes = [change for change, _ in self.applied]
-        return any(origin.model for origin in origins_of(changes, self.placed))
+        return any(origin.model for origin in _origins(self.edits))
+
+    def summary_with(self, own_phrases: Mapping[str, str]) -> str:
+        """Write the summary in the wiki's language, but for the phrases that the settings give."""
+        return edit_summary(self.edits, phrases_for(self.edited.page.dialect.language, own_phrases))
 
 
 def compare(page: Page, changes: Sequence[AnyChange]) -> Comparison:
@@ -98,9 +102,7 @@ def compare(page: Page, changes: Sequence[AnyChange]) -> Comparison:
                 saved.append(change)
             elif change.file in replaced and not page.uses_of(change.file):
                 saved.append(change)  # the layout went to the image that took its place
-            elif isinstance(change, NewImage) and not change.replaces:
-                edits[change] = []
-            elif needed := change.edits(page):
+            elif (needed := change.edits(page)) or isinstance(change, NewImage):
                 edits[change] = needed
             else:
                 saved.append(change)
@@ -120,20 +122,15 @@ def resolve_changes(page: Page, changes: Sequence[AnyChange]) -> Resolution:
         except InputError as error:
             conflicts.append(_first_failure(page, edits, error))
             del edits[conflicts[-1].change]
-    losses = {c.id: own for c in edits if (own := _losses(page, c, moved))}
-    from_galleries = [c for c, own in edits.items() if any(map(_leaves_a_gallery, own))]
+    losses: dict[str, list[str]] = {}
+    for change, loss in ((one, loss) for one in edits for loss in one.losses(page)):
+        is_rescued = any(definition in loss for definition in moved)
+        losses.setdefault(change.id, []).append(loss + _RESCUED if is_rescued else loss)
+    removals = [(c, e) for c, own in edits.items() for e in own if isinstance(e, Removal)]
+    from_galleries = [change for change, removal in removals if removal.image.kind == "gallery"]
     if from_galleries and empty_galleries(edited.page) > empty_galleries(page):
         losses.setdefault(from_galleries[-1].id, []).append(_EMPTY_GALLERY)
-    return Resolution(
-        wikitext=edited.page.wikitext,
-        applied=[(c, own[0].image) for c, own in edits.items() if isinstance(c, Change)],
-        conflicts=conflicts,
-        saved=comparison.saved,
-        placed=[change for change in edits if isinstance(change, NewImage)],
-        arranged=[change for change in edits if isinstance(change, LayoutChange)],
-        losses=losses,
-        edited=edited,
-    )
+    return Resolution(edits, comparison.saved, conflicts, losses, edited)
 
 
 def _apply(page: Page, edits: dict[AnyChange, list[Edit]]) -> tuple[EditedPage, list[str]]:
@@ -142,7 +139,7 @@ def _apply(page: Page, edits: dict[AnyChange, list[Edit]]) -> tuple[EditedPage, 
     new = edited.page
     for change in reversed(edits):  # each goes to the top of its section, so the first goes last
         if isinstance(change, NewImage) and not change.replaces:
-            new = change.apply(new)
+            new = change.insert(new)
     new, moved = rescue_references(page, new) if edits else (new, [])
     return edited.followed_to(new), moved
 
@@ -161,37 +158,16 @@ def _first_failure(page: Page, edits: dict[AnyChange, list[Edit]], error: InputE
     return Conflict(items[fails - 1][0], str(error))
 
 
-def _leaves_a_gallery(edit: Edit) -> bool:
-    return isinstance(edit, Removal) and edit.image.kind == "gallery"
-
-
-def _losses(page: Page, change: AnyChange, moved: list[str]) -> list[str]:
-    elsewhere = " It is cited elsewhere, so its text moves to its next use."
-    return [
-        loss + elsewhere if any(definition in loss for definition in moved) else loss
-        for loss in change.losses(page)
-    ]
-
-
-def origins_of(changes: Sequence[Change], images: Sequence[NewImage]) -> list[Origin]:
+def _origins(changes: Iterable[AnyChange]) -> list[Origin]:
     """List where each new caption and alt text came from."""
-    texts = [(change.new, change.origin) for change in changes]
-    for image in images:
-        texts += [(image.caption, image.origin), (image.alt, image.alt_origin)]
-    return [origin for text, origin in texts if text]
+    return [origin for change in changes for text, origin in change.texts.values() if text]
 
 
-def edit_summary(
-    changes: Sequence[Change],
-    images: Sequence[NewImage] = (),
-    layout: Sequence[LayoutChange] = (),
-    phrases: Mapping[str, str] = ENGLISH,
-) -> str:
+def edit_summary(changes: Collection[AnyChange], phrases: Mapping[str, str] = ENGLISH) -> str:
     """Say what was done, disclose model drafts, and credit copied text, as the licence asks."""
     counts = Counter[str](change.name for change in changes)
-    counts.update("replace" if image.replaces else "add" for image in images)
-    counts.update(change.name for change in layout)
-    formatted = (change for change in layout if change.name not in ("move", "remove"))
+    counts.update("replace" if c.replaces else "add" for c in changes if isinstance(c, NewImage))
+    formatted = (c for c in changes if isinstance(c, Change) and c.name in get_args(OptionGroup))
     counts["format"] = len({(change.file, change.occurrence) for change in formatted})
 
     deeds = [_filled(phrases[deed], counts[deed]) for deed in _DEEDS if counts[deed]]
@@ -200,7 +176,7 @@ def edit_summary(
         deeds.append(_filled(phrases["edit"], f" {phrases['and']} ".join(texts)).strip())
     done = _filled(phrases["tool"], ", ".join(deeds))
 
-    origins = origins_of(changes, images)
+    origins = _origins(changes)
     drafted = sum(origin.model for origin in origins)
     disclosure = f"; {_filled(phrases['drafted'], drafted)}" if drafted else ""
     # The wiki cuts a long summary at its end, where the disclosure is.

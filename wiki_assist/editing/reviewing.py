@@ -1,7 +1,8 @@
 """The findings as an editor works through them, with the pending edit in place."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 from wiki_assist.editing.changes import NewImage
 from wiki_assist.editing.images import AddedImage, Image, PageImage
@@ -16,6 +17,7 @@ from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wikitext.slots import ImageSlot
 
 FILTERS = ("all", "to do", "alt")
+Files = Mapping[str, FileInfo]
 
 
 def is_to_do(finding: Finding) -> bool:
@@ -23,10 +25,16 @@ def is_to_do(finding: Finding) -> bool:
     return finding.code != NO_ALT and finding.topic != "file page"
 
 
+def edited_article(article: Article, resolution: Resolution, files: Files) -> Article:
+    """Give the article with the edit in place. `files` has the pages of the new images."""
+    known = None if article.files is None else {**files, **article.files}
+    return replace(article, page=resolution.edited.page, files=known)
+
+
 def review_edit(
     article: Article,
     resolution: Resolution,
-    files: Mapping[str, FileInfo] | None = None,
+    files: Files | None = None,
     compared: Mapping[Texts, Sequence[Finding]] | None = None,
 ) -> dict[ImageSlot | NewImage, ImageReview]:
     """Review the article's own images and the edit's new ones, with the edit in place.
@@ -37,19 +45,15 @@ def review_edit(
     before = review_article(article, compared)
     if not resolution.count:
         return {review.image: review for review in before}
-    page = resolution.edited.page
-    known = None if article.files is None else {**article.files, **(files or {})}
-    unknown = {new.file for new in resolution.placed} - set(known or ())
-    if known is not None:
-        known |= {name: FileInfo(name) for name in unknown}
-    after = review_article(replace(article, page=page, files=known), compared)
+    unknown = {n.file: FileInfo(n.file) for n in resolution.placed if n.file not in (files or {})}
+    edited = edited_article(article, resolution, {**unknown, **(files or {})})
+    after = review_article(edited, compared)
 
     reviews: dict[ImageSlot | NewImage, ImageReview] = {}
     for old in before:
         now = resolution.edited.images.get(old.image.index)
-        review = (
-            after[now.index] if now and now.file == old.image.file else ImageReview(old.image, ())
-        )
+        gone = ImageReview(old.image, ())
+        review = after[now.index] if now and now.file == old.image.file else gone
         left = {finding.id for finding in review.findings}
         fixed = tuple(finding for finding in old.findings if finding.id not in left)
         if now and not review.is_compared:  # the models have yet to read the new text
@@ -57,7 +61,7 @@ def review_edit(
             fixed = tuple(finding for finding in fixed if finding not in unread)
         reviews[old.image] = replace(review, image=old.image, fixed=fixed)
     for new in resolution.placed:
-        for image in page.uses_of(new.file):
+        for image in edited.page.uses_of(new.file):
             review = after[image.index]
             unchecked = ("file", "file page") if new.file in unknown else ()
             findings = (finding for finding in review.findings if finding.topic not in unchecked)
@@ -68,11 +72,12 @@ def review_edit(
 @dataclass(frozen=True)
 class ImageStatus:
     image: Image
+    subject: ImageSlot | NewImage
+    """The image as `PendingEdit.fix` takes it."""
     open: tuple[Finding, ...]
     offers: tuple[Finding, ...]
     fixed: tuple[Finding, ...]
     dismissed: tuple[Finding, ...]
-    is_changed: bool
     is_unconfirmed: bool
     is_in_conflict: bool
 
@@ -96,72 +101,63 @@ class ImageStatus:
 class SessionReview:
     """`files` are the pages of the images that the edit adds."""
 
-    def __init__(self, session: EditSession, files: Mapping[str, FileInfo]) -> None:
-        self._session = session
+    def __init__(self, session: EditSession, files: Files) -> None:
+        self.session = session
         self._files = files
         self.compared: dict[Texts, Sequence[Finding]] = {}
         """The models' findings, which come in one image at a time."""
-        self._reviewed: tuple[object, int] | None = None
-        self._reviews: Mapping[ImageSlot | NewImage, ImageReview] = {}
-        self._bare: tuple[object, list[int]] | None = None
+        # Reviewing and laying out a long page are slow, so the last result of each is kept.
+        self._reviews: dict[object, Mapping[ImageSlot | NewImage, ImageReview]] = {}
+        self._bare: dict[object, list[int]] = {}
+
+    @property
+    def edited(self) -> Article:
+        return edited_article(self.session.article, self.session.resolution, self._files)
 
     @property
     def bare_sections(self) -> list[int]:
         """The long sections that the edit leaves without an image, and a bare article's lead."""
-        session = self._session
-        resolution = session.resolution
-        # Texts alone hardly move an image, and laying out a long page is slow.
-        layout = (session.article.page, resolution.placed, resolution.arranged)
-        if not self._bare or self._bare[0] != layout:
-            page, files = resolution.edited.page, {**(session.article.files or {}), **self._files}
+        if (key := (self.session.article.page, self.session.resolution.layout)) not in self._bare:
+            page, files = self.edited.page, self.edited.files
             bare = [section.index for section, _ in sections_without_images(page, files)]
-            self._bare = (layout, bare if page.images else sorted({0, *bare}))
-        return self._bare[1]
+            self._bare = {key: bare if page.images else sorted({0, *bare})}
+        return self._bare[key]
 
     def statuses(self) -> list[ImageStatus]:
         """Describe each image, in the article's order."""
-        session, known = self._session, self._reviewed
-        learnt = len(self._files) + sum(map(bool, self.compared.values()))
-        if not known or known[0] is not session.resolution or known[1] != learnt:
-            article, resolution = session.article, session.resolution
-            self._reviews = review_edit(article, resolution, self._files, self.compared)
-            self._reviewed = (resolution, learnt)
-        dismissed, has_conflicts = set(session.work.dismissed), bool(session.conflicts)
-        statuses = []
+        session, resolution = self.session, self.session.resolution
+        key = (resolution, len(self._files), sum(map(bool, self.compared.values())))
+        if key not in self._reviews:
+            reviews = review_edit(session.article, resolution, self._files, self.compared)
+            self._reviews = {key: reviews}
+        statuses, has_conflicts = [], bool(session.conflicts)
         for image in session.images:
-            review = self._reviews.get(_reviewed_as(image))
-            findings, offers = (review.findings, review.offers) if review else ((), ())
-            hidden = tuple(f for f in (*findings, *offers) if f"{f.id}|{image.key}" in dismissed)
-            statuses.append(
-                ImageStatus(
-                    image=image,
-                    open=tuple(finding for finding in findings if finding not in hidden),
-                    offers=tuple(offer for offer in offers if offer not in hidden),
-                    fixed=review.fixed if review else (),
-                    dismissed=hidden,
-                    is_changed=bool(image.changes),
-                    is_unconfirmed=bool(image.unconfirmed) and not image.is_removed,
-                    is_in_conflict=has_conflicts and bool(image.conflicts),
-                )
+            subject = image.new if isinstance(image, AddedImage) else cast(ImageSlot, image.slot)
+            review = self._reviews[key][subject]
+            hidden = self._dismissed(image, [*review.findings, *review.offers])
+            status = ImageStatus(
+                image,
+                subject,
+                open=tuple(finding for finding in review.findings if finding not in hidden),
+                offers=tuple(offer for offer in review.offers if offer not in hidden),
+                fixed=review.fixed,
+                dismissed=hidden,
+                is_unconfirmed=bool(image.unconfirmed) and not image.is_removed,
+                is_in_conflict=has_conflicts and bool(image.conflicts),
             )
+            statuses.append(status)
         return statuses
 
-    def undismissed(self) -> list[ImageReview]:
+    def undismissed(self) -> Iterator[ImageReview]:
         """Review the article as the wiki has it, less the findings that the editor dismissed."""
-        session = self._session
-        dismissed, reviews = set(session.work.dismissed), []
-        for review in review_article(session.article, self.compared):
-            key = PageImage(session, review.image).key
-            kept = tuple(f for f in review.findings if f"{f.id}|{key}" not in dismissed)
-            reviews.append(replace(review, findings=kept))
-        return reviews
+        for review in review_article(self.session.article, self.compared):
+            hidden = self._dismissed(PageImage(self.session, review.image), review.findings)
+            yield replace(review, findings=tuple(f for f in review.findings if f not in hidden))
 
     def next_to_compare(self, key: str) -> tuple[Texts, Article, ImageSlot] | None:
         """Find texts that the models have not read, as the edit leaves them. `key` goes first."""
-        session, article = self._session, self._session.article
-        files = None if article.files is None else {**article.files, **self._files}
-        edited = replace(article, page=session.resolution.edited.page, files=files)
-        images = sorted(session.images, key=lambda image: image.key != key)
+        article, edited = self.session.article, self.edited
+        images = sorted(self.session.images, key=lambda image: image.key != key)
         due = [(edited, slot) for image in images if (slot := image.edited)]
         for there, slot in (*due, *((article, slot) for slot in article.images)):
             if (texts := texts_of(there.page, slot)) not in self.compared:
@@ -174,15 +170,13 @@ class SessionReview:
         start = next((n + 1 for n, status in enumerate(statuses) if status.image.key == key), 0)
         return next((s.image for s in statuses[start:] if s.passes(filter_name)), None)
 
-    def set_dismissed(self, key: str, finding_id: str, is_dismissed: bool) -> None:
-        mark = f"{finding_id}|{key}"
-        with self._session.changing() as work:
-            others = [other for other in work.dismissed if other != mark]
-            work.dismissed = [*others, mark] if is_dismissed else others
+    def toggle_dismissed(self, key: str, finding_id: str) -> None:
+        with self.session.changing() as work:
+            work.dismissed = sorted({*work.dismissed} ^ {f"{finding_id}|{key}"})
 
     def fix(self, key: str, finding_id: str) -> None:
         """Apply a finding's fix. It never writes over typed text or a conflict."""
-        session = self._session
+        session = self.session
         for status in self.statuses():
             for finding in (*status.open, *status.offers) if status.image.key == key else ():
                 if finding.id == finding_id and finding.fix:
@@ -190,17 +184,16 @@ class SessionReview:
                         raise InputError("Settle this image's conflict first.")
                     if status.is_unconfirmed and (finding.fix.texts or finding.fix.remove):
                         raise InputError("Accept or discard what you typed first.")
-                    page, image = session.article.page, _reviewed_as(status.image)
-                    return session.commit(session.pending.fix(page, image, finding))
+                    fixed = session.pending.fix(session.article.page, status.subject, finding)
+                    return session.commit(fixed)
         raise InputError("That finding is gone.")
 
     def fix_all(self, code: str) -> None:
         """Apply every mechanical fix of one kind, as one step."""
-        session = self._session
-        fixable = [(_reviewed_as(s.image), f) for s in self.statuses() for f in s.fixable(code)]
+        session = self.session
+        fixable = [(s.subject, f) for s in self.statuses() for f in s.fixable(code)]
         session.commit(session.pending.fix_all(session.article.page, fixable))
 
-
-def _reviewed_as(image: Image) -> ImageSlot | NewImage:
-    assert isinstance(image, PageImage | AddedImage)
-    return image.slot if isinstance(image, PageImage) else image.new
+    def _dismissed(self, image: Image, findings: Sequence[Finding]) -> tuple[Finding, ...]:
+        marks = self.session.work.dismissed
+        return tuple(finding for finding in findings if f"{finding.id}|{image.key}" in marks)

@@ -1,14 +1,13 @@
 """One editor's work on one article, and the rules that keep its edit whole and truthful."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 
-from wiki_assist.editing.changes import Change, NewImage
+from wiki_assist.editing.changes import AnyChange, Change
 from wiki_assist.editing.following import News, follow
 from wiki_assist.editing.images import AddedImage, Image, PageImage
 from wiki_assist.editing.pending import PendingEdit
-from wiki_assist.editing.resolution import AnyChange, Conflict, Resolution, compare
+from wiki_assist.editing.resolution import Conflict, Resolution, compare
 from wiki_assist.editing.store import Store
 from wiki_assist.editing.work import UNKNOWN_BASE, ArticleWork, Past, Sent, Step
 from wiki_assist.errors import InputError
@@ -34,7 +33,8 @@ class EditSession:
         self.article = article
         self.store = store
         self.model_text = model_text
-        self._asked = asked
+        self.asked = asked
+        self.news = News()
         self._resolved: tuple[object, Resolution] | None = None
 
     @property
@@ -52,7 +52,6 @@ class EditSession:
             if not (work.page_id and work.is_unfinished):
                 work.page_id = self.article.page_id
             yield work
-            work.tally()
 
     def oldest_hand_off(self) -> int | None:
         """Give the revision after which `follow` needs the page's history, if it needs any."""
@@ -60,14 +59,13 @@ class EditSession:
         revisions = (sent.revision for work in works for sent in work.sent)
         return min((n for n in revisions if n < (self.article.revision or 0)), default=None)
 
-    def follow(self, article: Article, later: Sequence[PastRevision] = ()) -> News:
-        """Go on with a new fetch of the article. Work under a former title moves along."""
-        self.article = article
+    def follow(self, later: Sequence[PastRevision] = ()) -> None:
+        """Bring the work up to this revision, also from a former title, and set `news`."""
         with self.changing() as work:
             for key in self._former_keys():
                 work.take_in(self.store.read(ArticleWork, key))
                 self.store.delete(ArticleWork, key)
-            return News() if self.is_behind else follow(work, article, later)
+            self.news = News() if self.is_behind else follow(work, self.article, later)
 
     @property
     def is_behind(self) -> bool:
@@ -78,7 +76,7 @@ class EditSession:
     @property
     def left_behind(self) -> bool:
         """Whether the title that was asked for is another page's, which has unfinished work."""
-        key = f"{self._wiki}|{self._asked}"
+        key = f"{self._wiki}|{self.asked}"
         return key != self.key and self.store.read(ArticleWork, key).is_unfinished
 
     @property
@@ -89,17 +87,22 @@ class EditSession:
         return [lead, *others] if has_lead or not others else others
 
     @property
-    def pending(self) -> PendingEdit:
-        return self.work.pending
-
-    @property
     def elsewhere(self) -> list[AnyChange]:
         """The changes to sections that the edit box does not hold. They wait for their turn."""
         if self.article.revision:
             return []
-        anchors = {section.anchor for section in self.sections}
-        every = (*self.pending.all, *(typed for typed in self.work.typed if typed.occurrences))
+        anchors, work = {section.anchor for section in self.sections}, self.work
+        every = (*work.pending.all, *(typed for typed in work.typed if typed.occurrences))
         return [change for change in every if change.section not in anchors]
+
+    @property
+    def pending(self) -> PendingEdit:
+        return self.work.pending.without(self.elsewhere)
+
+    @property
+    def typed(self) -> list[Change]:
+        elsewhere = self.elsewhere
+        return [typed for typed in self.work.typed if typed not in elsewhere]
 
     @property
     def resolution(self) -> Resolution:
@@ -107,24 +110,22 @@ class EditSession:
         work, page = self.work, self.article.page
         state = (work.pending, tuple(work.held), page)
         if not self._resolved or self._resolved[0] != state:
-            here = work.pending.without(self.elsewhere)
-            held = {change: why for change, why in work.held if change in here.all}
-            resolution = here.without(list(held)).resolve(page)
+            held = {change: why for change, why in work.held if change in self.pending.all}
+            resolution = self.pending.without(held).resolve(page)
             now = {c.change: f" {c.reason}" for c in compare(page, list(held)).conflicts}
-            doubts = [Conflict(change, why + now.get(change, "")) for change, why in held.items()]
-            self._resolved = (state, replace(resolution, conflicts=resolution.conflicts + doubts))
+            resolution.conflicts.extend(Conflict(c, held[c] + now.get(c, "")) for c in held)
+            self._resolved = (state, resolution)
         return self._resolved[1]
 
     @property
     def conflicts(self) -> list[Conflict]:
         """Those of the pending edit, then those of typed text."""
-        elsewhere, found = self.elsewhere, []
-        typed = [one for one in self.work.typed if one.occurrences and one not in elsewhere]
-        for conflict in compare(self.article.page, typed).conflicts:
+        page, found = self.article.page, []
+        for conflict in compare(page, [one for one in self.typed if one.occurrences]).conflicts:
             change, reason = conflict.change, conflict.reason
-            if isinstance(change, Change) and change.old == UNKNOWN_BASE:
-                now = change.rebased(self.article.page)
-                reason = f"{_BASE_IS_UNKNOWN} It now says “{now.old}”." if now else reason
+            is_unknown = isinstance(change, Change) and change.old == UNKNOWN_BASE
+            if is_unknown and isinstance(now := change.rebased(page), Change):
+                reason = f"{_BASE_IS_UNKNOWN} It now says “{now.old}”."
             found.append(Conflict(change, reason, is_typed=True))
         return self.resolution.conflicts + found
 
@@ -155,34 +156,22 @@ class EditSession:
             with self.changing() as work:
                 self._apply(work, Step(removed, added), why)
                 work.steps, work.undone = [*work.steps, Step(removed, added)][-MAX_STEPS:], []
-                _release(work, added)
+                work.release(added)
 
-    def undo(self) -> Step:
-        """Take back the last step of any tab, and give that step."""
+    def undo(self, is_redo: bool = False) -> Step:
+        """Take back the last step of any tab, or redo the last one undone. Give that step."""
         with self.changing() as work:
-            if not work.steps:
-                raise InputError("There is nothing to undo.")
-            work.undone.append(step := work.steps.pop())
-            self._apply(work, Step(step.added, step.removed), "undone")
-        return step
-
-    def redo(self) -> Step:
-        with self.changing() as work:
-            if not work.undone:
-                raise InputError("There is nothing to redo.")
-            work.steps.append(step := work.undone.pop())
-            self._apply(work, step, "replaced by a later change")
+            source, target = (work.undone, work.steps) if is_redo else (work.steps, work.undone)
+            if not source:
+                raise InputError(f"There is nothing to {'redo' if is_redo else 'undo'}.")
+            target.append(step := source.pop())
+            done = step if is_redo else Step(step.added, step.removed)
+            self._apply(work, done, "replaced by a later change" if is_redo else "undone")
         return step
 
     def rebased(self, conflict: Conflict) -> AnyChange | None:
         """Give the change as it would go over the page's present text, if it has a place."""
-        change, page = conflict.change, self.article.page
-        if not isinstance(change, NewImage):
-            rebased: AnyChange | None = change.rebased(page)
-        elif old := change.old_image(page):
-            rebased = replace(change, replaces=NewImage.instead_of(page, old, change.file).replaces)
-        else:
-            rebased = change if page.find_section(change.section) else None
+        rebased = conflict.change.rebased(page := self.article.page)
         return rebased if rebased and not compare(page, [rebased]).conflicts else None
 
     def keep_mine(self, conflict_id: str) -> None:
@@ -195,8 +184,8 @@ class EditSession:
         with self.changing() as work:
             if conflict.is_typed and isinstance(change, Change) and isinstance(rebased, Change):
                 return work.set_typed(change, rebased)
-            self.commit(work.pending.without([change]).plus([rebased]))
-            _release(work, [rebased])
+            self.commit(self.pending.without([change]).plus([rebased]))
+            work.release([rebased])
             if still := [c for c in self.resolution.conflicts if c.change == rebased]:
                 raise InputError(still[0].reason)
 
@@ -207,17 +196,14 @@ class EditSession:
                 if change_id == f"typed|{typed.id}":
                     work.set_typed(typed, None, "dropped")
             dropped = [change for change in work.pending.all if change.id == change_id]
-            self.commit(work.pending.without(dropped), "dropped")
+            self.commit(self.pending.without(dropped), "dropped")
 
     @property
     def history(self) -> list[Past]:
         """What has left the edit and is not back in it, newest first."""
         work = self.work
-        return [
-            past
-            for past in reversed(work.history)
-            if past.change not in (work.typed if past.is_typed else work.pending.all)
-        ]
+        present = {True: work.typed, False: work.pending.all}
+        return [past for past in work.history[::-1] if past.change not in present[past.is_typed]]
 
     def put_back(self, past: Past) -> None:
         """Take something out of the history. If the page has changed there, it is a conflict."""
@@ -229,7 +215,7 @@ class EditSession:
             elif compare(self.article.page, [change]).saved:
                 raise InputError("The page already has that change.")
             else:
-                self.commit(work.pending.plus([change]))
+                self.commit(self.pending.plus([change]))
 
     def left_out(self) -> Image | None:
         """Find an image whose typed text has not been accepted."""
@@ -240,9 +226,8 @@ class EditSession:
         if self.conflicts:
             raise InputError("The page has changed. Settle the conflict, then try again.")
         if image := self.left_out():
-            raise InputError(
-                f"Your work on {image.file} is not in your edit yet. Accept or discard it."
-            )
+            advice = "Accept or discard it."
+            raise InputError(f"Your work on {image.file} is not in your edit yet. {advice}")
         if self.resolution.has_model_text and not self.allows_model_text:
             raise InputError(
                 "Your edit holds a model's draft, and drafts are not usable here. Reword it, or "
@@ -256,7 +241,7 @@ class EditSession:
         revision, size = self.article.revision or 0, len(resolution.wikitext)
         with self.changing() as work:
             earlier = [sent.change for sent in work.sent]
-            work.sent += [Sent(c, revision, size) for c in resolution.done if c not in earlier]
+            work.sent += [Sent(c, revision, size) for c in resolution.edits if c not in earlier]
 
     @property
     def allows_model_text(self) -> bool:
@@ -272,21 +257,16 @@ class EditSession:
         article, prefix = self.article, f"{self._wiki}|"
         keys = self.store.keys(ArticleWork, prefix, page_id=article.page_id)
         # The first releases stored no page id, so there only a redirect can tell.
-        redirect = self.store.read(ArticleWork, prefix + self._asked)
+        redirect = self.store.read(ArticleWork, prefix + self.asked)
         if redirect.is_unfinished and not redirect.page_id:
-            keys.append(prefix + self._asked)
+            keys.append(prefix + self.asked)
         return [key for key in keys if key != self.key]
 
     def _apply(self, work: ArticleWork, step: Step, why: str) -> None:
         # Typed text that only repeats the old edit would look unconfirmed beside the new one.
         for image in self.images if work.typed else ():
-            image.tidy()
+            for name in image.typed.keys() & {*image.fields} - {*image.unconfirmed}:
+                work.set_typed(image.typed[name], None)
         ids = {change.id for change in step.added}
         work.retire([*step.removed, *(c for c in work.pending.all if c.id in ids)], why)
         work.pending = work.pending.plus(step.added)
-
-
-def _release(work: ArticleWork, changes: Iterable[AnyChange]) -> None:
-    """Let changes that the editor has just asked for join a hand-off again."""
-    asked = set(changes)
-    work.held = [(change, why) for change, why in work.held if change not in asked]

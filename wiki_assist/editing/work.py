@@ -3,39 +3,36 @@
 # ruff: noqa: RUF012 (pydantic copies each default)
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
-from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
 from wiki_assist.captions.steering import Steering
 from wiki_assist.editing.attribution import Origin, Wording
-from wiki_assist.editing.changes import Change
+from wiki_assist.editing.changes import AnyChange, Change
 from wiki_assist.editing.pending import PendingEdit
-from wiki_assist.editing.resolution import AnyChange
 from wiki_assist.editing.store import Record, Store
 from wiki_assist.settings import ModelTextPolicy
 
 MAX_SHOWN = 300
 UNKNOWN_BASE = "\0"
 """Stands for what a text began from, where an earlier release did not record that."""
-StoredChange = Annotated[AnyChange, Field(union_mode="left_to_right")]
 
 
 @dataclass(frozen=True)
 class Step:
     """What one action did to the pending edit."""
 
-    removed: tuple[StoredChange, ...]
-    added: tuple[StoredChange, ...]
+    removed: tuple[AnyChange, ...]
+    added: tuple[AnyChange, ...]
 
 
 @dataclass(frozen=True)
 class Sent:
     """A change that was handed off, and that the editor may publish at any time."""
 
-    change: StoredChange
+    change: AnyChange
     revision: int
     """The latest that is known to leave its field untouched."""
     page_size: int = 0
@@ -46,7 +43,7 @@ class Sent:
 class Past:
     """A change, or typed text, that has left the edit."""
 
-    change: StoredChange
+    change: AnyChange
     why: str
     is_typed: bool = False
 
@@ -68,7 +65,7 @@ class ArticleWork(Record):
     typed: list[Change] = []
     """Text that is not accepted yet. For a picture that the page lacks, `occurrences` is 0."""
     sent: list[Sent] = []
-    held: list[tuple[StoredChange, str]] = []
+    held: list[tuple[AnyChange, str]] = []
     """Changes that join no hand-off until the editor says so, each with the reason."""
     history: list[Past] = []
     steps: list[Step] = []
@@ -81,8 +78,12 @@ class ArticleWork(Record):
     """Files that a search is not to offer again."""
     corrections: dict[str, tuple[str, Origin]] = {}
     """For a field, the text whose origin the editor has stated, and that origin."""
-    is_unfinished: bool = False
-    """Follows from `pending` and `typed`. It is stored so that it can be searched for."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def is_unfinished(self) -> bool:
+        """It is stored too, so that it can be searched for."""
+        return bool(self.pending.all or self.typed)
 
     def remember(self, changes: Iterable[AnyChange], why: str, is_typed: bool = False) -> None:
         """Put changes in the history, where each stands once."""
@@ -96,6 +97,10 @@ class ArticleWork(Record):
         self.pending = self.pending.without(present)
         self.remember(present, why)
 
+    def release(self, changes: Collection[AnyChange]) -> None:
+        """Let changes that the editor has just asked for join a hand-off again."""
+        self.held = [(change, why) for change, why in self.held if change not in changes]
+
     def set_typed(self, old: Change | None, new: Change | None, why: str = "") -> None:
         """Put one typed text in another's place. With a reason, the old one goes to the history."""
         others = [typed for typed in self.typed if typed != old]
@@ -106,26 +111,17 @@ class ArticleWork(Record):
     def take_in(self, other: "ArticleWork") -> None:
         """Add work that was stored elsewhere. Where both have a field, this one's stands."""
         why = "stored apart from your later text"
-        for change in other.pending.all:
-            if any(own.id == change.id for own in self.pending.all):
-                self.remember([change], why)
-            else:
-                self.pending = self.pending.plus([change])
-        for typed in other.typed:
-            if any(own.id == typed.id for own in self.typed):
-                self.remember([typed], why, is_typed=True)
-            else:
-                self.typed.append(typed)
+        accepted, typed = {own.id for own in self.pending.all}, {own.id for own in self.typed}
+        self.remember((change for change in other.pending.all if change.id in accepted), why)
+        self.remember((text for text in other.typed if text.id in typed), why, is_typed=True)
+        self.pending = self.pending.plus(c for c in other.pending.all if c.id not in accepted)
+        self.typed += [text for text in other.typed if text.id not in typed]
         for name in ("sent", "held", "history", "dismissed", "rejected"):
             setattr(self, name, list(dict.fromkeys([*getattr(other, name), *getattr(self, name)])))
         self.words = other.words | self.words
         self.corrections = other.corrections | self.corrections
         self.page_id, self.anchors = self.page_id or other.page_id, self.anchors or other.anchors
         self.steps, self.undone = self.steps or other.steps, self.undone or other.undone
-        self.tally()
-
-    def tally(self) -> None:
-        self.is_unfinished = bool(self.pending.all or self.typed)
 
 
 class Preferences(Record):
@@ -195,4 +191,3 @@ def keep_keystrokes(store: Store, keys: Keystrokes) -> None:
         new = None if keys.text == stamp.accepted else replace(stamp.change, new=keys.text)
         is_unseen = old and old.new != keys.was
         work.set_typed(old, new, "typed over in another tab" if is_unseen else "")
-        work.tally()

@@ -4,7 +4,6 @@
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel
@@ -13,32 +12,16 @@ from wiki_assist.editing.reviewing import is_to_do
 from wiki_assist.editing.store import Record, Store
 from wiki_assist.editing.work import Preferences
 from wiki_assist.errors import InputError
-from wiki_assist.review.findings import NO_ALT, Finding
+from wiki_assist.review.findings import NO_ALT
 from wiki_assist.review.reviews import review_article
 from wiki_assist.wiki.article import Article
 
 MAX_TITLES = 5000
-SCAN_AHEAD = 3
-"""How many articles with work to do are looked for beyond the open one."""
 MAX_READ_AHEAD = 30
 """The most articles that one action has the app read, however many of them are clean."""
 State = Literal[
     "unscanned", "to do", "clean", "failed", "repeated", "skipped", "handed off", "published"
 ]
-
-
-@dataclass(frozen=True)
-class Scan:
-    """What a worklist needs to know of an article."""
-
-    title: str
-    has_picture: bool
-    findings: list[Finding]
-
-    @classmethod
-    def of(cls, article: Article) -> "Scan":
-        findings = [finding for review in review_article(article) for finding in review.findings]
-        return cls(article.title, article.has_picture, findings)
 
 
 class Entry(BaseModel):
@@ -50,19 +33,25 @@ class Entry(BaseModel):
     candidate: str | None = None
     """A good image for an article that has none: empty if there is none, None until searched."""
 
-    def note_findings(self, scan: Scan) -> None:
-        """Say what the article needs. Missing alt text alone leaves it clean: most lack it."""
-        codes = [finding.code for finding in scan.findings]
-        self.without_alt, uncaptioned = codes.count(NO_ALT), codes.count("no-caption")
-        others = sum(map(is_to_do, scan.findings)) - uncaptioned
+    @classmethod
+    def of(cls, article: Article) -> "Entry":
+        """Say what an article needs. Missing alt text alone leaves it clean: most lack it."""
+        findings = [finding for review in review_article(article) for finding in review.findings]
+        codes = [finding.code for finding in findings]
+        uncaptioned = codes.count("no-caption")
+        others = sum(map(is_to_do, findings)) - uncaptioned
         needs = [
-            "" if scan.has_picture else "no image",
+            "" if article.has_picture else "no image",
             f"{uncaptioned} without a caption" if uncaptioned else "",
             f"{others} finding{'s' * (others > 1)}" if others else "",
         ]
-        self.needs, self.lacks_an_image = ", ".join(filter(None, needs)), not scan.has_picture
-        if self.state in ("unscanned", "to do", "clean", "failed"):
-            self.state = "to do" if self.needs else "clean"
+        return cls(
+            title=article.title,
+            state="to do" if any(needs) else "clean",
+            needs=", ".join(filter(None, needs)),
+            without_alt=codes.count(NO_ALT),
+            lacks_an_image=not article.has_picture,
+        )
 
     def is_worth_a_visit(self, for_alt_text: bool) -> bool:
         lacks_alt = for_alt_text and self.state == "clean" and self.without_alt > 0
@@ -83,27 +72,35 @@ class Worklist(Record):
         if not (unique := list(dict.fromkeys(titles))):
             raise InputError(f"There are no articles in {name}.")
         if len(unique) > MAX_TITLES:
-            raise InputError(
-                f"A worklist has {MAX_TITLES:,} articles at most; {name} has {len(unique):,}."
-            )
+            limit = f"A worklist has {MAX_TITLES:,} articles at most"
+            raise InputError(f"{limit}; {name} has {len(unique):,}.")
         return cls(name=name, entries=[Entry(title=title) for title in unique])
 
     def entry(self, title: str) -> Entry | None:
         return next((entry for entry in self.entries if entry.title == title), None)
 
-    def upcoming(self, for_alt_text: bool, count: int = SCAN_AHEAD) -> list[int]:
-        """Give the places of the next few entries that have work to do, or may have."""
+    def upcoming(self, for_alt_text: bool) -> list[int]:
+        """Give the places of the later entries that have work to do, or may have."""
         later = range(self.position + 1, len(self.entries))
-        return [n for n in later if self.entries[n].is_worth_a_visit(for_alt_text)][:count]
+        return [place for place in later if self.entries[place].is_worth_a_visit(for_alt_text)]
 
-    def note_article(self, place: int, scan: Scan) -> None:
-        """Note the article that an entry led to. If an earlier one leads there, this is passed."""
-        entry, first = self.entries[place], self.entry(scan.title)
-        if first and first is not entry:
-            entry.state, entry.needs = "repeated", f"the same article as “{scan.title}”"
-        else:
-            entry.title = scan.title
-            entry.note_findings(scan)
+    def unread(self, for_alt_text: bool, count: int, can_search: bool) -> list[int]:
+        """Of the next `count` places, give the unscanned ones, then those that lack a candidate."""
+        places = self.upcoming(for_alt_text)[:count]
+        near = {n: self.entries[n] for n in places if n <= self.position + MAX_READ_AHEAD}
+        bare = [n for n, e in near.items() if e.lacks_an_image and e.candidate is None]
+        return [n for n, entry in near.items() if entry.state == "unscanned"] + bare * can_search
+
+    def note(self, place: int, scan: Entry) -> None:
+        """Note what an entry led to. If another leads to the same article, this one is passed."""
+        old, first = self.entries[place], self.entry(scan.title)
+        if first and first is not old:
+            old.state, old.needs = "repeated", f"the same article as “{scan.title}”"
+            return
+        self.entries[place] = new = scan.model_copy()
+        new.candidate = old.candidate if scan.candidate is None else scan.candidate
+        if old.state not in ("unscanned", "to do", "clean", "failed") and new.state != "failed":
+            new.state = old.state
 
     def count(self, state: State) -> int:
         return sum(entry.state == state for entry in self.entries)

@@ -15,8 +15,7 @@ from wiki_assist.vision.embedder import Embedder, sha1
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.entities import Item
 from wiki_assist.wiki.file_info import FileInfo
-from wiki_assist.wiki.files import Files
-from wiki_assist.wiki.translation import Translator
+from wiki_assist.wiki.files import Files, Translator
 from wiki_assist.wikitext.links import link_targets
 from wiki_assist.wikitext.page import Section
 from wiki_assist.wikitext.slots import ImageSlot

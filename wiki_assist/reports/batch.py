@@ -24,6 +24,7 @@ from wiki_assist.reports.records import (
 )
 from wiki_assist.text.files import read_text_file
 from wiki_assist.wiki.article import Article
+from wiki_assist.wiki.pacing import urgency
 
 FORMAT_VERSION = 1
 _Line = TypeVar("_Line", bound=BaseModel)
@@ -200,7 +201,7 @@ def _each(
     for number, title in enumerate(titles, 1):
         log.info("[%d/%d] %s", number, len(titles), title)
         try:
-            with assistant.site.wiki.patient():
+            with urgency("patient"):
                 record: _Line | Failure = make(title)
         except (InputError, WikiError) as error:
             log.warning("%s: %s", title, error)

@@ -13,6 +13,7 @@ from wiki_assist.text.sentences import first_sentence
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
+from wiki_assist.wiki.pacing import urgency
 from wiki_assist.wiki.site import Wiki
 from wiki_assist.wikitext.dialect import Dialect
 from wiki_assist.wikitext.page import Page
@@ -78,7 +79,7 @@ def peoples_words(
         FROM_DESCRIPTION: _description(file, article.language),
     }
     offers = [Caption(text, "description", 0.0, credit=by) for by, text in on_its_page.items()]
-    with suppress(WikiError), wiki.optional():
+    with suppress(WikiError), urgency("optional"):
         wikitexts = wiki.wikitexts(articles_to_read(files.usage([name]), article.title))
         elsewhere = captions_in(wikitexts, [name], article.page.dialect)[name]
         offers += [Caption(text, "article", 0.0, credit=title) for text, title in elsewhere.items()]

@@ -39,9 +39,7 @@ class Addition:
             return replace(self.entry, vector=known.vector)
         return None
 
-    def embedded(self, embedder: Embedder, index: ImageIndex | None = None) -> Entry:
-        if entry := self.stored(index):
-            return entry
+    def embedded(self, embedder: Embedder) -> Entry:
         return replace(self.entry, vector=embedder.embed_file(self.cache_key, self.read))
 
 
@@ -108,7 +106,7 @@ def add_pictures(
         if known and known.digest != entry.digest:
             return f"The index has another “{entry.name}”. Rename this one, or pass --replace."
         try:
-            return addition.embedded(embedder, index)
+            return addition.stored(index) or addition.embedded(embedder)
         except (ImageError, WikiError) as error:
             return f"{entry.name}: {error}"
 

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -42,7 +42,7 @@ END;
 """
 _UNSHARED = f"mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
 _STORED = "SELECT id, digest, description, found_live FROM images WHERE name = ? AND wiki = ?"
-_ENTRIES = "SELECT id, name, digest, description, wiki, vector FROM images JOIN vectors USING (id)"
+_ENTRIES = "SELECT name, digest, description, wiki, vector FROM images JOIN vectors USING (id)"
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,7 @@ class Entry:
     description: str = ""
     wiki: str = ""
     """The host that the picture came from. A file on disk may share its name with another there."""
+    _: KW_ONLY
     vector: Vector = field(default_factory=lambda: np.zeros(0, "f"), compare=False, repr=False)
 
 
@@ -83,9 +84,6 @@ class Catalog:
 
     def __len__(self) -> int:
         return self.count()
-
-    def close(self) -> None:
-        self._db.close()
 
     def query(self, statement: str, *values: object) -> list[Any]:
         with self._lock, self._explained():
@@ -142,13 +140,12 @@ class Catalog:
         return self.write("DELETE FROM images WHERE name = ?", name)
 
     def find(self, name: str, wiki: str = "") -> Entry | None:
-        rows = self.query(f"{_ENTRIES} WHERE name = ? AND wiki = ?", name, wiki)
-        return _entry(rows[0]) if rows else None
+        return next(iter(self.entries(row[0] for row in self.query(_STORED, name, wiki))), None)
 
     def entries(self, ids: Iterable[int]) -> list[Entry]:
         """Read the entries that have not been removed, in the order of their ids."""
-        listed = ",".join(map(str, ids))
-        return [_entry(row) for row in self.query(f"{_ENTRIES} WHERE id IN ({listed}) ORDER BY id")]
+        rows = self.query(f"{_ENTRIES} WHERE id IN ({','.join(map(str, ids))}) ORDER BY id")
+        return [Entry(*row[:-1], vector=np.frombuffer(row[-1], "<f2").astype("f")) for row in rows]
 
     def matching(self, words: Iterable[str], limit: int) -> list[int]:
         """Find ids by full-text search. Each word is quoted, so none is an operator."""
@@ -163,7 +160,10 @@ class Catalog:
         block = "SELECT id, vector FROM vectors WHERE id > ? AND id <= ? AND id % ? = 0 LIMIT 8192"
         while rows := self.query(block, after, last, every):
             ids, data = zip(*rows, strict=True)
-            yield np.array(ids), _floats(b"".join(data)).reshape(len(ids), -1)
+            yield (
+                np.array(ids),
+                np.frombuffer(b"".join(data), "<f2").astype("f").reshape(len(ids), -1),
+            )
             after = ids[-1]
 
     def _damaged(self, cause: object) -> SearchIndexError:
@@ -219,11 +219,3 @@ def _connect(path: Path) -> sqlite3.Connection:
     if mode == _UNSHARED:
         db.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the log's index in memory
     return db
-
-
-def _floats(data: bytes) -> Vector:
-    return np.frombuffer(data, "<f2").astype(np.float32)
-
-
-def _entry(row: tuple[int, str, str, str, str, bytes]) -> Entry:
-    return Entry(*row[1:5], _floats(row[5]))

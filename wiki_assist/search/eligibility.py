@@ -1,13 +1,12 @@
 """What rules a file out (MOS:IMAGES), marks it as a namesake's, or speaks for it."""
 
-import re
 from collections.abc import Sequence
 
 from wiki_assist.search.query import has_all_words, without_qualifier
 from wiki_assist.text.words import words_of
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.entities import Item
-from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wiki.file_info import MARK, FileInfo
 
 SMALLEST_SIDE, LARGE_SIDE = 100, 1000
 LARGER = 1.5
@@ -17,15 +16,6 @@ _ASSESSMENTS = {
     "quality": "a quality image",
     "valued": "a valued image",
 }
-_ICON_NAME = re.compile(
-    r"(?i)\b(?:icon|pictogram|stub|userbox|emoji)\b.*\.(?:svg|png|gif)$|"
-    r"^(?:nuvola|crystal clear|ambox|oojs|gnome-|question book|symbol .* (?:vote|class))|"
-    r"^(?:commons|wik[a-z]+)-logo|\bno (?:free )?image\b|replace this image"
-)
-# "Icons" alone would also catch painted ones.
-_ICON_CATEGORY = re.compile(
-    r"(?i)\b(?:SVG|PNG|computer|interface|stub)\b[^|]{0,200}\bicons\b|\bpictograms"
-)
 
 
 def objection(file: FileInfo) -> str:
@@ -45,11 +35,8 @@ def objection(file: FileInfo) -> str:
     if file.generated_by:
         return "AI-generated"
     tiny = 0 < max(file.width, file.height) < SMALLEST_SIDE
-    return (
-        "icon"
-        if tiny or _ICON_NAME.search(file.name) or _ICON_CATEGORY.search(file.categories)
-        else ""
-    )
+    is_icon = MARK["icon_name"].search(file.name) or MARK["icon_category"].search(file.categories)
+    return "icon" if tiny or is_icon else ""
 
 
 def namesake(file: FileInfo, used_in: Sequence[str], article: Article, linked: list[Item]) -> str:
@@ -72,8 +59,7 @@ def _could_be_taken_for(other: Item, wanted: Item, is_subject: bool) -> bool:
     if is_subject and other.kind == wanted.kind == "person":
         return words_of(other.label)[-1:] == words_of(wanted.label)[-1:]
     names = (other.label, *other.aliases)
-    is_same = (has_all_words(n, wanted.label) and has_all_words(wanted.label, n) for n in names)
-    return any(is_same)
+    return any(has_all_words(n, wanted.label) and has_all_words(wanted.label, n) for n in names)
 
 
 def merits(file: FileInfo, present: FileInfo | None = None) -> tuple[str, ...]:

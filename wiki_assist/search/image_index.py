@@ -24,8 +24,6 @@ SEGMENT_LIMIT = 2_000_000
 PROBES = 16
 _SAMPLE_PER_LIST = 40
 _RETRAIN_GROWTH = 3
-_SHORTLIST = 4
-"""Compressed vectors shortlist so many times what is wanted, and the stored ones decide."""
 
 log = logging.getLogger(__name__)
 
@@ -47,10 +45,6 @@ class ImageIndex(Catalog):
         self._mapped: dict[Segment, Any] = {}
         self._state: object = None
         self._newest: list[tuple[NDArray[np.int64], Vector]] = []
-
-    def nearest(self, vector: Vector, count: int) -> list[Entry]:
-        shortlist = self.candidates(vector[None], (), _SHORTLIST * count)
-        return sorted(shortlist, key=lambda entry: -float(entry.vector @ vector))[:count]
 
     def candidates(self, queries: Vector, words: Iterable[str], count: int) -> list[Entry]:
         """Find about the best `count` for each vector and for the words, in no order of merit."""

@@ -30,6 +30,9 @@ PLAIN_WORD = 0.7
 _FIRST = 2.0
 _NAMES, _PLAIN_WORDS = 30, 8
 
+Search = tuple[float, tuple[str, ...]]
+"""A priority, and ways to ask for one thing, from the most exact to the shortest."""
+
 
 @dataclass(frozen=True)
 class Name:
@@ -83,9 +86,8 @@ def word_rarity(word: str) -> float:
 def rare_words(text: str, least: float = RARE) -> list[str]:
     """List a text's rare words as they are spelt, the rarest first."""
     words = (word for word in WORD.findall(text) if len(word.encode()) > 2 and not word.isdecimal())
-    return sorted((w for w in dict.fromkeys(words) if word_rarity(w) >= least), key=word_rarity)[
-        ::-1
-    ]
+    rare = (word for word in dict.fromkeys(words) if word_rarity(word) >= least)
+    return sorted(rare, key=word_rarity)[::-1]
 
 
 def _capitalised(text: str) -> Iterator[tuple[str, int]]:
@@ -102,10 +104,6 @@ class Query:
     heading: str = ""
     body: str = ""
     links: tuple[str, ...] = ()
-
-    @classmethod
-    def of_text(cls, text: str) -> "Query":
-        return cls(text, "", text)
 
     @property
     def topic(self) -> str:
@@ -140,38 +138,28 @@ class Query:
         return [word for word in dict.fromkeys(words) if rarity(word) > COMMON][:80]
 
 
-@dataclass(frozen=True)
-class Search:
-    """Ways to ask for one thing, from the most exact to the shortest."""
-
-    priority: float
-    wordings: tuple[str, ...]
-
-
 def section_searches(query: Query) -> list[Search]:
     """Ask for the article's subject, for the heading, and for what the section names."""
     subject = without_qualifier(query.title)
-    searches = [Search(_FIRST, _backed_off(subject))]
+    searches: list[Search] = [(_FIRST, _backed_off(subject))]
     narrower = [query.title, f"{subject} {query.heading}"]
-    searches += [Search(1.1, (wording,)) for wording in narrower]
+    searches += [(1.1, (wording,)) for wording in narrower]
     if rare_words(query.heading):
-        searches.append(Search(0.8, _backed_off(query.heading)))
+        searches.append((0.8, _backed_off(query.heading)))
     known = set(words_of(query.title))
     names = [name for name in query.names if not known.issuperset(words_of(name.text))][:_NAMES]
-    searches += [
-        Search(name.weight / (names[0].weight or 1), _backed_off(name.text)) for name in names
-    ]
+    searches += [(name.weight / (names[0].weight or 1), _backed_off(name.text)) for name in names]
     plain = [word for word in query.phrases if word.islower() and word not in known]
     for place, word in enumerate(plain[:_PLAIN_WORDS]):
         wordings = (f"{subject} {word}", *rare_words(word))
-        searches.append(Search(PLAIN_WORD - 0.05 * place, wordings))
+        searches.append((PLAIN_WORD - 0.05 * place, wordings))
     return searches
 
 
 def typed_searches(words: str, title: str) -> list[Search]:
     """Ask for what the editor typed, by itself and with the article's subject."""
     with_subject = f"{without_qualifier(title)} {words}"
-    return [Search(_FIRST, _backed_off(words)), Search(1, (with_subject,))]
+    return [(_FIRST, _backed_off(words)), (1, (with_subject,))]
 
 
 def run_searches(
@@ -182,8 +170,7 @@ def run_searches(
     `find` gives `limit` hits at most. After a full answer, narrower searches are worth their
     request. After any other they are not, and a shorter wording is tried.
     """
-    waiting = [(-search.priority, search.wordings) for search in searches]
-    heapq.heapify(waiting)
+    waiting = sorted((-priority, wordings) for priority, wordings in searches)  # and so a heap
     answers: dict[frozenset[str], list[str]] = {}
     while waiting and len(answers) < budget:
         rank, (wording, *shorter) = heapq.heappop(waiting)

@@ -174,15 +174,13 @@ def fold_duplicates(matches: Iterable[Match], count: int) -> list[Match]:
     """Keep the first `count` distinct pictures, each with the names of its copies."""
     kept: list[Match] = []
     for match in matches:
-        twin = next((i for i, other in enumerate(kept) if _same(other.entry, match.entry)), None)
+        name, vector = match.entry.name, match.entry.vector
+        likeness = (1 if m.entry.name == name else m.entry.vector @ vector for m in kept)
+        twin = next((n for n, cosine in enumerate(likeness) if cosine >= DUPLICATE_COSINE), None)
         if twin is None and len(kept) == count:
             break
         if twin is None:
             kept.append(match)
-        elif match.entry.name != kept[twin].entry.name:
-            kept[twin] = replace(kept[twin], duplicates=(*kept[twin].duplicates, match.entry.name))
+        elif name != kept[twin].entry.name:
+            kept[twin] = replace(kept[twin], duplicates=(*kept[twin].duplicates, name))
     return kept
-
-
-def _same(one: Entry, other: Entry) -> bool:
-    return one.name == other.name or float(one.vector @ other.vector) >= DUPLICATE_COSINE

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from wiki_assist.editing.planning import sections_without_images
-from wiki_assist.errors import InputError, SearchIndexError
+from wiki_assist.errors import InputError
 from wiki_assist.models.backend import Backend
 from wiki_assist.rows import Row
 from wiki_assist.search.adding import Addition, wiki_picture
@@ -60,12 +60,7 @@ class ImageSearch:
         if len(request.words) > MAX_QUERY_CHARACTERS:
             raise InputError(f"A search has {MAX_QUERY_CHARACTERS} characters at most.")
         search = SectionSearch(request, self._files, self.embedder, self._languages)
-        try:
-            index = self.index(create=True)
-        except SearchIndexError as error:
-            index = None
-            search.found.notices.append(f"The index is left out. {error}")
-        return search.suggest(index, count)
+        return search.suggest(lambda: self.index(create=True), count)
 
     def for_article(
         self,
@@ -81,9 +76,9 @@ class ImageSearch:
             report(f"Searching for “{section.label}” ({number} of {len(sections)})")
             request = SearchRequest(article, section, taken=taken, rejected=rejected)
             searches.append(self.for_section(request, CHOICES_IN_A_SET))
-        chosen = one_each([search.good for search in searches], _marks_of)
-        notices = (search.notices for search in searches)
-        return list(map(Proposal, sections, chosen, notices))
+        good = [search.good for search in searches]
+        chosen = one_each(good, lambda one: {one.file.name, one.file.sha1, *one.duplicates} - {""})
+        return list(map(Proposal, sections, chosen, (search.notices for search in searches)))
 
     def for_rows(
         self, rows: Iterable[Row | InputError], count: int
@@ -93,12 +88,11 @@ class ImageSearch:
         for row in rows:
             if isinstance(row, InputError):
                 yield row
-                continue
-            query = Query(row.context.page_title, row.context.section_title, row.context.section)
-            if query == Query():
+            elif (own := row.context).page_title or own.section_title or own.section:
+                query = Query(own.page_title, own.section_title, own.section)
+                yield Ranking(query, self.embedder).in_index(index, count)
+            else:
                 yield InputError("The row has no page_title, section_title or section.")
-                continue
-            yield Ranking(query, self.embedder).in_index(index, count)
 
     def wiki_pictures(self, names: list[str]) -> Iterator[Addition | InputError]:
         for group in in_groups(list(dict.fromkeys(names))):
@@ -114,10 +108,6 @@ def sections_wanting_images(article: Article) -> list[Section]:
     bare = [section for section, _ in sections_without_images(article.page, article.files)]
     has_lead_image = article.infobox_picture or any(image.section == 0 for image in article.images)
     return bare if has_lead_image else list(dict.fromkeys([article.sections[0], *bare]))
-
-
-def _marks_of(suggestion: Suggestion) -> list[str]:
-    return list(filter(None, [suggestion.file.name, suggestion.file.sha1, *suggestion.duplicates]))
 
 
 def one_each(

@@ -3,19 +3,18 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from wiki_assist.errors import InputError, WikiError
+from wiki_assist.errors import SearchIndexError, WikiError
 from wiki_assist.search.query import Query, Search, run_searches
 from wiki_assist.text.words import WORD, YEAR, plain_words
 from wiki_assist.wiki.article import Article
-from wiki_assist.wiki.discovery import HITS, Discovery
+from wiki_assist.wiki.discovery import HITS, Discovery, parsed
 from wiki_assist.wiki.entities import Item
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files
-from wiki_assist.wikitext.dialect import Dialect
 from wiki_assist.wikitext.links import linked_titles
 from wiki_assist.wikitext.page import Page, Section
 
@@ -24,6 +23,7 @@ PER_LANGUAGE = 20
 MIN_SHARED_MARKS = 3
 MIN_LIKENESS = 0.2
 _STEM_LETTERS = 6
+_SHORT = "Wikimedia allows 10 requests a minute without a contact, so the search was short."
 
 
 @dataclass(frozen=True)
@@ -90,33 +90,33 @@ class Gathering:
         """Search the file repository. Call it last, since it spends the requests that are left."""
         fewest, most = self.budget.searches
         count = min(max(self.budget.requests - self._requests, fewest), most)
-        with self._trying("Search results"):
+        with self.trying("Search results"):
             for words, names in run_searches(searches, self._discovery.search_files, count, HITS):
                 self.add(Source(f"Found by searching for “{words}”"), names)
 
     def in_other_languages(self, article: Article, section: Section, count: int) -> Query | None:
         """Gather other editions' images. Give the same section in English, where there is one."""
         english = None
-        with self._trying("Other languages' images"):
+        with self.trying("Other languages' images"):
             editions = self._discovery.editions(article.title, min(count, self.budget.languages))
             self._requests += 1 + len(editions)
-            for edition in editions:
-                page = _parsed(edition.wikitext, edition.dialect)
+            for link, page in editions:
+                language = link.langname or link.lang
                 if twin := same_section(article.page, section, page):
                     names = [image.file for image in page.images if image.section == twin.index]
-                    reason = f"Used in this section in {edition.language}"
-                    self.add(Source(reason, is_chosen=True), names[:2])
-                    if edition.code == "en":
-                        english = section_query(edition.title, page, twin)
+                    source = Source(f"Used in this section in {language}", is_chosen=True)
+                    self.add(source, names[:2])
+                    if link.lang == "en":
+                        english = section_query(link.title, page, twin)
                 names = [image.file for image in page.images[:PER_LANGUAGE]]
-                self.add(Source(f"Used in this article in {edition.language}"), names)
+                self.add(Source(f"Used in this article in {language}"), names)
         return english
 
     def around(self, article: Article, section: Section, query: Query) -> None:
         """Gather what Wikidata, Commons and the linked articles have for a section."""
         linked = []
         titles = [name.link for name in query.names if name.link][:LINKED_ARTICLES]
-        with self._trying("Linked articles' images"):
+        with self.trying("Linked articles' images"):
             linked = self._discovery.leads(titles) if titles else []
         # A lead's picture is of the article's own subject, not of what it links.
         if section.index and self.budget.subjects:
@@ -129,21 +129,19 @@ class Gathering:
             reason = f"Wikidata's image of “{item.label or item.id}”"
             self.add(Source(reason, item.label, is_chosen), [item.image])
         for page in linked:
-            names = [image.file for image in _parsed(page.wikitext, article.page.dialect).images]
+            names = [image.file for image in parsed(page.wikitext, article.page.dialect).images]
             shows = page.title if section.index else ""
             self.add(Source(f"Leads the linked article “{page.title}”", shows), names[:1])
-        with self._trying("Commons' categories"):
+        with self.trying("Commons' categories"):
             for item in items[: self.budget.subjects]:
                 self._depicting(item)
                 self._in_category(item.commons_category, item.label)
         if self.budget is RATIONED:
-            self.notices.append(
-                "Wikimedia allows 10 requests a minute without a contact, so the search was short."
-            )
+            self.notices.append(_SHORT)
 
     def alike(self, file: FileInfo, count: int) -> None:
         """Gather the files that depict the same things as `file`, or share its categories."""
-        with self._trying("The picture's categories"):
+        with self.trying("The picture's categories"):
             for item in file.depicts[:count]:
                 self._depicting(item)
             self._requests += 1
@@ -162,23 +160,17 @@ class Gathering:
             self.add(source, self._discovery.category_sample(name))
 
     @contextmanager
-    def _trying(self, what: str) -> Iterator[None]:
+    def trying(self, what: str) -> Iterator[None]:
         """Turn a source's failure into a notice, so that the others still count."""
         try:
             yield
-        except WikiError as error:
+        except (WikiError, SearchIndexError) as error:
             self.notices.append(f"{what} are left out: {error}")
 
 
 def section_query(title: str, page: Page, section: Section) -> Query:
     links = tuple(linked_titles(page, section))
     return Query(title, section.title, page.section_text(section), links)
-
-
-def _parsed(wikitext: str, dialect: Dialect) -> Page:
-    with suppress(InputError):
-        return Page(wikitext, dialect)
-    return Page("")
 
 
 def same_section(page: Page, section: Section, other: Page) -> Section | None:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -25,6 +25,7 @@ from wiki_assist.wiki.batches import TITLES_PER_CALL
 from wiki_assist.wiki.contact import download_pool
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.files import Files, FileUse
+from wiki_assist.wiki.pacing import urgency
 from wiki_assist.wikitext.page import Section
 
 FROM_INDEX = 25
@@ -94,6 +95,14 @@ class _Candidate:
     uses: tuple[FileUse, ...] | None = None
     captions: tuple[str, ...] = ()
     """Those that other articles give it."""
+    titles: tuple[str, ...] = ()
+    """Of this wiki's other articles that show it."""
+
+    @property
+    def words(self) -> FileWords:
+        shows = (source.shows for source in self.sources)
+        texts = dict.fromkeys(filter(None, [*_page_texts(self.file), *shows, *self.captions]))
+        return FileWords(file_name_words(self.file.name), tuple(texts), self.titles[:USES_SHOWN])
 
 
 class SectionSearch:
@@ -102,7 +111,7 @@ class SectionSearch:
     def __init__(self, request: SearchRequest, files: Files, embedder: Embedder, languages: int):
         self._request, self._files, self._embedder = request, files, embedder
         self._left_out = Counter[str]()
-        self.found = Gathering(files)
+        self._found = Gathering(files)
         self._can_judge = request.article.page.dialect.is_english
         query = self._gather(languages)
         like = request.like
@@ -111,9 +120,14 @@ class SectionSearch:
             vector = wiki_picture(like, files).embedded(embedder).vector
         self._ranking = Ranking(query, embedder, vector)
 
-    def suggest(self, index: ImageIndex | None, count: int) -> Suggestions:
+    def suggest(self, open_index: Callable[[], ImageIndex], count: int) -> Suggestions:
         """Rank the files found and the index's best, less those that their file pages rule out."""
-        self.found.add(THE_INDEX, self._from_index(index))
+        index, file_name = None, self._request.article.page.dialect.file_name
+        with self._found.trying("The index's images"):
+            matches = self._ranking.in_index(opened := open_index(), FROM_INDEX)
+            names = (file_name(match.entry.name.rpartition("/")[2]) or "" for match in matches)
+            self._found.add(THE_INDEX, names)
+            index = opened
         candidates = self._judged(self._allowed())[:TITLES_PER_CALL]
         completed = self._files.structured.added_to({c.file.name: c.file for c in candidates})
         candidates = self._judged([replace(c, file=completed[c.file.name]) for c in candidates])
@@ -130,13 +144,13 @@ class SectionSearch:
         best = sorted(suggestions, key=lambda one: (not one.good, -one.score))[:count]
         good = tuple(suggestion for suggestion in best if suggestion.good)
         notices = [NONE_ALIKE] if self._request.like and not good else []
-        notices = list(dict.fromkeys([*notices, *self.found.notices]))
+        notices = list(dict.fromkeys([*notices, *self._found.notices]))
         left_out = tuple(self._left_out.most_common())
         return Suggestions(good, tuple(best[len(good) :]), left_out, tuple(notices))
 
     def _gather(self, languages: int) -> Query:
         """Ask the sources that the request calls for, and give the text that files must fit."""
-        request, found = self._request, self.found
+        request, found = self._request, self._found
         article, section, example = request.article, request.section, request.example
         query = section_query(article.title, article.page, section)
         searches = typed_searches(file_name_words(example.name), article.title) if example else []
@@ -147,7 +161,7 @@ class SectionSearch:
             # The subject's own name means the subject, and its namesakes no more than usual.
             if has_all_words(article.title, request.words):
                 return section_query(article.title, article.page, article.sections[0])
-            return Query.of_text(request.words)
+            return Query(request.words, "", request.words)
         english = found.in_other_languages(article, section, languages)
         found.around(article, section, query)
         searches += section_searches(query)
@@ -159,22 +173,13 @@ class SectionSearch:
         found.by_words(searches)
         return query
 
-    def _from_index(self, index: ImageIndex | None) -> list[str]:
-        try:
-            matches = self._ranking.in_index(index, FROM_INDEX) if index is not None else []
-        except SearchIndexError as error:
-            self.found.notices.append(str(error))
-            return []
-        file_name = self._request.article.page.dialect.file_name
-        return [file_name(match.entry.name.rpartition("/")[2]) or "" for match in matches]
-
     def _allowed(self) -> list[_Candidate]:
         """Read the shortlist's pages, and count the files that may not be offered."""
 
         def promise(names: list[str]) -> list[float]:
             return self._ranking.judge.scores([FileWords(file_name_words(n)) for n in names])
 
-        request, shortlist = self._request, self.found.shortlist(promise)
+        request, shortlist = self._request, self._found.shortlist(promise)
         article, like = request.article, request.like
         # By SHA-1 as well as by name, which catches a second upload.
         unwanted = {
@@ -201,7 +206,7 @@ class SectionSearch:
 
     def _judged(self, candidates: list[_Candidate]) -> list[_Candidate]:
         """Form an opinion of each from what is known so far, and put the best first."""
-        files = list(map(self._words_of, candidates))
+        files = [candidate.words for candidate in candidates]
         found = self._ranking.judge.opinions(files)
         if (example := self._request.example) and (name := file_name_words(example.name)):
             texts = _page_texts(example) if isinstance(example, FileInfo) else []
@@ -211,15 +216,6 @@ class SectionSearch:
         for candidate, words, opinion in zip(candidates, files, found, strict=True):
             candidate.opinion = self._overruled(opinion, candidate, words)
         return sorted(candidates, key=lambda c: (not c.opinion.fits, -c.opinion.score))
-
-    def _words_of(self, candidate: _Candidate) -> FileWords:
-        shows = (source.shows for source in candidate.sources)
-        texts = filter(None, [*_page_texts(candidate.file), *shows, *candidate.captions])
-        titles = self._titles(candidate)[:USES_SHOWN]
-        return FileWords(file_name_words(candidate.file.name), (*dict.fromkeys(texts),), (*titles,))
-
-    def _titles(self, candidate: _Candidate) -> list[str]:
-        return [use.title for use in candidate.uses or () if use.host == self._files.host]
 
     def _overruled(self, opinion: Opinion, candidate: _Candidate, words: FileWords) -> Opinion:
         """Let what editors have stated decide, where they have."""
@@ -235,7 +231,7 @@ class SectionSearch:
             if request.words or not request.section.index:
                 reason = f"it depicts “{subject.label}”"
                 return Opinion(opinion.score, True, reason, is_certain=True)
-        elif other := namesake(file, self._titles(candidate), article, self.found.linked_items):
+        elif other := namesake(file, candidate.titles, article, self._found.linked_items):
             return Opinion(opinion.score - CHOSEN_POINTS, False, other)
         return replace(opinion, fits=opinion.fits and self._can_judge)
 
@@ -246,12 +242,12 @@ class SectionSearch:
             try:
                 return wiki_picture(file, self._files).embedded(self._embedder)
             except (ImageError, WikiError) as error:
-                self.found.notices.append(f"Some pictures could not be read: {error}")
+                self._found.notices.append(f"Some pictures could not be read: {error}")
                 return None
 
+        stored = (wiki_picture(file, self._files).stored(index) for file in files)
         entries: dict[str, Entry] = {}
-        with suppress(SearchIndexError):  # `_from_index` has said so
-            stored = (wiki_picture(file, self._files).stored(index) for file in files)
+        with self._found.trying("The index's images"):
             entries = {entry.name: entry for entry in stored if entry}
         with download_pool() as downloads:
             new = downloads.map(embed, [f for f in files if f.name not in entries][:DOWNLOADS])
@@ -267,15 +263,16 @@ class SectionSearch:
         """Note which articles show each file, and how some of them caption it."""
         article = self._request.article
         own = FileUse(article.title, self._files.host)
-        with suppress(WikiError), self._files.wiki.optional():
+        with suppress(WikiError), urgency("optional"):
             usage = self._files.usage_anywhere([candidate.file.name for candidate in candidates])
             for candidate in candidates:
                 if (uses := usage.get(candidate.file.name)) is not None:
                     order = sorted({*uses} - {own}, key=lambda u: (u.host != own.host, u.title))
-                    candidate.uses = tuple(order)
+                    candidate.uses = tuple(order[:USES_SHOWN])
+                    candidate.titles = tuple(use.title for use in order if use.host == own.host)
             if not article.page.dialect.is_english:
                 return
-            titles = {candidate.file.name: self._titles(candidate) for candidate in candidates}
+            titles = {candidate.file.name: [*candidate.titles] for candidate in candidates}
             wanted = articles_to_read(titles, article.title)[:ARTICLES_READ]
             captions = captions_in(self._files.wiki.wikitexts(wanted), titles, article.page.dialect)
             for candidate in candidates:
@@ -286,15 +283,9 @@ class SectionSearch:
         points = 0 if self._request.like else MERIT_POINTS * len(found)
         sentences = [match.reason, candidate.sources[0].reason]
         sentences += [f"It is {' and '.join(found)}"] if found else []
-        return Suggestion(
-            file=candidate.file,
-            score=round(match.score + points, 3),
-            good=match.good,
-            reason=" ".join(f"{sentence}." for sentence in sentences),
-            duplicates=match.duplicates,
-            used_in=candidate.uses and candidate.uses[:USES_SHOWN],
-            merits=found,
-        )
+        reason, score = " ".join(f"{one}." for one in sentences), round(match.score + points, 3)
+        file, uses = candidate.file, candidate.uses
+        return Suggestion(file, score, match.good, reason, match.duplicates, uses, found)
 
 
 def _marks(files: Iterable[FileInfo]) -> set[str]:

@@ -1,75 +1,14 @@
 """The phrases that an edit summary is made of, in each language that is built in."""
 
+import tomllib
 from collections.abc import Mapping
+from pathlib import Path
 
 from wiki_assist.errors import InputError
 
 MAX_PHRASE_CHARACTERS = 80
-
-# "{}" stands for a number or a list. Where the number matters, "|" parts singular from plural.
-ENGLISH = {
-    "add": "add {} image|add {} images",
-    "replace": "replace {} image|replace {} images",
-    "remove": "remove {} image|remove {} images",
-    "move": "move {} image|move {} images",
-    "format": "format {} image|format {} images",
-    "edit": "edit {}",
-    "caption": "{} image caption|{} image captions",
-    "alt": "{} alt text|{} alt texts",
-    "and": "and",
-    "tool": "{} with wiki-assist",
-    "drafted": "{} drafted by a language model",
-    "copied": "text copied from {}",
-    "others": "and other pages",
-}
-_GERMAN = {
-    "add": "{} Bild ergänzt|{} Bilder ergänzt",
-    "replace": "{} Bild ersetzt|{} Bilder ersetzt",
-    "remove": "{} Bild entfernt|{} Bilder entfernt",
-    "move": "{} Bild verschoben|{} Bilder verschoben",
-    "format": "{} Bild formatiert|{} Bilder formatiert",
-    "edit": "{} bearbeitet",
-    "caption": "{} Bildunterschrift|{} Bildunterschriften",
-    "alt": "{} Alternativtext|{} Alternativtexte",
-    "and": "und",
-    "tool": "{} (mit wiki-assist)",
-    "drafted": "{} Text von einem Sprachmodell entworfen|{} Texte von einem Sprachmodell entworfen",
-    "copied": "Text übernommen aus {}",
-    "others": "und weiteren Seiten",
-}
-_FRENCH = {
-    "add": "ajout de {} image|ajout de {} images",
-    "replace": "remplacement de {} image|remplacement de {} images",
-    "remove": "retrait de {} image|retrait de {} images",
-    "move": "déplacement de {} image|déplacement de {} images",
-    "format": "mise en forme de {} image|mise en forme de {} images",
-    "edit": "modification de {}",
-    "caption": "{} légende|{} légendes",
-    "alt": "{} texte alternatif|{} textes alternatifs",
-    "and": "et",
-    "tool": "{} avec wiki-assist",
-    "drafted": "{} texte rédigé par un modèle de langage|"
-    "{} textes rédigés par un modèle de langage",
-    "copied": "texte copié depuis {}",
-    "others": "et d'autres pages",
-}
-_SPANISH = {
-    "add": "añado {} imagen|añado {} imágenes",
-    "replace": "sustituyo {} imagen|sustituyo {} imágenes",
-    "remove": "retiro {} imagen|retiro {} imágenes",
-    "move": "muevo {} imagen|muevo {} imágenes",
-    "format": "ajusto {} imagen|ajusto {} imágenes",
-    "edit": "edito {}",
-    "caption": "{} pie de imagen|{} pies de imagen",
-    "alt": "{} texto alternativo|{} textos alternativos",
-    "and": "y",
-    "tool": "{} con wiki-assist",
-    "drafted": "{} texto redactado por un modelo de lenguaje|"
-    "{} textos redactados por un modelo de lenguaje",
-    "copied": "texto copiado de {}",
-    "others": "y otras páginas",
-}
-_BUILT_IN = {"de": _GERMAN, "fr": _FRENCH, "es": _SPANISH}
+_BUILT_IN = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+ENGLISH: dict[str, str] = _BUILT_IN["en"]
 
 
 def phrases_for(language: str, own_phrases: Mapping[str, str]) -> dict[str, str]:

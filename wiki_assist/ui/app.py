@@ -12,8 +12,8 @@ from pydantic import ValidationError
 from wiki_assist.assistant import Assistant
 from wiki_assist.formats import first_problem
 from wiki_assist.ui.jobs import ModelLoading
+from wiki_assist.ui.rendering import render
 from wiki_assist.ui.tabs import Message, Tabs
-from wiki_assist.ui.views.rendering import render
 
 
 class App:

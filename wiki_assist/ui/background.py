@@ -1,247 +1,162 @@
 """The one step after each action: starts the jobs that the new state needs, and notes results."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
-from wiki_assist.assistant import Assistant
-from wiki_assist.captions.caption import Answer, Caption
-from wiki_assist.captions.rules.rule import Role, Rule
-from wiki_assist.captions.steering import Steering
-from wiki_assist.editing.attribution import Origin, Wording
-from wiki_assist.editing.images import Image, PageImage
-from wiki_assist.editing.pending import PendingEdit
+from wiki_assist import Caption, Origin, Proposal, Steering, Suggestions
+from wiki_assist.editing.attribution import Wording
+from wiki_assist.editing.images import Image
+from wiki_assist.editing.resolution import resolve_changes
 from wiki_assist.editing.work import Steered, note_shown
-from wiki_assist.evidence.names import ranked_by_text
-from wiki_assist.evidence.passages import Passage
-from wiki_assist.evidence.picture import AnyImage
 from wiki_assist.review.elsewhere import texts_elsewhere
-from wiki_assist.review.findings import Finding
-from wiki_assist.ui.actions import opening, search, worklist
-from wiki_assist.ui.desk import Source
+from wiki_assist.search.service import sections_wanting_images
+from wiki_assist.search.suggestions import SearchRequest
+from wiki_assist.ui.actions import opening, worklist
 from wiki_assist.ui.jobs import Job
-from wiki_assist.ui.tab import Offers, Tab
+from wiki_assist.ui.offers import Drafts, Offers, Subject
+from wiki_assist.ui.rendering import article_html, reason_sentence
+from wiki_assist.ui.tab import Tab
 from wiki_assist.ui.uploads import OwnPicture
-from wiki_assist.ui.views.article import article_html
-from wiki_assist.ui.views.rendering import reason_sentence
-from wiki_assist.wiki.article import Article
-from wiki_assist.wiki.file_info import FileInfo
+from wiki_assist.wiki.pacing import urgency
 from wiki_assist.wikitext.references import references_for
-from wiki_assist.wikitext.slots import FieldName, ImageSlot
+from wiki_assist.wikitext.slots import FieldName
 
-MAX_SUGGESTIONS = 3
-MAX_NAMES = 14
-MAX_CHECKED_CHARACTERS = 1000
-MAX_SUGGESTED_TITLE = 100
-
-
-@dataclass(frozen=True)
-class Drafts:
-    answer: Answer
-    names: tuple[str, ...] = ()
-    passages: tuple[Passage, ...] = ()
-    subjects: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Subject:
-    """A picture in its place, with the editor's words on it."""
-
-    assistant: Assistant
-    article: Article
-    source: Source
-    section: int
-    words: str
-
-    @property
-    def key(self) -> tuple[object, ...]:
-        """All that its drafts depend on, but for the steering and the model."""
-        article, source = self.article, self.source
-        name = (source.name, source.page_url) if isinstance(source, FileInfo) else source
-        return (article.host, article.title, article.page.wikitext, name, self.section, self.words)
-
-    @property
-    def image(self) -> AnyImage:
-        return self.source.read() if isinstance(self.source, OwnPicture) else self.source
-
-    def draft(self, steering: Steering, model: str, job: Job[Drafts]) -> Drafts:
-        assistant = self.assistant
-        job.progress = lambda: "Loading the model. Its first use downloads it…"
-        captioner = assistant.captioner_named(model)
-        job.progress = str
-        request = assistant.request(
-            self.article, self.image, self.section, steering, model, self.words
-        )
-        early = replace(request, on_first=lambda first: job.share(Drafts(first), "Drafting more…"))
-        ticket = assistant.submit(early, model)
-        job.progress = lambda: f"You are number {n} in the queue" if (n := ticket.place) > 1 else ""
-        job.share(Drafts(answer := ticket.result()), "Finding the names…")
-        evidence = request.evidence
-        names = dict.fromkeys(
-            found.name for found in ranked_by_text(evidence, captioner.reader.checker)
-        )
-        passages = tuple(evidence.of_kind("machine translation", "artwork title", "categories"))
-        is_unnamed = isinstance(self.source, OwnPicture) and not self.words
-        subjects = assistant.likely_subjects(request, model) if is_unnamed else ()
-        return Drafts(answer, tuple(names)[:MAX_NAMES], passages, subjects)
-
-    def peoples_words(self, job: Job[Drafts]) -> Drafts:
-        if isinstance(self.source, OwnPicture):
-            return Drafts(Answer())
-        return Drafts(Answer(self.assistant.peoples_words(self.article, self.source)))
-
-    def check(self, text: str, job: Job[Caption]) -> Caption:
-        return self.assistant.check(text, self.article, self.image, self.section, self.words)
+RESULTS, SECTIONS_IN_A_SET = 6, 12
+MAX_CHECKED, MAX_SUGGESTED_TITLE = 1000, 100  # characters
 
 
 def start_jobs(tab: Tab, dialog: str) -> None:
     _suggest_titles(tab)
     worklist.read_ahead(tab, is_shown=dialog == "worklist")
     if tab.shows_text_page:
-        _caption_pasted_text(tab)
+        if tab.pasted:
+            tab.offers.take_in(_drafts(tab, "drafts", tab.pasted, tab.steering), "allow")
     elif desk := tab.opened:
         desk.session.model_text = tab.model_text
-        opening.catch_up(tab)
+        _catch_up(tab)
         _render(tab)
         _fetch_added_files(tab)
-        search.start_searches(tab, shows_set=dialog == "set")
-        _renew_offers(tab)
+        if desk.search.is_asked and not (desk.key or tab.task):
+            _search(tab)
+        if dialog == "set":
+            _propose_set(tab)
         if (image := desk.selected) and not image.is_removed:
             _assist(tab, image)
         _compare_sources(tab)
 
 
 def _suggest_titles(tab: Tab) -> None:
-    typed, wiki = tab.typed_title, tab.site.wiki
+    typed, wiki = tab.typed_title, tab.wiki
     if "://" in typed or not 1 < len(typed) < MAX_SUGGESTED_TITLE:
         tab.typed_title, tab.titles = "", []
-        return
-    job = tab.jobs.get("titles", ("titles", tab.host, typed), lambda _: wiki.suggest_titles(typed))
-    if job.done:
+    elif (job := tab.jobs.get("titles", (wiki, typed), lambda _: wiki.suggest_titles(typed))).done:
         tab.titles = list(job.value or ())
+
+
+def _catch_up(tab: Tab) -> None:
+    """Fetch the article again, once, if another tab has seen a later revision."""
+    desk, newest = tab.desk, tab.desk.session.work.revision
+    if desk.session.is_behind and desk.caught_up_with != newest and not tab.task:
+        desk.caught_up_with = newest
+        tab.act(lambda: opening.refetch(tab, ""))
 
 
 def _render(tab: Tab) -> None:
     """The wiki renders once for each layout, and the browser puts the captions in."""
-    desk, wiki, article = tab.desk, tab.site.wiki, tab.desk.article
-    resolution, is_first, blank = desk.session.resolution, not desk.html, Origin()
-    images = (
-        replace(new, caption="", alt="", origin=blank, alt_origin=blank)
-        for new in resolution.placed
-    )
-    layout = PendingEdit(images=tuple(images), layout=tuple(resolution.arranged))
+    desk, wiki, article = tab.desk, tab.wiki, tab.desk.article
+    layout, is_update = desk.session.resolution.layout, bool(desk.html)
 
     def fetch(_: object) -> str:
-        if layout == PendingEdit() and article.revision:
-            html = wiki.render(article.title, revision=article.revision)
-        elif is_first:
-            html = wiki.render(article.title, wikitext=layout.resolve(article.page).wikitext)
-        else:
-            with wiki.optional():
-                html = wiki.render(article.title, wikitext=layout.resolve(article.page).wikitext)
-        return article_html(article, html)
+        if article.revision and not layout:
+            return article_html(article, wiki.render(article.title, revision=article.revision))
+        wikitext = resolve_changes(article.page, layout).wikitext
+        with urgency("optional" if is_update else "needed"):
+            return article_html(article, wiki.render(article.title, wikitext))
 
-    key = ("render", tab.host, article.title, article.page.wikitext, layout)
-    desk.rendering = tab.jobs.get("render", key, fetch)
+    desk.rendering = tab.jobs.get("render", (article.url, article.page.wikitext, layout), fetch)
     desk.html = desk.rendering.value or desk.html
-
-
-def _compare_sources(tab: Tab) -> None:
-    """Have the models read one image after another, while the editor waits for nothing else."""
-    review = tab.desk.review
-
-    def work(article: Article, image: ImageSlot, _: object) -> list[Finding]:
-        return tab.assistant.source_findings(article, image)
-
-    while tab.loading.state == "ready" and not tab.jobs.is_waiting:
-        if not (due := review.next_to_compare(tab.desk.key)):
-            return
-        texts, article, image = due
-        key = ("sources", article.url, texts)
-        job = tab.jobs.get("sources", key, partial(work, article, image))
-        if job.value is None:
-            return
-        review.compared[texts] = job.value
 
 
 def _fetch_added_files(tab: Tab) -> None:
     """After a reload, the edit has only the names of the files that it adds."""
-    desk, files = tab.desk, tab.site.files
-    names = tuple(new.file for new in desk.session.pending.images if new.file not in desk.files)
-    if names:
-        job = tab.jobs.get("files", ("files", tab.host, names), lambda _: files.pages(names))
-        desk.files.update(job.value or {})
+    desk, files = tab.desk, tab.assistant.site.files
+    if new := tuple(i.file for i in desk.session.pending.images if i.file not in desk.files):
+        desk.files |= tab.jobs.get("files", (files, new), lambda _: files.pages(new)).value or {}
+
+
+def _search(tab: Tab) -> None:
+    """Search for the section, and then caption each good alternative, one after another."""
+    desk, search, session, assistant = tab.desk, tab.desk.search, tab.desk.session, tab.assistant
+    article, old = desk.article, session.image(search.replacing)
+    taken, rejected = [new.file for new in session.pending.images], [*session.work.rejected]
+
+    def suggest(_: object) -> Suggestions:
+        like = search.like.read() if isinstance(search.like, OwnPicture) else search.like
+        section, present = article.sections[search.section], desk.file_of(old) if old else None
+        request = SearchRequest(article, section, search.words, like, taken, rejected, present)
+        return assistant.site.search.for_section(request, RESULTS)
+
+    search.job = job = tab.jobs.watch(search.job or tab.jobs.start(suggest))
+    for file in (one.file for one in job.value.good) if old and job.value else ():
+        subject = Subject(assistant, article, file, search.section)
+        search.offers[file.name] = offers = Offers()
+        offers.take_in(_drafts(tab, "alternatives", subject, Steering()), tab.model_text)
+        _note_shown(tab, (offers.usable or offers.for_reference)[:1], file.name)
+
+
+def _propose_set(tab: Tab) -> None:
+    desk, session, assistant = tab.desk, tab.desk.session, tab.assistant
+    taken, rejected = [new.file for new in session.pending.images], [*session.work.rejected]
+    whole = desk.review.edited  # so that a section which the edit illustrates is left out
+
+    def propose(job: Job[list[Proposal]]) -> list[Proposal]:
+        report = partial(job.share, [])
+        return assistant.suggest_set(
+            whole, limit=SECTIONS_IN_A_SET, taken=taken, rejected=rejected, report=report
+        )
+
+    desk.proposals = tab.jobs.watch(desk.proposals or tab.jobs.start(propose))
+    if proposals := desk.proposals.value:
+        bare = {section.anchor for section in sections_wanting_images(whole)}
+        proposals[:] = [replace(p, is_wanted=p.section.anchor in bare) for p in proposals]
 
 
 def _assist(tab: Tab, image: Image) -> None:
-    desk, offers = tab.desk, tab.offers
-    subject = _subject(tab, image)
-    if tab.filter == "alt":
-        offers.alt_texts = _elsewhere(tab, image, "alt")
-        found = offers.alt_texts.items()
-        note_shown(tab.store, [Wording(t, Origin(copied_from=by), image.file) for t, by in found])
-    elif "caption" in image.fields:
-        if tab.uses_model:
-            job, others = _drafts(tab, subject, tab.steering), _other_captions(tab, image)
-            if job.done and (following := desk.review.neighbour(desk.key, tab.filter)):
-                steering = tab.store.read(Steered, f"{desk.session.key}|{following.key}").steering
-                _drafts(tab, _subject(tab, following), steering, "next drafts")
-        else:
-            key = ("people's words", *subject.key)
-            job, others = tab.jobs.get("drafts", key, subject.peoples_words), []
-        present = image.slot.caption if isinstance(image, PageImage) else None
-        _offer(tab, job, others, present, tab.model_text)
-        shown = [*offers.usable, *offers.for_reference, *offers.rejected]
-        note_shown(tab.store, [Wording.of_draft(caption, image.file) for caption in shown])
+    desk, offers, subject = tab.desk, tab.offers, _subject(tab, image)
+    present = (image.slot and image.slot.caption) or ""
+    offers.alt_texts = _elsewhere(tab, image, "alt") if tab.filter == "alt" else {}
+    alt_texts = offers.alt_texts.items()
+    note_shown(tab.store, [Wording(t, Origin(copied_from=by), image.file) for t, by in alt_texts])
+    if tab.filter != "alt" and "caption" in image.fields:
+        job = _drafts(tab, "drafts", subject, tab.steering)
+        offers.take_in(job, tab.model_text, _other_captions(tab, image), present)
+        offers.asks_words |= bool(offers.notice or image.words)
+        _note_shown(tab, [*offers.usable, *offers.for_reference, *offers.rejected], image.file)
         for caption in (*offers.usable, *offers.for_reference):
             if caption.text not in offers.references and (sentence := reason_sentence(caption)):
                 offers.references[caption.text] = references_for(desk.article.page, sentence)
-        if offers.notice or image.words:
-            desk.asks_words_for = desk.key
-    _check_typed_caption(tab, image, subject)
+        if job.done and tab.uses_model and (ahead := desk.review.neighbour(desk.key, tab.filter)):
+            steering = tab.store.read(Steered, f"{desk.session.key}|{ahead.key}").steering
+            _drafts(tab, "drafts ahead", _subject(tab, ahead), steering)
+    text = image.plain("caption")
+    if text in ("", present) or len(text) > MAX_CHECKED or not image.page.dialect.is_english:
+        offers.checked = None
+    else:
+        taken = next((draft for draft in offers.usable if draft.text == text), None)
+        offers.checked = taken or _checked(tab, "check", subject, text) or offers.checked
 
 
-def _caption_pasted_text(tab: Tab) -> None:
-    _renew_offers(tab)
-    if (picture := tab.pasted_picture) and (pasted := tab.pasted):
-        subject = Subject(tab.home, pasted.article, picture, 0, pasted.words)
-        _offer(tab, _drafts(tab, subject, tab.steering), [], None, "allow")
-
-
-def _renew_offers(tab: Tab) -> None:
-    """Begin anew. For the same picture, the controls and the check stay until the next come."""
-    old, new = tab.offers, Offers(tab.picture_key)
-    if old.key == new.key:
-        new.names, new.rule, new.checked = old.names, old.rule, old.checked
-        new.references, new.passages = old.references, old.passages
-    tab.offers = new
-
-
-def _offer(
-    tab: Tab, job: Job[Drafts], others: list[Caption], present: str | None, policy: str
-) -> None:
-    offers = tab.offers
-    offers.error = job.error
-    if not job.done:
-        offers.waiting = job.progress() or tab.loading.waiting_message("Drafting")
-        others = []  # they would change places as the drafts come
-    if job.value:
-        offers.names, offers.subjects = list(job.value.names), job.value.subjects
-        offers.passages = job.value.passages
-        offers.rule = job.value.answer.rule and _with_agent(job.value.answer.rule)
-    answer = drafts.answer if (drafts := job.value or job.so_far) else Answer()
-    allows_model = policy in ("allow", "warn")
-    distinct: dict[str, Caption] = {}
-    peoples = [caption for caption in (*answer, *answer.peoples) if not caption.machine_written]
-    own = answer if allows_model else peoples
-    # Another article's caption goes third, as it may arrive last.
-    for caption in (*own[: MAX_SUGGESTIONS - 1], *others, *own[MAX_SUGGESTIONS - 1 :]):
-        distinct.setdefault(caption.text, caption)
-    offers.usable = [c for c in distinct.values() if c.text != present][:MAX_SUGGESTIONS]
-    if policy == "reference-only":
-        offers.for_reference = [c for c in answer if c.text not in (*distinct, present)]
-    offers.rejected = [c for c in answer.rejected if policy != "off" or not c.machine_written]
-    offers.notice = answer.notice
-    offers.agrees = present in distinct
+def _compare_sources(tab: Tab) -> None:
+    """Have the models read one image after another, while the editor waits for nothing else."""
+    review, compare = tab.desk.review, tab.assistant.source_findings
+    while tab.loading.state == "ready" and not tab.jobs.is_waiting:
+        if not (due := review.next_to_compare(tab.desk.key)):
+            return
+        texts, article, image = due
+        work = partial(lambda article, image, _: compare(article, image), article, image)
+        if (findings := tab.jobs.get("sources", (article.url, texts), work).value) is None:
+            return
+        review.compared[texts] = findings
 
 
 def _subject(tab: Tab, image: Image) -> Subject:
@@ -249,56 +164,41 @@ def _subject(tab: Tab, image: Image) -> Subject:
     return Subject(tab.assistant, desk.article, desk.source_of(image), image.section, image.words)
 
 
-def _drafts(tab: Tab, subject: Subject, steering: Steering, lane: str = "drafts") -> Job[Drafts]:
-    key = ("drafts", *subject.key, steering, tab.model)
-    return tab.jobs.get(lane, key, partial(subject.draft, steering, tab.model))
+def _drafts(tab: Tab, lane: str, subject: Subject, steering: Steering) -> Job[Drafts]:
+    if not tab.uses_model:
+        return tab.jobs.get(lane, subject.key, subject.peoples_words)
+    work = partial(subject.draft, steering, tab.model)
+    return tab.jobs.get(lane, (subject.key, steering, tab.model), work)
 
 
-def _check_typed_caption(tab: Tab, image: Image, subject: Subject) -> None:
-    offers, text = tab.offers, image.plain("caption")
-    is_old = isinstance(image, PageImage) and text == (image.slot.caption or "")
-    if is_old or not image.page.dialect.is_english or not 0 < len(text) <= MAX_CHECKED_CHARACTERS:
-        offers.checked = None
-    elif taken := next((draft for draft in offers.usable if draft.text == text), None):
-        offers.checked = taken
-    else:
-        job = tab.jobs.get("check", ("check", text, *subject.key), partial(subject.check, text))
-        offers.checked = job.value or offers.checked
+def _checked(tab: Tab, lane: str, subject: Subject, text: str) -> Caption | None:
+    return tab.jobs.get(lane, (subject.key, text), partial(subject.check, text)).value
+
+
+def _note_shown(tab: Tab, captions: list[Caption], file: str) -> None:
+    note_shown(tab.store, [Wording.of_draft(caption, file) for caption in captions])
 
 
 def _other_captions(tab: Tab, image: Image) -> list[Caption]:
     """Give the file's captions in other articles, with their names marked once that is done."""
-    if tab.site.wiki.needs_contact:
+    if tab.wiki.needs_contact or not tab.uses_model:
         return []
-    subject, steering, captions = _subject(tab, image), tab.steering, []
+    captions = []
     for text, title in _elsewhere(tab, image, "caption").items():
-        if steering.allows(text) and steering.is_met_by(text):
-            job = tab.jobs.get("trace", ("check", text, *subject.key), partial(subject.check, text))
-            marked = job.value or Caption(text, "article", 0.0)
-            captions.append(
-                Caption(text, "article", 0.0, marked.entities, title, evidence=marked.evidence)
-            )
+        if tab.steering.allows(text) and tab.steering.is_met_by(text):
+            caption = Caption(text, "article", 0.0, credit=title)
+            marked = _checked(tab, "trace", _subject(tab, image), text) or caption
+            captions.append(replace(caption, entities=marked.entities, evidence=marked.evidence))
     return captions
 
 
 def _elsewhere(tab: Tab, image: Image, name: FieldName) -> dict[str, str]:
     """Give the same file's texts in other articles, each with that article's title."""
-    assistant, article = tab.assistant, tab.desk.article
-    if not isinstance(image, PageImage):
-        return {}
+    site, article = tab.assistant.site, tab.desk.article
 
+    @urgency("optional")
     def fetch(_: object) -> dict[str, dict[str, str]]:
-        with assistant.site.wiki.optional():
-            return texts_elsewhere(
-                assistant.site.wiki, assistant.site.files, article, article.images, name
-            )
+        return texts_elsewhere(site.wiki, site.files, article, article.images, name)
 
-    found = tab.jobs.get("elsewhere", (name, tab.host, article.title), fetch).value or {}
-    return found.get(image.file, {})
-
-
-def _with_agent(rule: Rule) -> Rule:
-    """Offer an agent: a picture may have someone in it whom the encoder did not see."""
-    if any(role.name in ("Agent", "Subject") for role in rule.roles):
-        return rule
-    return replace(rule, roles=(Role("Agent"), *rule.roles))
+    found = image.slot and tab.jobs.get("elsewhere", (name, article.url), fetch).value
+    return (found or {}).get(image.file, {})

@@ -9,15 +9,12 @@ from typing import Any, Generic, Literal, TypeVar
 
 from cachetools import LRUCache
 
-from wiki_assist.assistant import Assistant
-from wiki_assist.errors import AssistError
+from wiki_assist import Assistant, AssistError
 
 Value = TypeVar("Value")
 KEPT_JOBS = 64
 
 log = logging.getLogger(__name__)
-
-
 _threads = ThreadPoolExecutor(max_workers=1000, thread_name_prefix="job")
 
 
@@ -73,6 +70,10 @@ class Jobs:
             job = Job()
             if lane not in self._lanes or self._lanes[lane].done:
                 self._jobs[key] = self._lanes[lane] = job = self.start(work)
+        return self.watch(job)
+
+    def watch(self, job: Job[Value]) -> Job[Value]:
+        """Have the browser ask again when there is news of this job."""
         self.is_waiting |= not job.done
         return job
 
@@ -102,7 +103,6 @@ class ModelLoading(Job[None]):
 
     def __init__(self, assistant: Assistant) -> None:
         super().__init__()
-        self.status = "Loading the models"
         self._assistant = assistant
 
     @property
@@ -113,12 +113,14 @@ class ModelLoading(Job[None]):
         self.future = _threads.submit(_explained, self._load, self)
         self.future.add_done_callback(lambda ended: log.info(ended.exception() or "Models ready"))
 
-    def waiting_message(self, work: str) -> str:
-        return f"{work}…" if self.done else f"{work} once the models have loaded…"
+    def waiting_for(self, job: Job[Any], work: str) -> str:
+        """Say what a job that needs the models is doing; nothing, once it has ended."""
+        doing = f"{work}…" if self.done else f"{work} once the models have loaded…"
+        return "" if job.done else job.progress() or doing
 
     def _load(self, job: Job[None]) -> None:
-        self._assistant.load_models(self._report)
+        def report(step: str) -> None:
+            log.info(step)
+            job.share(None, f"{step}. The first start downloads about 2 GB.")
 
-    def _report(self, step: str) -> None:
-        log.info(step)
-        self.status = f"{step}. The first start downloads about 2 GB."
+        self._assistant.load_models(report)

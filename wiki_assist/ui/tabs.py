@@ -8,15 +8,15 @@ from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, Field
 
-from wiki_assist.assistant import Assistant
+from wiki_assist import Assistant
 from wiki_assist.editing.browser_entries import take_entries
 from wiki_assist.editing.store import Store, StoreError
 from wiki_assist.settings import work_file
 from wiki_assist.ui.actions import ACTIONS, opening
 from wiki_assist.ui.background import start_jobs
 from wiki_assist.ui.jobs import ModelLoading
+from wiki_assist.ui.screen import screen_of
 from wiki_assist.ui.tab import Contact, Press, Tab
-from wiki_assist.ui.views.screen import screen_of
 from wiki_assist.wiki.contact import Visitor, working_for
 
 IDLE_LIMITS = ((0, 600), (16, 90), (150, 0))
@@ -24,7 +24,7 @@ IDLE_LIMITS = ((0, 600), (16, 90), (150, 0))
 PATIENCE_SECONDS = 0.25
 """Slow work that ends sooner is never shown as a wait."""
 POLL_SECONDS = 1.0
-_UNASKED = ("refresh", "return", "type-title", "type-link")
+_UNASKED = ("refresh", "come-back", "type-title", "type-link")
 """The browser sends these by itself, so they leave the last message standing."""
 
 log = logging.getLogger(__name__)
@@ -120,20 +120,12 @@ def _answer(tab: Tab, message: Message) -> dict[str, Any]:
 def _reply(tab: Tab, dialog: str) -> dict[str, Any]:
     with tab.store.snapshot():
         screen, place = screen_of(tab, dialog), opening.place_of(tab)
-    regions = {name: html for name, html in screen.regions.items() if tab.sent.get(name) != html}
-    tab.sent |= regions
+    screen.regions = dict(item for item in screen.regions.items() if item not in tab.sent.items())
+    tab.sent |= screen.regions
     is_on_its_way = (tab.task and tab.task.label) or (tab.keeps_address and not place)
-    return {
-        **tab.orders,
-        "regions": regions,
-        "modes": screen.modes,
-        "form": screen.form,
-        "marks": screen.marks,
-        "title": tab.opened.article.title if tab.opened else "",
-        "place": None if is_on_its_way else place,
-        "busy": screen.busy,
-        "waiting": bool(tab.task or tab.jobs.is_waiting or not tab.loading.done),
-    }
+    waiting = bool(tab.task or tab.jobs.is_waiting or not tab.loading.done)
+    address = None if is_on_its_way else place
+    return {**tab.orders, **vars(screen), "place": address, "waiting": waiting}
 
 
 def _act(tab: Tab, message: Message) -> None:
@@ -141,16 +133,16 @@ def _act(tab: Tab, message: Message) -> None:
         tab.message = None
     if message.is_new and message.action != "go":
         # The tab was dropped or the server restarted, and the page's address says where it was.
-        tab.act(opening.go, tab, Press(fields=message.place))
+        tab.act(lambda: opening.go(tab, Press(fields=message.place)))
         tab.finish_task(patience=None)
         tab.orders = {}
-        if tab.keeps_address and message.action != "open":
+        if tab.keeps_address and message.action != "open-typed":
             return  # the message says why the article did not open
         shown = message.place.get("image")
         if shown and tab.opened and tab.opened.key != shown and message.action not in _UNASKED:
             return tab.say("warning", "The picture that you had selected is no longer here.")
     earlier = tab.task
     if action := ACTIONS.get(message.action):
-        tab.act(action, tab, Press(message.value, message.fields))
+        tab.act(lambda: action(tab, Press(message.value, message.fields)))
     is_awaited = tab.task is not earlier and message.action not in _UNASKED
     tab.finish_task(PATIENCE_SECONDS if is_awaited else 0)

@@ -10,10 +10,9 @@ from pathlib import Path, PurePosixPath
 
 from gradio.utils import get_upload_folder
 
+from wiki_assist import InputError, Upload
 from wiki_assist.editing.store import Record, Store
-from wiki_assist.errors import InputError
 from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.evidence.picture import Upload
 from wiki_assist.vision.decode import MAX_BYTES, decode_image, read_image_bytes
 from wiki_assist.vision.embedder import sha1
 from wiki_assist.wikitext.slots import PICTURE_EXTENSIONS
@@ -73,10 +72,8 @@ class OwnPicture:
 def is_upload(path: object) -> bool:
     """Tell whether a path that a visitor names lies among the uploads."""
     try:
-        file = Path(str(path))
-        return file.is_absolute() and file.resolve().is_relative_to(
-            Path(get_upload_folder()).resolve()
-        )
+        file, uploads = Path(str(path)), Path(get_upload_folder()).resolve()
+        return file.is_absolute() and file.resolve().is_relative_to(uploads)
     except (OSError, ValueError):
         return False
 

@@ -111,12 +111,6 @@ def page_reference(text: str, host: str) -> PageReference:
     return _at(replace(page, section=section or None), unquote(url.fragment))
 
 
-def article_reference(text: str, host: str) -> tuple[str, str]:
-    """Give the title and the fragment of a reference that must name its page by title."""
-    reference = page_reference(text, host)
-    return _checked(reference.title), reference.fragment
-
-
 def file_reference(text: str) -> PageReference:
     """Read a file's name, or the URL of its page, of a media viewer or of the picture itself."""
     text = text.strip()
@@ -134,7 +128,13 @@ def file_reference(text: str) -> PageReference:
 
 
 def _titled(title: str) -> PageReference:
-    title = _checked(title)
+    title = " ".join(title.replace("_", " ").split())
+    if not title:
+        raise InputError("Type a title or paste a link first.")
+    if illegal := re.search(r"[<>\[\]{}|\x00-\x1f\x7f\ud800-\udfff]", title):
+        raise InputError(f"A title cannot hold the character {illegal[0]!r}.")
+    if len(title.encode()) > MAX_TITLE_BYTES + len("File:"):
+        raise InputError(f"A title has {MAX_TITLE_BYTES} bytes at most.")
     if permanent_link := _REVISION_TITLE.fullmatch(title):
         return PageReference(revision_id=int(permanent_link[1]))
     if by_number := _PAGE_ID_TITLE.fullmatch(title):
@@ -149,9 +149,7 @@ def _at(page: PageReference, fragment: str) -> PageReference:
     if mobile_editor := re.fullmatch(r"/editor/(\d{1,6})", fragment):
         return replace(page, section=int(mobile_editor[1]))
     # Other routes, and "#:~:text=…", are the browser's own.
-    return (
-        page if fragment.startswith("/") else replace(page, fragment=fragment.partition(":~:")[0])
-    )
+    return replace(page, fragment="" if fragment[:1] == "/" else fragment.partition(":~:")[0])
 
 
 def _number_in(url: SplitResult, parameter: str) -> int:
@@ -165,14 +163,3 @@ def _title_in(url: SplitResult) -> str:
     if page := _PAGE_PATH.search(url.path):
         return unquote(page[1])
     raise InputError("That link names no wiki page. Paste a page's own address, or type its title.")
-
-
-def _checked(title: str) -> str:
-    title = " ".join(title.replace("_", " ").split())
-    if not title:
-        raise InputError("Type a title or paste a link first.")
-    if illegal := re.search(r"[<>\[\]{}|\x00-\x1f\x7f\ud800-\udfff]", title):
-        raise InputError(f"A title cannot hold the character {illegal[0]!r}.")
-    if len(title.encode()) > MAX_TITLE_BYTES + len("File:"):
-        raise InputError(f"A title has {MAX_TITLE_BYTES} bytes at most.")
-    return title

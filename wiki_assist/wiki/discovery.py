@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from contextlib import suppress
 
 from wiki_assist.errors import InputError, NotFoundError
 from wiki_assist.text.words import WORD
-from wiki_assist.wiki.address import WikiAddress, article_reference
+from wiki_assist.wiki.address import WikiAddress, page_reference
 from wiki_assist.wiki.entities import DEPICTS, ITEM_ID
 from wiki_assist.wiki.file_info import FileInfo
 from wiki_assist.wiki.replies import PageLink, PageReply
 from wiki_assist.wiki.site import FILE_NAMESPACE, WIKITEXT, Wiki
 from wiki_assist.wikitext.dialect import ENGLISH, Dialect
+from wiki_assist.wikitext.page import Page
 
 HITS = 100
 CATEGORY_SAMPLE = 200
@@ -21,17 +21,6 @@ _PICTURES_ONLY = "filetype:bitmap|drawing -fileres:0"
 _OPERATORS = ("AND", "OR", "NOT", "NEAR")
 # The editions with the most pictures come first.
 _LANGUAGES = ("en", "de", "fr", "es", "it", "ru", "ja", "pl", "nl", "pt", "zh", "sv", "uk")
-
-
-@dataclass(frozen=True)
-class Edition:
-    """An article in another language."""
-
-    code: str
-    language: str
-    title: str
-    wikitext: str
-    dialect: Dialect
 
 
 class Discovery:
@@ -61,7 +50,7 @@ class Discovery:
 
     def category_files(self, category: str) -> list[str]:
         """List a category's files, from the file repository or else from the wiki itself."""
-        name = re.sub(r"(?i)^category:", "", article_reference(category, self._repository.host)[0])
+        name = re.sub(r"(?i)^category:", "", page_reference(category, self._repository.host).title)
         for address in dict.fromkeys([self._repository, self._wiki.address]):
             replies = self._wiki.query(address, **_members(name, "max"))
             if names := [page.name for reply in replies for page in reply.categorymembers]:
@@ -87,20 +76,20 @@ class Discovery:
         pages = {page.title: page for page in reply.pages if page.wikitext}
         return [pages[title] for title in reply.final_titles(titles).values() if title in pages]
 
-    def editions(self, title: str, count: int) -> list[Edition]:
+    def editions(self, title: str, count: int) -> list[tuple[PageLink, Page]]:
         """Fetch an article in up to `count` other languages."""
         wanted = {"titles": title, "prop": "langlinks", "llprop": "url|langname", "lllimit": "max"}
         pages = self._wiki.ask(self._wiki.address, **wanted).pages if count else []
         links = [link for page in pages for link in page.langlinks]
         links.sort(key=lambda link: (*_LANGUAGES, link.lang).index(link.lang))
         editions = [(link, address) for link in links if (address := self._address_of(link))]
-        return [found for edition in editions[:count] for found in self._read_edition(*edition)]
+        return [(link, page) for link, at in editions[:count] for page in self._read(link, at)]
 
     @property
     def _repository(self) -> WikiAddress:
         return self._wiki.shared_repository or self._wiki.address
 
-    @cached_property
+    @property
     def _has_cirrus(self) -> bool:
         reply = self._wiki.ask(self._repository, meta="siteinfo", siprop="extensions")
         return any(part.name == "CirrusSearch" for part in reply.extensions)
@@ -110,15 +99,12 @@ class Discovery:
         pages = sorted(reply.pages, key=lambda page: page.index)
         return list(dict.fromkeys(h.name for h in (*reply.search, *pages, *reply.categorymembers)))
 
-    def _read_edition(self, link: PageLink, address: WikiAddress) -> Iterator[Edition]:
+    def _read(self, link: PageLink, address: WikiAddress) -> Iterator[Page]:
         self._wiki.transport.hosts.add(address.host)
         wanted = {"meta": "siteinfo", "siprop": "namespaces|namespacealiases", **WIKITEXT}
         reply = self._wiki.ask(address, titles=link.title, redirects=1, prop="revisions", **wanted)
         dialect = Dialect((*ENGLISH.file_namespaces, *reply.namespace_names(FILE_NAMESPACE)))
-        language = link.langname or link.lang
-        for page in reply.pages:
-            if page.revisions:
-                yield Edition(link.lang, language, page.title, page.wikitext, dialect)
+        return (parsed(page.wikitext, dialect) for page in reply.pages if page.revisions)
 
     def _address_of(self, link: PageLink) -> WikiAddress | None:
         """A language link can name any site. Only `LANGUAGE.` plus this wiki's domain is asked."""
@@ -132,6 +118,13 @@ class Discovery:
         if host != own.host and (is_sibling or host == self._repository.host):
             return WikiAddress(own.scheme, host, own.script_path)
         return None
+
+
+def parsed(wikitext: str, dialect: Dialect) -> Page:
+    """Read another article. One that is past the parser's limits has nothing to offer."""
+    with suppress(InputError):
+        return Page(wikitext, dialect)
+    return Page("")
 
 
 def _searching(search: str, within: str = "text") -> dict[str, str | int]:

@@ -1,8 +1,10 @@
 """Reads Wikibase's entities: Wikidata's items, and the structured data of Commons' files."""
 
 import re
+import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, Field
@@ -17,14 +19,7 @@ _COORDINATES, _SOURCING = "P625", "P1480"
 # Earliest and latest date, then start and end time.
 _BOUNDS = (("P1319", "P1326"), ("P580", "P582"))
 _HUMAN, _CIRCA = "Q5", "Q5727902"
-# Organisation, business, enterprise, company, public company, political party, university,
-# musical group, rock band, football club, sports team, government agency, nonprofit.
-_ORGANISATION_CLASSES = frozenset(
-    "Q43229 Q4830453 Q6881511 Q783794 Q891723 Q7278 Q3918 Q215380 Q5741069 Q476028 Q12973014 "
-    "Q327333 Q163740".split()
-)
-# Headquarters, industry, legal form, league.
-_ORGANISATION_PROPERTIES = ("P159", "P452", "P1454", "P118")
+_ORGANISATION = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _DECADE = 8
 _DATE_LENGTHS = {9: len("2016"), 10: len("2016-08"), 11: len("2016-08-10")}
 
@@ -52,9 +47,11 @@ class Item:
     commons_category: str = ""
 
 
-class Term(BaseModel):
+@dataclass(frozen=True)
+class LanguageText:
     language: str
-    value: str
+    """Empty where the page does not mark it."""
+    text: Annotated[str, Field(validation_alias="value")]
 
 
 class _Snak(BaseModel):
@@ -88,8 +85,8 @@ class _Statement(BaseModel):
 
 class WikibaseEntity(BaseModel):
     title: str = ""
-    labels: Table[Term] = {}
-    aliases: Table[list[Term]] = {}
+    labels: Table[LanguageText] = {}
+    aliases: Table[list[LanguageText]] = {}
     statements: Table[list[_Statement]] = Field(
         default={}, validation_alias=AliasChoices("statements", "claims")
     )
@@ -126,13 +123,13 @@ class WikibaseEntity(BaseModel):
 def to_item(item_id: str, entity: WikibaseEntity, languages: Sequence[str], url: str) -> Item:
     """Make an item, with its names in the first of `languages` that has a label."""
     language = next((code for code in languages if code in entity.labels), "")
-    label = entity.labels.get(language, Term(language="", value=""))
+    label = entity.labels.get(language, LanguageText("", ""))
     return Item(
         id=item_id,
-        label=label.value,
+        label=label.text,
         # "mul" marks a name that is the same in every language.
         language=languages[0] if label.language == "mul" else label.language,
-        aliases=tuple(alias.value for alias in entity.aliases.get(language, [])),
+        aliases=tuple(alias.text for alias in entity.aliases.get(language, [])),
         kind=_kind(entity),
         url=url,
         image=entity.text(_IMAGE),
@@ -144,8 +141,8 @@ def _kind(entity: WikibaseEntity) -> ItemKind:
     classes = set(entity.item_ids(_INSTANCE_OF))
     if _HUMAN in classes:
         return "person"
-    if classes & _ORGANISATION_CLASSES:
+    if classes.intersection(_ORGANISATION["classes"]):
         return "organisation"
     if _COORDINATES in entity.statements:
         return "place"
-    return "organisation" if entity.statements.keys() & _ORGANISATION_PROPERTIES else ""
+    return "organisation" if entity.statements.keys() & _ORGANISATION["properties"] else ""

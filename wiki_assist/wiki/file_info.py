@@ -1,8 +1,10 @@
 """What a file's page says, read from the API's reply or from the rendered page."""
 
 import re
+import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,7 +12,7 @@ from bs4 import BeautifulSoup
 
 from wiki_assist.text.html import html_to_text
 from wiki_assist.wiki.address import is_wikimedia
-from wiki_assist.wiki.entities import Item
+from wiki_assist.wiki.entities import Item, LanguageText
 from wiki_assist.wiki.replies import FileMetadata, PageReply, showable
 from wiki_assist.wikitext.markup import Markup
 
@@ -22,33 +24,11 @@ _PAGE_SELECTORS = {
     "source": "#fileinfotpl_src + td",
     "licence": ".licensetpl_short",
 }
-_ABOUT_THE_UPLOAD = re.compile(r"(?i)upload|hochlade|téléverse|fecha original de carga")
+_MARKS = tomllib.loads(Path(__file__).with_name("marks.toml").read_text("utf-8"))
+MARK = {name: re.compile("|".join(patterns), re.IGNORECASE) for name, patterns in _MARKS.items()}
+_TAG = re.compile(rf"(?i)(?:\{{\{{|\|(?:\w{{1,9}}=)?) *({MARK['licence_tag'].pattern})\s*(?=[|}}])")
 _YEARS = re.compile(r"(?<!\d)((?:1\d|20)\d\d)(?!\d)(?:(['’]?s\b|er\b)|[–—/-](\d\d)(?![\d/-]))?")
-_ROUGHLY = re.compile(
-    r"(?i)\b(?:circa|ca?\b|c(?=a?\d)|about|around|approx|probably|possibly|um\b|vers\b)|[?~]"
-)
-_UNTIL = re.compile(
-    r"(?i)(?<!not )\b(?:before|until|by|pre|vor|avant)\b|\bnot (?:after|later)|or earlier"
-)
-_SINCE = re.compile(
-    r"(?i)(?<!not )\b(?:after|since|post|nach|après)\b|\bnot (?:before|earlier)|or later"
-)
 _ROUGH_YEARS = 10
-_TAG = re.compile(
-    r"(?i)(?:\{\{|\|(?:\w{1,9}=)?) *((?:PD|CC0?|GFDL|L?GPL|OGL|Licensed|(?:No)?FoP|Copyrighted|"
-    r"Non-free|Flickr-no|Bundesarchiv|AI)[-_][\w .,+-]{1,60}|CC0|GFDL|Self|FAL|Attribution|FoP|"
-    r"Non-free [\w ]{1,60}|Permission ?(?:Ticket|OTRS)|Delete|Copyvio|No \w+ since)\s*(?=[|}])"
-)
-_NON_FREE = re.compile(r"(?i)non-?free|fair[ -]use")
-_DELETION = re.compile(
-    r"(?i)deletion request|(?:for|speedy|proposed) deletion|copyright violation|for discussion|"
-    r"media (?:without a (?:source|license)|missing permission)|^(?:delete|copyvio|no \w+ since)$"
-)
-_GENERATED = re.compile(
-    r"(?i)\bAI[- ](?:generated|art\b|upscal\w*)|(?:generated|created|made) (?:by|with|using) "
-    r"(?:AI\b|artificial intelligence|ChatGPT|GPT|Gemini|Grok|Flux|Adobe Firefly)|PD[- ]algorithm|"
-    r"\bMidjourney|\bDALL[-· ]?E\b|\bStable Diffusion"
-)
 _MAX_CHARACTERS = 50_000
 _MAX_LANGUAGES = 12
 _CODE = re.compile(r"[a-z]{2,3}(-\w+)*")
@@ -56,13 +36,6 @@ THUMBNAIL_WIDTH = 330
 _STEPS = (20, 40, 60, 120, 250, 330, 500, 960)
 _ORIGINAL_PATH = re.compile(r"(?!.*/thumb/)(.*)(/[0-9a-f]/[0-9a-f]{2}/([^/]+))")
 _WIDTH_IN_URL = re.compile(rf"(?<=[/-]){THUMBNAIL_WIDTH}px-(?=[^/]*$)")
-
-
-@dataclass(frozen=True)
-class LanguageText:
-    language: str
-    """Empty where the page does not mark it."""
-    text: str
 
 
 @dataclass(frozen=True)
@@ -113,18 +86,18 @@ class FileInfo:
 
     @property
     def is_non_free(self) -> bool:
-        return self.non_free or any(map(_NON_FREE.search, [self.licence, *self.marks]))
+        return self.non_free or any(map(MARK["non_free"].search, [self.licence, *self.marks]))
 
     @property
     def deletion(self) -> str:
         """The reason that it is up for deletion, or the mark that says so; else empty."""
-        return self.deletion_reason or next(filter(_DELETION.search, self.marks), "")
+        return self.deletion_reason or next(filter(MARK["deletion"].search, self.marks), "")
 
     @property
     def generated_by(self) -> str:
         """The words of its page that show it to be made by an AI; else empty."""
         page = "|".join([*self.marks, self.licence, self.author, self.description, self.name])
-        return found[0] if (found := _GENERATED.search(page)) else ""
+        return found[0] if (found := MARK["generated"].search(page)) else ""
 
     @property
     def large_url(self) -> str:
@@ -170,9 +143,9 @@ def year_span(date: str) -> tuple[int, int] | None:
             years.append(max(int(year), int(year[:2] + short_end)))
     if not years:
         return None
-    slack = _ROUGH_YEARS if _ROUGHLY.search(date) else 0
-    first, last = min(years) - slack, max(years) + slack
-    return (0 if _UNTIL.search(date) else first), (9999 if _SINCE.search(date) else last)
+    slack = _ROUGH_YEARS if MARK["roughly"].search(date) else 0
+    first = 0 if MARK["until"].search(date) else min(years) - slack
+    return first, 9999 if MARK["since"].search(date) else max(years) + slack
 
 
 def exact_year(date: str) -> str:
@@ -245,7 +218,7 @@ def _plain(markup: str) -> str:
 def _date_taken(date: str) -> str:
     """Drop each part such as "25 March 2008 (original upload date)"."""
     parts = (part.strip() for part in re.split(r"[;\n]", date))
-    return "; ".join(part for part in parts if part and not _ABOUT_THE_UPLOAD.search(part))
+    return "; ".join(part for part in parts if part and not MARK["about_the_upload"].search(part))
 
 
 def _rank(code: str, language: str) -> tuple[bool, ...]:

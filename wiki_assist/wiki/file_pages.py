@@ -16,6 +16,7 @@ from wiki_assist.wiki.file_info import (
     never_the_original,
     with_rendered_page,
 )
+from wiki_assist.wiki.pacing import urgency
 from wiki_assist.wiki.replies import PageReply
 from wiki_assist.wiki.site import WIKITEXT, Wiki
 from wiki_assist.wiki.templates import render_each
@@ -55,7 +56,7 @@ def fetch_tags(
         titles = [files[name].name for name in names if files[name].shared == is_shared]
         if address and titles:
             # An InputError is a page that nests its templates too deeply.
-            with suppress(WikiError, InputError), wiki.optional():
+            with suppress(WikiError, InputError), urgency("optional"):
                 asked = {"titles": file_titles(titles), "prop": "revisions", **WIKITEXT}
                 for page in next(wiki.query(address, **asked)).pages:
                     tags[page.name] = licence_tags(page.wikitext)
@@ -134,7 +135,7 @@ def _with_rendered_pages(wiki: Wiki, files: dict[str, FileInfo]) -> dict[str, Fi
         for group in in_groups(names, _PAGES_PER_PARSE):
             pieces = [f"{{{{:File:{files[name].name}}}}}" for name in group]
             try:
-                with wiki.optional():
+                with urgency("optional"):
                     pages = render_each(wiki.transport, address, pieces)
             except WikiError:
                 files |= {name: replace(files[name], is_partial=True) for name in group}

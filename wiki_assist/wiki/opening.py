@@ -67,10 +67,8 @@ def find_file(wiki: Wiki, files: Files, name_or_url: str) -> FileInfo:
     """Fetch the page of a picture that is named or linked."""
     name = wiki.dialect.file_name(_file_title(wiki, name_or_url)) or ""
     if not name or not (file := files.info([name]).get(name)):
-        raise NotFoundError(
-            f"There is no file “{name or name_or_url}” on the wiki or on Commons. "
-            "Check its name, capitals and extension."
-        )
+        absent = f"There is no file “{name or name_or_url}” on the wiki or on Commons."
+        raise NotFoundError(f"{absent} Check its name, capitals and extension.")
     if not file.is_picture:
         raise ImageError(f"“{file.name}” is not an image. Choose a picture.")
     return file

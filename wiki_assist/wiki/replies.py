@@ -7,7 +7,9 @@ from typing import Annotated, Any
 
 from pydantic import AliasPath, BaseModel, BeforeValidator, Field, OnErrorOmit
 
+from wiki_assist.text.html import html_to_text
 from wiki_assist.wiki.entities import Table, WikibaseEntity, as_object
+from wiki_assist.wikitext.dialect import TemplateParameter
 
 # Control characters, overrides of the writing direction, and halves of surrogate pairs.
 _UNSHOWABLE = re.compile(
@@ -20,6 +22,10 @@ _KEPT_EXACT = ("content", "continue")
 def showable(text: str) -> str:
     """Remove the characters that would hide or reorder the text around them."""
     return _UNSHOWABLE.sub("", text)
+
+
+def shown_words(html: str) -> str:
+    return " ".join(showable(html_to_text(html)).split())
 
 
 def checked_reply(reply: object) -> "Reply":
@@ -40,18 +46,14 @@ def _at(*path: str) -> Any:
     return Field(validation_alias=AliasPath(*path))
 
 
-def _by_language(texts: object) -> dict[str, str]:
-    marked = texts if isinstance(texts, dict) else {"": texts}
+def _by_language(field: Any) -> dict[str, str]:
+    value = field.get("value", "") if isinstance(field, dict) else ""
+    marked = value if isinstance(value, dict) else {"": value}
     return {code: str(text) for code, text in marked.items() if code != "_type"}
 
 
-def _value_of(field: object) -> object:
-    return field.get("value", "") if isinstance(field, dict) else ""
-
-
 Translations = Annotated[dict[str, str], BeforeValidator(_by_language)]
-"""Texts by their language's code, which is empty for an unmarked one."""
-_Metadatum = Annotated[Translations, BeforeValidator(_value_of)]
+"""A field of `extmetadata`, by each language's code. That is empty for an unmarked text."""
 
 
 class Titled(BaseModel):
@@ -76,16 +78,16 @@ class PastRevision:
 class FileMetadata(BaseModel):
     """What `extmetadata` reads from a file's page. It is HTML that users wrote."""
 
-    description: _Metadatum = Field(default={}, alias="ImageDescription")
-    date: _Metadatum = Field(default={}, alias="DateTimeOriginal")
-    non_free: _Metadatum = Field(default={}, alias="NonFree")
-    author: _Metadatum = Field(default={}, alias="Artist")
-    source: _Metadatum = Field(default={}, alias="Credit")
-    licence: _Metadatum = Field(default={}, alias="LicenseShortName")
-    title: _Metadatum = Field(default={}, alias="ObjectName")
-    categories: _Metadatum = Field(default={}, alias="Categories")
-    deletion_reason: _Metadatum = Field(default={}, alias="DeletionReason")
-    assessments: _Metadatum = Field(default={}, alias="Assessments")
+    description: Translations = Field(default={}, alias="ImageDescription")
+    date: Translations = Field(default={}, alias="DateTimeOriginal")
+    non_free: Translations = Field(default={}, alias="NonFree")
+    author: Translations = Field(default={}, alias="Artist")
+    source: Translations = Field(default={}, alias="Credit")
+    licence: Translations = Field(default={}, alias="LicenseShortName")
+    title: Translations = Field(default={}, alias="ObjectName")
+    categories: Translations = Field(default={}, alias="Categories")
+    deletion_reason: Translations = Field(default={}, alias="DeletionReason")
+    assessments: Translations = Field(default={}, alias="Assessments")
 
 
 class _ImageInfo(BaseModel):
@@ -100,8 +102,15 @@ class _ImageInfo(BaseModel):
     extmetadata: Annotated[FileMetadata, BeforeValidator(as_object)] = FileMetadata()
 
 
-class _Protection(BaseModel):
-    type: str
+class _Named(BaseModel):
+    """A namespace, one of its aliases, a magic word, an extension or a protection."""
+
+    id: int | None = None
+    name: str = ""
+    type: str = ""
+    canonical: str = ""
+    alias: str = ""
+    aliases: list[str] = []
 
 
 class PageLink(Titled):
@@ -132,7 +141,7 @@ class PageReply(Titled):
     globalusage: list[PageLink] = []
     categories: list[Titled] = []
     langlinks: list[PageLink] = []
-    protection: list[_Protection] = []
+    protection: list[_Named] = []
     item_id: Annotated[str, _at("pageprops", "wikibase_item")] = ""
     disambiguation: Annotated[str | None, _at("pageprops", "disambiguation")] = None
 
@@ -145,16 +154,6 @@ class _Renaming(BaseModel):
     source: Annotated[str, _at("from")]
     to: str
     tofragment: str = ""
-
-
-class _Named(BaseModel):
-    """A namespace, one of its aliases, a magic word or an extension."""
-
-    id: int | None = None
-    name: str = ""
-    canonical: str = ""
-    alias: str = ""
-    aliases: list[str] = []
 
 
 class _FileRepository(BaseModel):
@@ -201,13 +200,6 @@ class Query(_Renamings):
         own = self.namespaces.get(str(number), _Named())
         aliases = [alias.alias for alias in self.namespacealiases if alias.id == number]
         return tuple(dict.fromkeys(filter(None, [own.name, own.canonical, *aliases])))
-
-
-class TemplateParameter(BaseModel):
-    aliases: list[str | int] = []
-    label: Translations | None = None
-    type: str = ""
-    deprecated: bool | str = False
 
 
 class _TemplateData(Titled):

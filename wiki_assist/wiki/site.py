@@ -1,7 +1,6 @@
 """A wiki: its own words, its pages, and searches over their titles."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -11,7 +10,7 @@ from wiki_assist.errors import InputError, NotFoundError, WikiError
 from wiki_assist.wiki import address as addresses
 from wiki_assist.wiki.address import PageReference, WikiAddress, is_wikimedia
 from wiki_assist.wiki.batches import AnswerCache
-from wiki_assist.wiki.pacing import Pause, urgency
+from wiki_assist.wiki.pacing import Pause
 from wiki_assist.wiki.replies import PageReply, PastRevision, Query
 from wiki_assist.wiki.templates import Templates
 from wiki_assist.wiki.transport import Transport
@@ -46,14 +45,6 @@ class Wiki:
     def pause(self) -> Pause | None:
         """The wait that a request is in now. Reading it costs nothing."""
         return self.transport.pacer.pause
-
-    def optional(self) -> AbstractContextManager[None]:
-        """Within this block, an unidentified request fails rather than use up the last few."""
-        return urgency("optional")
-
-    def patient(self) -> AbstractContextManager[None]:
-        """Within this block, requests wait out a pause of up to an hour, and none is optional."""
-        return urgency("patient")
 
     def host_of(self, title_or_url: str) -> str:
         """Give the wiki that should open a link: another of Wikimedia's, or else this one."""
@@ -210,7 +201,7 @@ class Wiki:
 
     def category_articles(self, category: str) -> list[str]:
         """List the articles in a category, or whose talk pages are, without its subcategories."""
-        name, _ = addresses.article_reference(category, self.address.host)
+        name = addresses.page_reference(category, self.address.host).title
         title = name if self.dialect.is_category_link(name) else f"Category:{name}"
         wanted = {"cmtitle": title, "cmnamespace": f"0|{TALK_NAMESPACE}", "cmlimit": "max"}
         replies = self.query(self.address, list="categorymembers", **wanted)
@@ -235,10 +226,8 @@ class Wiki:
         if page.special and not page.missing:
             raise NotFoundError(f"“{page.title}” is a special page, not an article.")
         if not page.revisions:
-            raise NotFoundError(
-                f"There is no page “{page.title}” on {self.address.host}. "
-                "Check its spelling and capitals."
-            )
+            absent = f"There is no page “{page.title}” on {self.address.host}."
+            raise NotFoundError(f"{absent} Check its spelling and capitals.")
         if page.revisions[0].content_model != "wikitext":
             raise InputError(f"“{page.title}” is not a wikitext page.")
         return page

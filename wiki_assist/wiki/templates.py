@@ -6,31 +6,29 @@ from contextlib import suppress
 from functools import partial
 
 from wiki_assist.errors import WikiError
-from wiki_assist.text.html import html_to_text
 from wiki_assist.wiki.address import WikiAddress
 from wiki_assist.wiki.batches import AnswerCache
-from wiki_assist.wiki.replies import Reply, showable
+from wiki_assist.wiki.replies import Reply, shown_words
 from wiki_assist.wiki.transport import RefusedError, Transport
-from wiki_assist.wikitext.dialect import TemplateParameter
+from wiki_assist.wikitext.dialect import TemplateData
 
 MAX_CALLS = 200
 """The template calls of one article that are rendered."""
+_FAILED = re.compile('redlink=1|class="error')
 _SEPARATOR = "wiki-assist-next"
 _MARKER = f'<div class="{_SEPARATOR}"></div>'
 _RENDERED_MARKER = re.compile(f'<div class="{_SEPARATOR}"[^>]*></div>')
-
-Parameters = dict[str, TemplateParameter]
 
 
 class Templates:
     def __init__(self, transport: Transport, address: WikiAddress) -> None:
         self._api = partial(transport.api, address)
         self._render_each = partial(render_each, transport, address)
-        self._parameters: AnswerCache[Parameters] = AnswerCache(500)
+        self._parameters: AnswerCache[TemplateData] = AnswerCache(500)
         self._words: AnswerCache[str] = AnswerCache(5000)
         self._expansions: AnswerCache[str] = AnswerCache(32 * 2**20, len)
 
-    def parameters(self, names: Sequence[str]) -> dict[str, Parameters]:
+    def parameters(self, names: Sequence[str]) -> dict[str, TemplateData]:
         """Fetch the TemplateData of those templates that have some, in each one's own order."""
         with suppress(WikiError):  # the built-in parameter names serve
             self._parameters.get_many(names, self._fetch_parameters)
@@ -54,22 +52,20 @@ class Templates:
         pieces = [piece.strip() for piece in reply.expansion.split(_SEPARATOR)]
         return dict(zip(keys, pieces, strict=True)) if len(pieces) == len(keys) else {}
 
-    def _fetch_parameters(self, names: Sequence[str]) -> dict[str, Parameters]:
+    def _fetch_parameters(self, names: Sequence[str]) -> dict[str, TemplateData]:
         titles = [f"Template:{name}" for name in names]
         try:
             reply = self._api("templatedata", titles="|".join(titles), redirects=1)
         except RefusedError:  # the wiki lacks the extension
             reply = Reply()
-        documented = {
-            page.title: {k: TemplateParameter(**dict(p)) for k, p in page.params.items()}
-            for page in reply.pages.values()
-        }
+        documented = {page.title: page.params for page in reply.pages.values()}
         final = reply.final_titles(titles)
-        return {name: dict(documented.get(final[f"Template:{name}"]) or {}) for name in names}
+        return {name: documented.get(final[f"Template:{name}"], {}) for name in names}
 
     def _fetch_words(self, calls: Sequence[str]) -> dict[str, str]:
-        rendered = self._render_each(calls)
-        return {call: _shown_words(markup) for call, markup in zip(calls, rendered, strict=True)}
+        """An unknown template, or a bad call, shows no words."""
+        rendered = ("" if _FAILED.search(html) else html for html in self._render_each(calls))
+        return dict(zip(calls, map(shown_words, rendered), strict=True))
 
 
 def render_each(transport: Transport, address: WikiAddress, pieces: Sequence[str]) -> list[str]:
@@ -81,9 +77,3 @@ def render_each(transport: Transport, address: WikiAddress, pieces: Sequence[str
     rendered = _RENDERED_MARKER.split(reply.html)[1:-1]
     # With a marker lost or forged, one file could get another's licence.
     return rendered if len(rendered) == len(pieces) else [""] * len(pieces)
-
-
-def _shown_words(markup: str) -> str:
-    if "redlink=1" in markup or 'class="error' in markup:  # no such template, or a bad call
-        return ""
-    return " ".join(showable(html_to_text(markup)).split())

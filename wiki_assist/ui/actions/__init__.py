@@ -1,15 +1,13 @@
-"""What each control of the screen does, by the name in its `data-action`."""
+"""What each control does. `data-action="fix-all"` calls the function `fix_all(tab, press)`.
 
-from collections.abc import Callable
+An action that waits for slow work is `async`, and awaits `tab.slowly`.
+"""
 
 from wiki_assist.ui.actions import captions, edit, images, opening, search, worklist
-from wiki_assist.ui.tab import Press, Tab
 
-ACTIONS: dict[str, Callable[[Tab, Press], None]] = {
-    **opening.ACTIONS,
-    **images.ACTIONS,
-    **captions.ACTIONS,
-    **search.ACTIONS,
-    **edit.ACTIONS,
-    **worklist.ACTIONS,
+ACTIONS = {
+    name.replace("_", "-"): function
+    for module in (captions, edit, images, opening, search, worklist)
+    for name, function in vars(module).items()
+    if "press" in getattr(function, "__annotations__", ()) and not name.startswith("_")
 }

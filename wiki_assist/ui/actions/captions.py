@@ -1,21 +1,16 @@
 """Taking a suggestion, saying whose words a text is, steering, and captioning pasted text."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import get_args
 
-from wiki_assist.captions.caption import Caption
+from wiki_assist import Article, Caption, InputError, Origin, Steering
 from wiki_assist.captions.rules.rule import Role, Rule
-from wiki_assist.captions.steering import MAX_NAME_CHARACTERS, Steering
-from wiki_assist.editing.attribution import Origin
-from wiki_assist.editing.work import Keystrokes, keep_keystrokes
-from wiki_assist.errors import InputError
+from wiki_assist.captions.steering import MAX_NAME_CHARACTERS
 from wiki_assist.settings import ModelTextPolicy
 from wiki_assist.ui.actions import edit
-from wiki_assist.ui.tab import PastedText, Press, Tab
+from wiki_assist.ui.offers import Subject
+from wiki_assist.ui.tab import Press, Tab
 from wiki_assist.ui.uploads import OwnPicture, Uploaded
-from wiki_assist.wiki.article import Article
 from wiki_assist.wikitext.escaping import literal
 from wiki_assist.wikitext.slots import FIELD_NAMES
 
@@ -31,13 +26,10 @@ def cite(tab: Tab, press: Press) -> None:
         raise InputError("The article has no reference for that sentence.")
     if draft in tab.offers.usable and "caption" not in image.unconfirmed:
         image.take(draft)
-    if not (text := image.text("caption").rstrip()):
-        raise InputError("Write the caption first. The reference goes at its end.")
-    if cited.wikitext not in text:
-        image.type("caption", text + cited.wikitext, why="")
+    image.cite(cited.wikitext)
 
 
-def take_alt_text(tab: Tab, press: Press) -> None:
+def take_alt(tab: Tab, press: Press) -> None:
     tab.desk.image.type("alt", literal(press.value))
 
 
@@ -65,11 +57,11 @@ def choose_model_text(tab: Tab, press: Press) -> None:
     for policy in get_args(ModelTextPolicy):
         if policy == press.value:
             with tab.change_preferences() as preferences:
-                preferences.model_text = (tab.site.settings.model_text, policy)
+                preferences.model_text = (tab.assistant.settings.model_text, policy)
 
 
-def ask_for_words(tab: Tab, press: Press) -> None:
-    tab.desk.asks_words_for, tab.orders["focus"] = tab.desk.key, "words"
+def ask_words(tab: Tab, press: Press) -> None:
+    tab.offers.asks_words, tab.orders["focus"] = True, "words"
 
 
 def choose_subject(tab: Tab, press: Press) -> None:
@@ -78,9 +70,8 @@ def choose_subject(tab: Tab, press: Press) -> None:
         tab.fill("text-words", press.value)
         _caption_with(tab, tab.pasted.article, press.value)
     else:
-        keep_keystrokes(
-            tab.store, Keystrokes(stamp=tab.desk.image.stamp(None), was="", text=press.value)
-        )
+        with tab.desk.session.changing() as work:
+            work.words[tab.desk.image.key] = press.value[:MAX_NAME_CHARACTERS]
 
 
 def want_english(tab: Tab, press: Press) -> None:
@@ -96,19 +87,20 @@ def choose_model(tab: Tab, press: Press) -> None:
     tab.steer(replace(tab.steering, rule=None))
 
 
-def toggle_name(action: str, tab: Tab, press: Press) -> None:
-    """Require or forbid a name, as `action` says. Doing so twice takes it back."""
-    steering, name = tab.steering, press.value or press["name"]
+def steer(tab: Tab, press: Press) -> None:
+    """The value is "require:" or "forbid:" and a name. Doing so twice takes it back."""
+    deed, _, name = press.value.partition(":")
+    steering, name = tab.steering, name or press["name"]
     require = [other for other in steering.require if other != name]
     forbid = [other for other in steering.forbid if other != name]
-    if name not in getattr(steering, action):
-        (require if action == "require" else forbid).append(name)
+    if name not in (steering.require if deed == "require" else steering.forbid):
+        (require if deed == "require" else forbid).append(name)
     tab.steer(Steering(tuple(require), tuple(forbid), steering.rule))
 
 
 def follow_rule(tab: Tab, press: Press) -> None:
     """Require the names that the editor wrote into the rule, and forbid those taken out."""
-    if not (old := tab.offers.rule):
+    if not (old := tab.offers.drafts.rule):
         return
     steering, new = tab.steering, _edited_rule(old, press.fields)
     added = [name for name in new.entities if name not in old.entities]
@@ -124,13 +116,11 @@ def stop_steering(tab: Tab, press: Press) -> None:
     tab.steer(Steering())
 
 
-def choose_text_picture(tab: Tab, press: Press) -> None:
+def text_picture(tab: Tab, press: Press) -> None:
     """Words that were used for the last picture stay with that one. Any others stay in place."""
     last = tab.pasted_picture
     tab.pasted_picture, tab.pasted = OwnPicture.receive(tab.store, press.value, press["name"]), None
-    if not press["about"] or (
-        last and press["about"] == tab.store.read(Uploaded, last.digest).words
-    ):
+    if press["about"] in ("", last and tab.store.read(Uploaded, last.digest).words):
         tab.fill("text-words", tab.store.read(Uploaded, tab.pasted_picture.digest).words)
 
 
@@ -141,7 +131,7 @@ def caption_text(tab: Tab, press: Press) -> None:
 def _caption_with(tab: Tab, story: Article, words: str) -> None:
     if not tab.pasted_picture:
         raise InputError("Choose the picture first.")
-    tab.pasted = PastedText(story, words)
+    tab.pasted = Subject(tab.home, story, tab.pasted_picture, words=words)
     with tab.store.change(Uploaded, tab.pasted_picture.digest) as uploaded:
         uploaded.words = words
     tab.jobs.forget_failures()
@@ -166,23 +156,3 @@ def _edited_rule(rule: Rule, fields: dict[str, str]) -> Rule:
 
     verb = fields.get("verb", rule.verb).strip()[:MAX_NAME_CHARACTERS]
     return replace(rule, verb=verb, roles=tuple(map(edited, rule.roles)))
-
-
-ACTIONS: dict[str, Callable[[Tab, Press], None]] = {
-    "take": take,
-    "cite": cite,
-    "take-alt": take_alt_text,
-    "origin": state_origin,
-    "author": state_author,
-    "model-text": choose_model_text,
-    "ask-words": ask_for_words,
-    "subject": choose_subject,
-    "english": want_english,
-    "model": choose_model,
-    "require": partial(toggle_name, "require"),
-    "forbid": partial(toggle_name, "forbid"),
-    "follow-rule": follow_rule,
-    "stop-steering": stop_steering,
-    "text-picture": choose_text_picture,
-    "caption-text": caption_text,
-}

@@ -1,63 +1,48 @@
 """The box at the top, making a worklist, going through it, and reading ahead in it."""
 
-from collections.abc import Callable
 from functools import partial
 
-from wiki_assist.assistant import Assistant
+from wiki_assist import Article, Assistant, InputError, NotFoundError
 from wiki_assist.editing.titles import parse_titles
-from wiki_assist.editing.worklist import MAX_READ_AHEAD, SCAN_AHEAD, Scan, Worklist
-from wiki_assist.errors import InputError, NotFoundError
-from wiki_assist.ui.actions import opening
+from wiki_assist.editing.worklist import MAX_READ_AHEAD, Entry, Worklist
+from wiki_assist.ui.actions.opening import show
 from wiki_assist.ui.tab import Press, Tab
 from wiki_assist.wiki.address import page_reference
+from wiki_assist.wiki.pacing import urgency
 
 SEARCHED_ARTICLES = 500
-SCAN_AHEAD_WHILE_SHOWN = 25
+SCAN_AHEAD, SCAN_AHEAD_WHILE_SHOWN = 3, 25
+"""How many articles with work to do are looked for beyond the open one."""
+_MAKING = "Making the worklist"
 
 
-def open_typed(tab: Tab, press: Press) -> None:
+async def open_typed(tab: Tab, press: Press) -> None:
     """Open an article, or make a worklist of a category."""
-    asked, assistant = press.value or press["asked"], tab.assistant
-    tab.typed_title = ""
-
-    def fetch() -> opening.Fetched | Worklist:
-        wiki = assistant.site.wiki
-        is_here = wiki.host_of(asked) == wiki.address.host
-        title = page_reference(asked, wiki.address.host).title if is_here else ""
-        if title and wiki.dialect.is_category_link(title):
-            return Worklist.of(title, wiki.category_articles(title))
-        return opening.fetch(assistant, tab.store, asked)
-
-    def show(found: opening.Fetched | Worklist) -> None:
-        if isinstance(found, Worklist):
-            _start(tab, found)
-        else:
-            opening.show(tab, found)
-
-    tab.begin("Opening", fetch, show)
+    asked, wiki, tab.typed_title = press.value or press["asked"], tab.wiki, ""
+    title = page_reference(asked, tab.host).title if wiki.host_of(asked) == tab.host else ""
+    if ":" in title and (await tab.slowly("Opening", lambda: wiki.dialect)).is_category_link(title):
+        return await list_category(tab, Press(fields={"category": title}))
+    await show(tab, await tab.slowly("Opening", tab.assistant.open, asked), asked)
 
 
-def list_category(tab: Tab, press: Press) -> None:
-    wiki, name = tab.site.wiki, press["category"]
-    _make(tab, lambda: Worklist.of(name, wiki.category_articles(name)))
+async def list_category(tab: Tab, press: Press) -> None:
+    titles = await tab.slowly(_MAKING, tab.wiki.category_articles, press["category"])
+    await _start(tab, Worklist.of(press["category"], titles))
 
 
-def list_search(tab: Tab, press: Press) -> None:
-    wiki, words = tab.site.wiki, press.value or press["words"]
+async def list_search(tab: Tab, press: Press) -> None:
+    words, tab.typed_title = press.value or press["words"], ""
     if not words:
         raise InputError("Type the words to search for first.")
-    name = f"the search “{words}”"
-    _make(tab, lambda: Worklist.of(name, wiki.search_articles(words, SEARCHED_ARTICLES)))
+    titles = await tab.slowly(_MAKING, tab.wiki.search_articles, words, SEARCHED_ARTICLES)
+    await _start(tab, Worklist.of(f"the search “{words}”", titles))
 
 
-def list_titles(tab: Tab, press: Press) -> None:
-    def pasted() -> Worklist:
-        worklist = Worklist.of("the pasted list", parse_titles(press["titles"]))
-        first, *others = worklist.entries
-        worklist.name = first.title[:60] + (f" and {len(others):,} more" if others else "")
-        return worklist
-
-    _make(tab, pasted)
+async def list_titles(tab: Tab, press: Press) -> None:
+    titles = await tab.slowly(_MAKING, parse_titles, press["titles"])
+    worklist = Worklist.of("the pasted list", titles)
+    worklist.name = titles[0][:60] + (f" and {len(titles) - 1:,} more" if titles[1:] else "")
+    await _start(tab, worklist)
 
 
 def use_list(tab: Tab, press: Press) -> None:
@@ -69,134 +54,81 @@ def rename_list(tab: Tab, press: Press) -> None:
     tab.worklists.rename(press["name"][:100])
 
 
-def open_entry(tab: Tab, press: Press) -> None:
-    _visit(tab, press.number(len(tab.worklists.current.entries)), passes=None)
+async def open_entry(tab: Tab, press: Press) -> None:
+    await _visit(tab, press.number(len(tab.worklists.current.entries)), may_pass=False)
 
 
-def next_article(tab: Tab, press: Press) -> None:
-    lists = tab.worklists
-    if tab.opened and (entry := lists.current.entry(tab.desk.article.title)):
+async def next_article(tab: Tab, press: Press) -> None:
+    if tab.opened and (entry := tab.worklists.current.entry(tab.desk.article.title)):
         if tab.desk.session.work.is_unfinished and entry.state != "handed off":
             tab.say("warning", f"Your work on {entry.title} is kept, but not published.")
         if entry.state == "to do":
-            lists.mark(entry.title, "skipped")
-    _go_on(tab, MAX_READ_AHEAD)
+            tab.worklists.mark(entry.title, "skipped")
+    await _go_on(tab)
 
 
 def read_ahead(tab: Tab, is_shown: bool) -> None:
-    """Note the scans that have ended, and start the next, so that the list can say what is due."""
-    lists, assistant = tab.worklists, tab.assistant
-    worklist = lists.current
-    if tab.task or assistant.site.wiki.needs_contact:
+    """Note the readings that have ended, and start the next, so the list can say what is due."""
+    lists, count = tab.worklists, SCAN_AHEAD_WHILE_SHOWN if is_shown else SCAN_AHEAD
+    if tab.task or tab.wiki.needs_contact:
         return
-    count = SCAN_AHEAD_WHILE_SHOWN if is_shown else SCAN_AHEAD
-    for place in range(worklist.position + 1, worklist.position + 1 + MAX_READ_AHEAD):
-        if place not in worklist.upcoming(tab.filter == "alt", count):
-            continue
-        entry = worklist.entries[place]
-        if entry.state == "unscanned":
-            key = ("scan", tab.host, entry.title)
-            if not (
-                scan := tab.jobs.get("scan", key, partial(_scan, assistant, entry.title)).value
-            ):
-                return
-            with lists.change(worklist.name) as worklist:
-                _note(worklist, place, scan)
-    for place in worklist.upcoming(False, count) if tab.loading.done else ():
-        entry = worklist.entries[place]
-        if entry.lacks_an_image and entry.candidate is None:
-            key = ("candidate", tab.host, entry.title)
-            found = tab.jobs.get("scan", key, partial(_candidate, assistant, entry.title)).value
-            if found is None:
-                return
-            with lists.change(worklist.name) as worklist:
-                worklist.entries[place].candidate = found
+    while due := lists.current.unread(tab.filter == "alt", count, tab.loading.done):
+        entry = lists.current.entries[due[0]]
+        key = (tab.host, entry.title, entry.state)
+        if not (read := tab.jobs.get("scan", key, partial(_read, tab.assistant, entry)).value):
+            return
+        with lists.change(lists.current.name) as worklist:
+            worklist.note(due[0], read)
 
 
-def _make(tab: Tab, make: Callable[[], Worklist]) -> None:
-    tab.typed_title = ""
-    tab.begin("Making the worklist", make, partial(_start, tab))
-
-
-def _start(tab: Tab, worklist: Worklist) -> None:
+async def _start(tab: Tab, worklist: Worklist) -> None:
     tab.worklists.add(worklist)
     tab.fill("box")
-    if tab.filter == "all":
-        tab.filter = "to do"
-    _go_on(tab, MAX_READ_AHEAD)
+    tab.typed_title, tab.filter = "", "to do" if tab.filter == "all" else tab.filter
+    await _go_on(tab)
 
 
-def _go_on(tab: Tab, passes: int) -> None:
-    if not (upcoming := tab.worklists.current.upcoming(tab.filter == "alt", 1)):
-        tab.say("done", "No later article of the worklist needs work.")
-        tab.orders["dialog"] = "worklist"
-    elif passes:
-        _visit(tab, upcoming[0], passes - 1)
-    else:
-        tab.say("info", f"{MAX_READ_AHEAD} in a row had nothing to do. “Next article” reads on.")
-
-
-def _visit(tab: Tab, place: int, passes: int | None) -> None:
-    """Open an entry. With `passes`, go past it if it is clean, and past so many more."""
-    assistant, lists = tab.assistant, tab.worklists
-    name, title = lists.current.name, lists.current.entries[place].title
-
-    def fetch() -> opening.Fetched | str:
-        try:
-            return opening.fetch(assistant, tab.store, title)
-        except (InputError, NotFoundError) as error:
-            return str(error)
-
-    def show(fetched: opening.Fetched | str) -> None:
-        if lists.current.name != name:  # another tab has changed lists
+async def _go_on(tab: Tab) -> None:
+    for _ in range(MAX_READ_AHEAD):
+        if not (upcoming := tab.worklists.current.upcoming(tab.filter == "alt")):
+            tab.orders["dialog"] = "worklist"
+            return tab.say("done", "No later article of the worklist needs work.")
+        if await _visit(tab, upcoming[0], may_pass=True):
             return
-        with lists.change(name) as worklist:
-            scan = fetched if isinstance(fetched, str) else Scan.of(fetched.article)
-            _note(worklist, place, scan)
-            worklist.position = place
-        if passes is not None and not worklist.entries[place].is_worth_a_visit(tab.filter == "alt"):
-            _go_on(tab, passes)
-        elif isinstance(fetched, str):
-            raise InputError(fetched)
-        else:
-            opening.show(tab, fetched)
-
-    tab.begin(f"Opening {title}", fetch, show)
+    tab.say("info", f"{MAX_READ_AHEAD} in a row had nothing to do. “Next article” reads on.")
 
 
-def _note(worklist: Worklist, place: int, scan: Scan | str) -> None:
-    if isinstance(scan, str):
-        worklist.entries[place].state, worklist.entries[place].needs = "failed", scan
-    else:
-        worklist.note_article(place, scan)
+async def _visit(tab: Tab, place: int, may_pass: bool) -> bool:
+    """Open an entry. Give False if it was passed over, as having nothing to do."""
+    lists = tab.worklists
+    name, title = lists.current.name, lists.current.entries[place].title
+    article, scan = await tab.slowly(f"Opening {title}", _scan, tab.assistant, title)
+    if lists.current.name != name:  # another tab has changed lists
+        return True
+    with lists.change(name) as worklist:
+        worklist.note(place, scan)
+        worklist.position = place
+    if may_pass and not worklist.entries[place].is_worth_a_visit(tab.filter == "alt"):
+        return False
+    if not article:
+        raise InputError(scan.needs)
+    await show(tab, article, title)
+    return True
 
 
-def _scan(assistant: Assistant, title: str, job: object) -> Scan | str:
-    """Scan an article, or say why the title is none."""
+def _scan(assistant: Assistant, title: str) -> tuple[Article | None, Entry]:
     try:
-        with assistant.site.wiki.optional():
-            return Scan.of(assistant.open(title))
+        return (article := assistant.open(title)), Entry.of(article)
     except (InputError, NotFoundError) as error:
-        return str(error)
+        return None, Entry(title=title, state="failed", needs=str(error))
 
 
-def _candidate(assistant: Assistant, title: str, job: object) -> str | None:
-    """Name a good image for the lead. A search that was cut short proves nothing."""
-    with assistant.site.wiki.optional():
-        proposals = assistant.suggest_set(assistant.open(title), limit=1)
-    for proposal in proposals:
-        if proposal.suggestion:
-            return proposal.suggestion.file.name
-    return None if any(proposal.notices for proposal in proposals) else ""
-
-
-ACTIONS = {
-    "open": open_typed,
-    "list-category": list_category,
-    "list-search": list_search,
-    "list-titles": list_titles,
-    "use-list": use_list,
-    "rename-list": rename_list,
-    "open-entry": open_entry,
-    "next-article": next_article,
-}
+@urgency("optional")
+def _read(assistant: Assistant, entry: Entry, job: object) -> Entry | None:
+    """Scan an entry, or name a good image for a scanned one. A search cut short proves nothing."""
+    if entry.state == "unscanned":
+        return _scan(assistant, entry.title)[1]
+    proposals = assistant.suggest_set(assistant.open(entry.title), limit=1)
+    name = next((one.suggestion.file.name for one in proposals if one.suggestion), "")
+    is_cut_short = not name and any(proposal.notices for proposal in proposals)
+    return None if is_cut_short else entry.model_copy(update={"candidate": name})

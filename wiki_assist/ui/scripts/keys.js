@@ -20,10 +20,11 @@ function onKey(event) {
 const isUsable = (control) => control.checkVisibility() || control.matches(".wa-wide-only");
 
 function controlFor(event, inField) {
-  const find = (key) =>
-    [...document.querySelectorAll(`[data-key~="${CSS.escape(key)}"]:enabled`)].find(isUsable);
+  const find = (key, state = ":enabled") =>
+    [...document.querySelectorAll(`[data-key~="${CSS.escape(key)}"]${state}`)].find(isUsable);
   if (event.key === "Enter") {
-    if (event.ctrlKey || event.metaKey) return find("r");
+    // The change that would enable the button may still be on its way, so the server decides.
+    if (event.ctrlKey || event.metaKey) return find("r", "");
     const accepts = event.target.matches("#wa-caption, #wa-alt, #wa-panel, body") && !event.shiftKey;
     return accepts && !event.repeat && find("Enter");
   }

@@ -31,7 +31,7 @@ function press(button, keepsFocus = false) {
 }
 
 // These may be pressed fast on purpose. Any other button may have become another by the second press.
-const canRepeat = (control) => ["skip", "previous", "undo", "redo", "select"].includes(control.dataset.action);
+const canRepeat = (control) => ["skip", "undo", "select"].includes(control.dataset.action);
 
 function onClick(event) {
   const [target] = event.composedPath(); // the article's own element, within its shadow tree
@@ -89,7 +89,7 @@ window.startWikiAssist = (server, upload) => {
   addEventListener("popstate", () => address.restore());
   // The server drops idle tabs, and one that is being looked at is not idle.
   setInterval(() => document.hidden || connection.refresh(), 60_000);
-  addEventListener("focus", () => connection.isNew || connection.send("return"));
+  addEventListener("focus", () => connection.isNew || connection.send("come-back"));
   app.classList.toggle("wa-mac", isMac);
   for (const field of byId("text-form").querySelectorAll("[name]")) {
     outbox.attempt(() => (field.value = sessionStorage.getItem(field.id) ?? ""));
