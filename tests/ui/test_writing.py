@@ -32,3 +32,16 @@ def test_a_link_is_completed_and_a_reference_is_cited_again(page, app, lab, titl
     page.keyboard.press("Enter")
     button(page, "1 change").click()
     expect(page.locator("#wa-edit tr ins")).to_contain_text("off [[Plymouth Hoe]]")
+
+
+@pytest.mark.usefixtures("no_drafts")
+def test_the_review_key_works_before_the_first_change_has_arrived(page, app, title):
+    page.goto(f"{app}?article={title}&image={DUSK}")
+    expect(caption := field(page, "Caption")).to_have_value("The light at dusk")
+    caption.fill("The light at nightfall")
+    # In one go, so that no reply can come between the two keys.
+    keys = """field => [false, true].forEach(ctrlKey => field.dispatchEvent(
+        new KeyboardEvent("keydown", {key: "Enter", ctrlKey, bubbles: true})))"""
+    with page.expect_popup() as popup:
+        caption.evaluate(keys)
+    expect(popup.value.locator("#wikiDiff")).to_contain_text("nightfall")

@@ -86,10 +86,8 @@ def _settle_sent(
         for sent in before:
             verdicts[sent].append(_verdict(sent, page, comparison))
 
-    by_place: dict[object, list[Sent]] = defaultdict(list)
-    for sent in due:
-        by_place[_place_of(sent.change)].append(sent)
-    for place, versions in by_place.items():
+    for place in dict.fromkeys(_place_of(sent.change) for sent in due):
+        versions = [sent for sent in due if _place_of(sent.change) == place]
         work.sent = [sent for sent in work.sent if sent not in versions]
         mine = [change for change in work.pending.all if _place_of(change) == place]
         is_touched = any(verdict != "fits" for sent in versions for verdict in verdicts[sent])

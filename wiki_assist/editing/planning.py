@@ -78,7 +78,6 @@ def sections_without_images(
 ) -> list[tuple[Section, int]]:
     """List the long sections that no image stands in or beside, with their numbers of words."""
     illustrated = illustrated_sections(page, files or {})
-    sizes = (
-        (s, len(page.own_prose(s).split())) for s in page.sections if s.index not in illustrated
-    )
+    bare = (section for section in page.sections if section.index not in illustrated)
+    sizes = ((section, len(page.own_prose(section).split())) for section in bare)
     return [(section, words) for section, words in sizes if words >= LONG_SECTION_WORDS]

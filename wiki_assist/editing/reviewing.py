@@ -176,16 +176,15 @@ class SessionReview:
 
     def fix(self, key: str, finding_id: str) -> None:
         """Apply a finding's fix. It never writes over typed text or a conflict."""
-        session = self.session
-        for status in self.statuses():
-            for finding in (*status.open, *status.offers) if status.image.key == key else ():
-                if finding.id == finding_id and finding.fix:
-                    if status.is_in_conflict:
-                        raise InputError("Settle this image's conflict first.")
-                    if status.is_unconfirmed and (finding.fix.texts or finding.fix.remove):
-                        raise InputError("Accept or discard what you typed first.")
-                    fixed = session.pending.fix(session.article.page, status.subject, finding)
-                    return session.commit(fixed)
+        own = (status for status in self.statuses() if status.image.key == key)
+        for status, finding in ((s, f) for s in own for f in (*s.open, *s.offers)):
+            if finding.id == finding_id and finding.fix:
+                if status.is_in_conflict:
+                    raise InputError("Settle this image's conflict first.")
+                if status.is_unconfirmed and (finding.fix.texts or finding.fix.remove):
+                    raise InputError("Accept or discard what you typed first.")
+                session, page = self.session, self.session.article.page
+                return session.commit(session.pending.fix(page, status.subject, finding))
         raise InputError("That finding is gone.")
 
     def fix_all(self, code: str) -> None:

@@ -14,6 +14,7 @@ from wiki_assist.formats import check_version
 
 FORMAT_VERSION = 1
 _BUSY_SECONDS = 30
+_ONE_RECORD = "FROM records WHERE owner = ? AND kind = ? AND key = ?"
 _TABLE = """CREATE TABLE IF NOT EXISTS records (
     owner TEXT, kind TEXT, key TEXT, body TEXT NOT NULL, PRIMARY KEY (owner, kind, key))"""
 
@@ -119,8 +120,7 @@ class Store:
     def delete(self, kind: type[Record], key: str) -> None:
         with self._lock:
             self._parsed.pop((kind.kind, key), None)
-            where = "owner = ? AND kind = ? AND key = ?"
-            self._run(f"DELETE FROM records WHERE {where}", self.owner, kind.kind, key)
+            self._run(f"DELETE {_ONE_RECORD}", self.owner, kind.kind, key)
 
     def keys(self, kind: type[Record], prefix: str = "", **values: int) -> list[str]:
         """List the keys that start with `prefix` and whose records have `values`, newest first."""
@@ -135,8 +135,7 @@ class Store:
             aside.source, aside.text = source, text
 
     def _body(self, kind: type[Record], key: str) -> str:
-        query = "SELECT body FROM records WHERE owner = ? AND kind = ? AND key = ?"
-        rows = self._run(query, self.owner, kind.kind, key)
+        rows = self._run(f"SELECT body {_ONE_RECORD}", self.owner, kind.kind, key)
         return str(rows[0][0]) if rows else "{}"
 
     def _run(self, statement: str, *values: object) -> list[Any]:

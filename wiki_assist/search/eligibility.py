@@ -11,11 +11,7 @@ from wiki_assist.wiki.file_info import MARK, FileInfo
 SMALLEST_SIDE, LARGE_SIDE = 100, 1000
 LARGER = 1.5
 """How many times the pixels of the present image an alternative needs, to be called larger."""
-_ASSESSMENTS = {
-    "featured": "a featured picture",
-    "quality": "a quality image",
-    "valued": "a valued image",
-}
+_ASSESSMENTS = {"featured": "picture", "quality": "image", "valued": "image"}
 
 
 def objection(file: FileInfo) -> str:
@@ -64,7 +60,8 @@ def _could_be_taken_for(other: Item, wanted: Item, is_subject: bool) -> bool:
 
 def merits(file: FileInfo, present: FileInfo | None = None) -> tuple[str, ...]:
     """List a file's merits, as words that can follow "It is". `present` is the one to replace."""
-    found = [words for mark, words in _ASSESSMENTS.items() if mark in file.assessments.split("|")]
+    marks = file.assessments.split("|")
+    found = [f"a {mark} {noun}" for mark, noun in _ASSESSMENTS.items() if mark in marks]
     if present and present.width:
         if file.width * file.height >= LARGER * present.width * present.height:
             found.append(f"larger than the present image ({present.width} × {present.height})")

@@ -1,8 +1,8 @@
 """Image search as the assistant offers it: for a section, a whole article, or rows alone."""
 
-import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import TypeVar
 
 from wiki_assist.editing.planning import sections_without_images
@@ -36,31 +36,22 @@ class Proposal:
     suggestion: Suggestion | None
     """None where nothing is suitable."""
     notices: tuple[str, ...] = ()
-    is_wanted: bool = True
-    """False once the section has got an image."""
 
 
 class ImageSearch:
     def __init__(self, settings: Settings, files: Files) -> None:
         self.embedder = shared_embedder(settings.encoder, Backend.of(settings))
-        self._folder = index_folder(settings)
+        self.index = cache(partial(ImageIndex, index_folder(settings), self.embedder.name))
+        """Opens the index on first use. It makes one only with `create=True`."""
         self._files = files
         self._languages = settings.other_languages
-        self._index: ImageIndex | None = None
-        self._lock = threading.Lock()
-
-    def index(self, create: bool = False) -> ImageIndex:
-        with self._lock:
-            if self._index is None:
-                self._index = ImageIndex(self._folder, self.embedder.name, create)
-            return self._index
 
     def for_section(self, request: SearchRequest, count: int) -> Suggestions:
         """Find images for a section, for some words, like a picture, or in the place of one."""
         if len(request.words) > MAX_QUERY_CHARACTERS:
             raise InputError(f"A search has {MAX_QUERY_CHARACTERS} characters at most.")
         search = SectionSearch(request, self._files, self.embedder, self._languages)
-        return search.suggest(lambda: self.index(create=True), count)
+        return search.suggest(partial(self.index, create=True), count)
 
     def for_article(
         self,

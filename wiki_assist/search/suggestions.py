@@ -191,16 +191,15 @@ class SectionSearch:
             "identical": _marks([like] if isinstance(like, FileInfo) else []),
             "rejected": set(request.rejected),
         }
-        candidates: dict[str, _Candidate] = {}
+        allowed, seen = [], set()
         for name, file in self._files.pages(shortlist).items():
-            candidates.setdefault(file.name, _Candidate(file, shortlist[name]))
-        allowed = []
-        for candidate in candidates.values():
-            own = _marks([candidate.file])
-            causes = (cause for cause, marks in unwanted.items() if marks & own)
-            if not (cause := next(causes, "") or objection(candidate.file)):
-                allowed.append(candidate)
-            elif candidate.sources != [THE_INDEX]:
+            if file.name in seen:  # by a redirect
+                continue
+            seen.add(file.name)
+            causes = (cause for cause, marks in unwanted.items() if marks & _marks([file]))
+            if not (cause := next(causes, "") or objection(file)):
+                allowed.append(_Candidate(file, shortlist[name]))
+            elif shortlist[name] != [THE_INDEX]:
                 self._left_out[cause] += 1
         return allowed
 
@@ -219,8 +218,7 @@ class SectionSearch:
 
     def _overruled(self, opinion: Opinion, candidate: _Candidate, words: FileWords) -> Opinion:
         """Let what editors have stated decide, where they have."""
-        request, file = self._request, candidate.file
-        article = request.article
+        request, article, file = self._request, self._request.article, candidate.file
         if any(source.is_chosen for source in candidate.sources):
             return Opinion(opinion.score + CHOSEN_POINTS, True, opinion.reason, is_certain=True)
         if request.words and not has_all_words(article.title, request.words):
@@ -245,9 +243,9 @@ class SectionSearch:
                 self._found.notices.append(f"Some pictures could not be read: {error}")
                 return None
 
-        stored = (wiki_picture(file, self._files).stored(index) for file in files)
         entries: dict[str, Entry] = {}
         with self._found.trying("The index's images"):
+            stored = (wiki_picture(file, self._files).stored(index) for file in files)
             entries = {entry.name: entry for entry in stored if entry}
         with download_pool() as downloads:
             new = downloads.map(embed, [f for f in files if f.name not in entries][:DOWNLOADS])

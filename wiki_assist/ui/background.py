@@ -9,7 +9,6 @@ from wiki_assist.editing.images import Image
 from wiki_assist.editing.resolution import resolve_changes
 from wiki_assist.editing.work import Steered, note_shown
 from wiki_assist.review.elsewhere import texts_elsewhere
-from wiki_assist.search.service import sections_wanting_images
 from wiki_assist.search.suggestions import SearchRequest
 from wiki_assist.ui.actions import opening, worklist
 from wiki_assist.ui.jobs import Job
@@ -116,9 +115,6 @@ def _propose_set(tab: Tab) -> None:
         )
 
     desk.proposals = tab.jobs.watch(desk.proposals or tab.jobs.start(propose))
-    if proposals := desk.proposals.value:
-        bare = {section.anchor for section in sections_wanting_images(whole)}
-        proposals[:] = [replace(p, is_wanted=p.section.anchor in bare) for p in proposals]
 
 
 def _assist(tab: Tab, image: Image) -> None:

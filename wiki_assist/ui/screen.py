@@ -11,6 +11,7 @@ from wiki_assist.reports.writers import review_wikitext
 from wiki_assist.review.alt_text import ALT_CHARACTERS, alt_prompt
 from wiki_assist.review.licences import licence_table
 from wiki_assist.review.reviews import review_notice
+from wiki_assist.search.service import sections_wanting_images
 from wiki_assist.search.suggestions import NONE_ALIKE
 from wiki_assist.ui.rendering import Screen, render
 from wiki_assist.ui.tab import Desk, Tab
@@ -20,7 +21,7 @@ from wiki_assist.wikitext.escaping import file_link
 from wiki_assist.wikitext.options import can_resize, options_in, side_of, upright_of
 from wiki_assist.wikitext.plain_text import plain_text
 from wiki_assist.wikitext.references import footnotes_of
-from wiki_assist.wikitext.slots import FIELD_NAMES
+from wiki_assist.wikitext.slots import FIELD_NAMES, ImageSlot
 
 ENTRIES_BEFORE, ENTRIES_AFTER = 20, 200
 """How much of a long worklist is shown around the open article."""
@@ -61,18 +62,13 @@ def _draw_article(screen: Screen, tab: Tab, statuses: list[ImageStatus]) -> None
     screen.draw("images.stale", desk.article, bool(desk.html), desk.rendering)
     screen.modes |= {"section": desk.article.sections[desk.section].anchor, "image": desk.key}
     screen.marks = {
-        "images": [_mark(desk, status.image) for status in statuses if status.image.edited],
-        "sections": [
-            {"anchor": section.anchor, "label": section.label, "index": section.index}
-            for section in desk.session.sections
-        ],
+        "images": [_mark(desk, s.image, edited) for s in statuses if (edited := s.image.edited)],
+        "sections": [(s.anchor, s.label, s.index) for s in desk.session.sections],
     }
 
 
-def _mark(desk: Desk, image: Image) -> dict[str, object]:
+def _mark(desk: Desk, image: Image, edited: ImageSlot) -> dict[str, object]:
     """Tell the browser how to find an image in the rendering, and what caption to show there."""
-    edited = image.edited
-    assert edited
     field, old = edited.caption_field, image.on_the_page("caption")
     return {
         "file": desk.file_of(image).name,
@@ -197,10 +193,10 @@ def _draw_dialog(screen: Screen, tab: Tab, dialog: str) -> None:
     if dialog == "set" and (job := desk.proposals):
         waiting = tab.loading.waiting_for(job, "Looking for images")
         added = [new.file for new in session.pending.images]
-        screen.draw("search.set", job, waiting, added, session.work.rejected)
+        bare = [section.anchor for section in sections_wanting_images(desk.review.edited)]
+        screen.draw("search.set", job, waiting, bare, added, session.work.rejected)
     if dialog == "review":
-        record = article_record(desk.article, list(desk.review.undismissed()), {})
-        wikitext = review_wikitext(record)
+        wikitext = review_wikitext(article_record(desk.article, [*desk.review.undismissed()], {}))
         screen.draw("dialogs.review", desk.article, licence_table(desk.article), wikitext)
 
 

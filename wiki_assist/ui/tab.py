@@ -8,24 +8,15 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
-from wiki_assist import (
-    Article,
-    Assistant,
-    AssistError,
-    FileInfo,
-    ImageSlot,
-    InputError,
-    Plan,
-    Proposal,
-    Steering,
-    Suggestions,
-)
+from wiki_assist import Article, Assistant, FileInfo, ImageSlot, Plan, Proposal, Suggestions
+from wiki_assist.captions.steering import Steering
 from wiki_assist.editing.images import AddedImage, Image, UploadedImage
 from wiki_assist.editing.reviewing import SessionReview
 from wiki_assist.editing.session import EditSession
 from wiki_assist.editing.store import Record, Store
 from wiki_assist.editing.work import Preferences, Steered
 from wiki_assist.editing.worklist import Worklists
+from wiki_assist.errors import AssistError, InputError
 from wiki_assist.settings import ModelTextPolicy
 from wiki_assist.ui.jobs import Job, Jobs, ModelLoading
 from wiki_assist.ui.offers import Offers, Subject

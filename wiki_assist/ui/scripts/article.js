@@ -115,7 +115,7 @@ const article = {
     return byClass[0];
   },
 
-  offerImage({ anchor, label, index }) {
+  offerImage([anchor, label, index]) {
     const heading = anchor ? this.headingOf(anchor) : this.root.querySelector(".wa-title");
     const button = document.createElement("button");
     Object.assign(button, { className: "wa-add", tabIndex: -1, textContent: "+ Add an image" });
