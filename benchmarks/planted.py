@@ -41,9 +41,13 @@ def codes_for(row: dict[str, Any], assistant: Assistant, data: Path) -> set[str]
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.planted", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of illustrated-dev.jsonl")
-    data, assistant = parser.parse_args().data, Assistant()
+    parser.add_argument("--set", type=int, choices=(1, 2), default=2, help="default: the blind one")
+    arguments = parser.parse_args()
+    data, assistant = arguments.data, Assistant()
     planted, right = Counter[str](), Counter[str]()
     for written in read_written("planted-faults", data):
+        if written.line.get("set", 1) != arguments.set:
+            continue
         fault, codes = written.line["fault"], codes_for(written.line, assistant, data)
         is_right = bool(codes & CODES.get(fault, {fault})) if fault else not codes
         planted[fault or "sound"] += 1

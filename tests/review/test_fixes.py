@@ -106,6 +106,21 @@ def test_fix_all_mends_one_kind_and_those_findings_turn_to_fixed():
     assert [finding.code for finding in first.findings] == ["fixed-size", "no-alt"]
 
 
+@pytest.mark.parametrize(
+    "caption",
+    [
+        "Harwick Mill ground corn until 1931.",
+        "Dormice hibernate in nests of leaves.",
+        "Sheets of steel cover the Roe Building.",
+        "Roe (right) meets with Vice President Doe in Vilnius, May 2006.",
+        "The ferry docks at Harwick.",
+    ],
+)
+def test_fix_all_keeps_the_stop_of_what_may_be_a_sentence(caption):
+    article = Article("Mill", Page(f"[[File:A.jpg|thumb|{caption}]]"))
+    assert PendingEdit().fix_all(article.page, found(article, "full-stop")) == PendingEdit()
+
+
 def test_a_fix_that_needs_judgement_is_not_mechanical():
     article = Article("Mill", Page("[[File:A.jpg|thumb|A mill]][[File:A.jpg|thumb|Again.]]"))
     duplicates = found(article, "duplicate")

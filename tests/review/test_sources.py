@@ -39,6 +39,8 @@ def codes(options, description="", read=None):
         ("Roe, who won 98% of the vote", "Jane Roe", ["unsourced"]),
         ("Roe, who won 98% of the vote", "Jane Roe, who won 98 percent of the vote", []),
         ("Roe, who won 98% of the vote<ref>A paper</ref>", "Jane Roe", []),
+        ("Roe, who won 6% of the vote", "Jane Roe, who won six percent of the vote", []),
+        ('A sign: "Stop. The king was drowned at Harwick."', "A sign", []),
         ("Roe was elected mayor in 2010.", "Jane Roe", []),
     ],
 )

@@ -27,7 +27,7 @@ from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.pacing import urgency
 
 FORMAT_VERSION = 1
-_Line = TypeVar("_Line", bound=BaseModel)
+_Made = TypeVar("_Made", bound=Record)
 
 log = logging.getLogger(__name__)
 
@@ -68,13 +68,16 @@ class Journal:
     def _read(self, settings: dict[str, Any]) -> None:
         other_run = f"{self.path} is not the progress of a run with these options."
         with self.path.open("r+b") as lines:
-            if not (header := _parse(_Header, lines.readline())):
-                raise InputError(f"{other_run} Name another file with --progress.")
+            try:
+                header = _Header.model_validate_json(lines.readline())
+            except ValidationError as error:
+                raise InputError(f"{other_run} Name another file with --progress.") from error
             check_version(header.format_version, FORMAT_VERSION, self.path)
             offset = lines.tell()
-            while finished := _parse(_Finished, lines.readline()):
-                self.offsets[finished.asked] = offset
-                offset = lines.tell()
+            with suppress(ValidationError):
+                while (line := lines.readline()).endswith(b"\n"):
+                    self.offsets[_Finished.model_validate_json(line).asked] = offset
+                    offset = lines.tell()
             if self.offsets and header.settings != settings:
                 raise InputError(
                     f"{other_run} Its run had {json.dumps(header.settings)}. "
@@ -99,13 +102,6 @@ class Journal:
     def _append(self, line: BaseModel) -> None:
         with self.path.open("ab") as lines:
             lines.write(json.dumps(line.model_dump()).encode() + b"\n")
-
-
-def _parse(kind: type[_Line], line: bytes) -> _Line | None:
-    try:
-        return kind.model_validate_json(line) if line.endswith(b"\n") else None
-    except ValidationError:
-        return None
 
 
 def read_titles(path: Path) -> list[str]:
@@ -196,13 +192,13 @@ def set_records(
 
 
 def _each(
-    assistant: Assistant, titles: Sequence[str], make: Callable[[str], _Line]
-) -> Iterator[_Line | Failure]:
+    assistant: Assistant, titles: Sequence[str], make: Callable[[str], _Made]
+) -> Iterator[_Made | Failure]:
     for number, title in enumerate(titles, 1):
         log.info("[%d/%d] %s", number, len(titles), title)
         try:
             with urgency("patient"):
-                record: _Line | Failure = make(title)
+                record: _Made | Failure = make(title)
         except (InputError, WikiError) as error:
             log.warning("%s: %s", title, error)
             record = Failure(title=title, error=str(error))

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 import regex
 
 from wiki_assist.review.findings import WORDS, Finding, Fix, mentions
-from wiki_assist.text.fragments import has_sentence, is_fragment
+from wiki_assist.text.fragments import BEYOND_DOUBT, has_sentence, is_fragment
 from wiki_assist.text.language import ENGLISH, is_english_word, language_of
 from wiki_assist.text.style import CREDIT, without_final_stop
+from wiki_assist.text.words import words_of
 from wiki_assist.wikitext.markup import COMMENT, OPAQUE, Markup, Span
 from wiki_assist.wikitext.page import Page
 from wiki_assist.wikitext.plain_text import plain_text
@@ -56,12 +57,12 @@ _KEY_MARKS = (
     re.compile(r"(?i)\b(?:red|blue|green|yellow|orange|purple|pink|gr[ae]y)\b"),
 )
 _COLOUR = rf"(?:(?:light|dark|pale|bright)[ -])?\b({'|'.join(sorted(WORDS['colours']))})\b"
-_MARKED = r"(?:areas?|lines?|dots?|bars?|regions?|countries|states|circles?|curves?|shading|zones?)"
+_MARKED = f"(?:{'|'.join(sorted(WORDS['marked']))})s?"
 _COLOUR_AS_KEY = re.compile(
     rf"(?i)(?:\(|\b(?:in|shaded|colou?red|marked) |[=:] ){_COLOUR}(?=[,.;)]|$| and | or | are )|"
     rf"{_COLOUR}(?: ?[:=]| [–-] | {_MARKED}\b| (?:for|indicat|represent|denot|show|mark))"
 )
-_SWATCH = re.compile(r"(?i)\{\{ *(?:legend(?:2|[ -]inline)?|colou?r ?box) *\|")
+_SWATCH = re.compile(r"(?i)\{\{ *(?:legend(?:2|[ -]inline)?|colou?r ?box) *\||['\"]>[■█●]<")
 _NOT_OWN_WORDS = re.compile(r"\"[^\"]*\"|“[^“”]*”|''[^']+''|\[\[[^\[\]]*\]\]")
 _ATTRIBUTED = re.compile(r"\b(?:considered|described|regarded|called|voted|named|praised)\b[^.]*")
 _WRAPPING_TEMPLATE = re.compile(
@@ -77,9 +78,8 @@ _FIRST_LETTER = re.compile(r"((?:''++|\[\[(?:[^\[\]|]*\|)?)*+)(\w)")
 
 class _Caption:
     def __init__(self, page: Page, image: ImageSlot) -> None:
-        self.page = page
+        self.page, self.image = page, image
         self.text, self.wikitext = image.caption or "", page.source(image.caption_field)
-        self.is_shared = bool(image.caption_field and image.caption_field.shared)
         markup = Markup(self.wikitext)
         self.unreferenced = markup.masked
         self.is_list = bool(_LIST_MARKUP.search(markup.masked))
@@ -137,13 +137,15 @@ def _value_word(caption: _Caption) -> Iterator[Finding]:
     own = _ATTRIBUTED.sub(" ", _NOT_OWN_WORDS.sub(" Name ", caption.unreferenced))
     words = re.findall(r"[\w'-]+|[^\w\s]", own)
     for place, word in enumerate(words):
-        if word.lower() not in WORDS["value"]:
+        if WORDS["value"].isdisjoint({word.lower(), word.lower().removesuffix("ly")}):
             continue
         after = [*words[place + 1 : place + 4], "."]
         is_in_a_name = word[0].isupper() and (place > 0 or after[0][0].isupper() or word.isupper())
         is_of_legend = word.lower() == "legendary" and WORDS["celebrities"].isdisjoint(after)
-        # An article that repeats "superb fairywren" or "stunning of cattle" means it as a term.
-        is_a_term = caption.page.text.lower().count(f"{word} {after[0]}".lower()) > 1
+        # An article that repeats "superb fairywren", or a file that is named so, means a term.
+        term = f"{word} {after[0]}".lower()
+        is_in_the_file_name = caption.image.file.lower().startswith(term)
+        is_a_term = is_in_the_file_name or caption.page.text.lower().count(term) > 1
         if not (is_in_a_name or is_of_legend or is_a_term or after[0] == "of"):
             yield Finding.of("value-word", word=word)
             return
@@ -151,6 +153,9 @@ def _value_word(caption: _Caption) -> Iterator[Finding]:
 
 def _colour_key(caption: _Caption) -> Iterator[Finding]:
     colours = {(a or b).lower() for a, b in _COLOUR_AS_KEY.findall(caption.text)}
+    # Beside a word such as "coloured", any other colour is a part of the key too.
+    if colours and re.search(r"\b(?:colou?red|shaded)\b", caption.text):
+        colours |= WORDS["colours"].intersection(words_of(caption.text))
     is_a_key = len(colours) > 1 or len(_SWATCH.findall(caption.wikitext)) > 1
     shapes = set(re.findall(r"\b(line|bar|dot|area)s?\b", caption.text))
     if is_a_key and len(shapes) < 2 and not mentions(caption.text, "other_marks"):
@@ -169,8 +174,26 @@ def _full_stop(caption: _Caption) -> Iterator[Finding]:
     before = caption.wikitext[: caption.words.end].rstrip("']")
     link = before.rpartition("[[")[2]
     is_in_a_title = caption.wikitext.startswith("]]", len(before)) and "|" not in link
-    fix = caption.fix("Drop the full stop", Span(len(before) - 1, len(before)), "", bare)
+    stop = Span(len(before) - 1, len(before))
+    is_sure = is_fragment(text, BEYOND_DOUBT) and not _may_have_a_verb(bare)
+    fix = caption.fix("Drop the full stop", stop, "", bare, is_sure)
     yield Finding.of("full-stop", None if is_in_a_title else fix)
+
+
+def _may_have_a_verb(text: str) -> bool:
+    """Tell by form and place alone, whatever the model says, if any word could be a main verb."""
+    words = re.findall(r"[\w'’]+", re.sub(r"\([^()]*\)", "", text))
+    is_plural = False
+    for before, word, after in zip(words, words[1:], [*words[2:], ""], strict=False):
+        is_plural |= (
+            before.endswith(("s", "men", "mice", "ae")) or before.lower() in WORDS["plural"]
+        )
+        is_past = (word.endswith("ed") and after != "by") or word in WORDS["irregular_verbs"]
+        is_present = (is_plural or word.endswith("s")) and not word.endswith("ing")
+        is_free = word.islower() and WORDS["no_verb"].isdisjoint({before.lower(), word})
+        if is_free and word != "and" and (is_past or is_present):
+            return True
+    return False
 
 
 def _missing_stop(caption: _Caption) -> Iterator[Finding]:
@@ -220,7 +243,7 @@ def _length(caption: _Caption) -> Iterator[Finding]:
     # A long name or a translation in brackets cannot be put more briefly.
     spare = len(_NAME_OR_ASIDE.sub("X", text).split())
     limit = TOO_MANY_WORDS_IN_A_KEY if is_a_key else TOO_MANY_WORDS
-    if spare > limit and not (caption.is_shared or caption.is_list):
+    if spare > limit and caption.image.own_caption and not caption.is_list:
         yield Finding.of("too-long", count=len(text.split()), aim=SUCCINCT_WORDS)
 
 

@@ -59,9 +59,8 @@ def captions_in(
     for title, wikitext in wikitexts.items():
         with suppress(InputError):  # a page that is too long or too deeply nested
             for image in Page(wikitext, dialect).images:
-                text, field = getattr(image, name), image.field(name)
-                is_its_own = text and field and not field.shared
-                if image.file in found and is_its_own and not empty_form(text, image.file):
+                text = image.alt if name == "alt" else image.own_caption
+                if image.file in found and text and not empty_form(text, image.file):
                     found[image.file].setdefault(text, title)
     return {file: dict(list(found[file].items())[:ARTICLES_PER_FILE]) for file in found}
 

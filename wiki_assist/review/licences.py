@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wiki_assist.review.findings import Finding, Fix, for_wiki, mentions, quoted
+from wiki_assist.text.lexicon import is_ordinary_word
 from wiki_assist.text.sentences import first_sentence
+from wiki_assist.text.words import FUNCTION_WORDS
 from wiki_assist.wiki.article import Article
 from wiki_assist.wiki.file_info import FileInfo, year_span
 from wiki_assist.wikitext.slots import ImageSlot, is_sound_or_video
@@ -17,26 +19,16 @@ MODERN_FROM = 1950
 
 _PUBLIC_DOMAIN = re.compile(r"(?i)(?:Licensed-)?PD[- ]")
 _BY_THE_UPLOADER = re.compile(r"(?i)PD[- ](?:self|user|author)")
-# What holds in the United States, or everywhere. Any other tag is about an age or one country.
-_HOLDS_IN_THE_US = re.compile(
-    r"\bUS|(?i:PD[- ](?:us|self|user|author|heirs|release|because|link|NASA|Hubble|[^|]*gov|"
-    r"ineligible|text|shape|simple|chem|algorithm|RusEmpire|Japan-old|Polish|[^|]*Crown)|"
-    r"expired|1923|1996|URAA|exempt|unpublished|CC[- ]?(?:BY|0|zero)|no known)"
-)
-_NOWHERE = re.compile(
-    r"(?i)(?:(?:i|found|taken|got|downloaded|copied|it|from|on|in|off|via|the|a|somewhere)\s)*"
-    r"(?:internet|web|net|online|web ?site|search engine|(?:https?://)?(?:www\.|images\.)?"
-    r"(?:google|bing|yahoo|yandex|baidu|duckduckgo|pinterest)(?:\.[a-z.]{2,6})?)"
-    r"(?: images?| search| pictures?| photos)*(?:/(?:search|imgres|images|url|pin)\b\S*)?[./]?"
+_SEARCH_PAGE = re.compile(
+    r"(?i)(?:https?://)?(?:www\.|images\.)?\b(google|bing|yahoo|yandex|baidu|duckduckgo|pinterest)"
+    r"(?:\.[a-z.]{2,6})?(?: images?| pictures?| photos|/(?:search|imgres|images|url|pin)\b\S*)?"
 )
 _YEAR_OR_CENTURY = re.compile(r"(?<![\d–-])(1\d\d\d)(?![\d–-])|\b(1\d)th[- ]century")
 _MADE_IN = re.compile(
-    r"(?i)\b(?:built|completed|erected|unveiled|inaugurated|installed|dedicated|constructed|"
-    r"opened|(?:statue|sculpture|bust|mural)[^.|\n]{0,40} by)\b[^.|\n]{0,40}?\b(\d{4})\b|"
-    r"\b(\d{4})s? (?:sculptures?|statues?|murals?|architecture)\b"
+    r"(?:\b(?i:built|completed|erected|unveiled|inaugurated|installed|dedicated|constructed|"
+    r"opened|architect|sculptor)\b|(?<![Pp]hoto )(?<!graph )(?<!taken )\bby [A-Z]\S* [A-Z])"
+    r"[^.|\n]{0,40}?\b(\d{4})|\b(\d{4})s? (?:sculptures?|statues?|murals?|architecture)\b"
 )
-_PLOTS_NUMBERS = re.compile(r"(?i)graph (?:of|showing) (?!the|an? )")
-_FROM_A_NAME = re.compile(r"\b[Ff]rom (?:the )?[A-Z]")
 
 
 @dataclass(frozen=True)
@@ -93,33 +85,42 @@ def page_findings(file: FileInfo, shown_as: str = "", uses: int = 1) -> Iterator
         yield Finding.of("no-licence")
     if lacking := [name for name in ("source", "author") if not getattr(file, name)]:
         yield Finding.of("no-source", lacking=" or ".join(lacking))
-    if _NOWHERE.fullmatch(file.source[:300]):
-        yield Finding.of("vague-source", source=quoted(file.source))
     is_own = mentions(file.source, "own_work")
+    if not is_own and _names_no_place(file.source[:300]):
+        yield Finding.of("vague-source", source=quoted(file.source))
     marks = [mark for mark in file.marks if _PUBLIC_DOMAIN.match(mark)]
     is_claimed = is_own or mentions(file.licence, "free_licence")
     if is_claimed and all(map(_BY_THE_UPLOADER.match, marks)) and (age := _old_age(file)):
         key = "old-work-licence.own" if is_own else "old-work-licence"
         yield Finding.of(key, licence=file.licence, age=quoted(age))
-    if marks and not _HOLDS_IN_THE_US.search("|".join([*marks, *file.tags, file.licence])):
+    if marks and not mentions("|".join([*marks, *file.tags, file.licence]), "holds_in_the_us"):
         yield Finding.of("no-us-tag", tag=marks[0])
     if words := _modern_work(file):
         yield Finding.of("no-panorama", words=quoted(words))
-    if is_own and _is_drawn_from_data(file) and not _names_its_data(file):
+    if is_own and _lacks_its_data(file):
         yield Finding.of("no-data-source")
+
+
+def _names_no_place(source: str) -> bool:
+    """Tell "an old book" or "Google Images" from a source with a name, a number or an address."""
+    rest = _SEARCH_PAGE.sub("web", source)
+    words = [word for word in rest.split() if not mentions(word, "nowhere")]
+    names = [word for word in words if not word.islower() and word.lower() not in FUNCTION_WORDS]
+    # A first word has a capital anyway, but in "Reuters website" it is a name.
+    opener = rest.partition(" ")[0]
+    if names == [opener] and (is_ordinary_word(opener) or len(words) > 1):
+        names = []
+    return mentions(rest, "nowhere") and not (names or re.search(r"\d|\w[./]\w", rest))
 
 
 def _old_age(file: FileInfo) -> str:
     """Quote what dates the picture itself, and no solid thing in it, before `OLD_BEFORE`."""
-    opening, is_permitted = (
-        first_sentence(file.description),
-        mentions("|".join(file.marks), "permission"),
-    )
-    if is_permitted or file.name.endswith(".svg") or mentions(opening, "solid_work"):
+    opening, marks = first_sentence(file.description), "|".join(file.marks)
+    if file.name.endswith(".svg") or mentions(opening, "solid_work") or mentions(marks, "permit"):
         return ""
     if (span := year_span(file.date)) and span[1] < OLD_BEFORE:
         return "" if mentions(file.categories, "solid_work") and span[1] < 1840 else file.date
-    for text in (opening, *file.categories.split("|")):
+    for text in (opening, file.description[:150], *file.categories.split("|")):
         years = [int(year or f"{century}00") for year, century in _YEAR_OR_CENTURY.findall(text)]
         is_old = years and max(years) < OLD_BEFORE and not re.search(r"\b20\d\d", text)
         if is_old and mentions(text, "flat_work") and not mentions(text, "solid_work"):
@@ -130,29 +131,27 @@ def _old_age(file: FileInfo) -> str:
 def _modern_work(file: FileInfo) -> str:
     """Quote what dates a statue or a building, on a page with no word on freedom of panorama."""
     page = "|".join([file.description, *file.marks])
-    if mentions(page, "panorama") or mentions(page, "permission"):
+    if mentions(page, "panorama") or mentions(page, "permit"):
         return ""
     subject = re.split(r" (?:at|in|with|from|outside|near) ", file.description[:200])[0]
     for text in (first_sentence(file.description), *file.categories.split("|")):
-        about, made = subject if text in file.description else text, _MADE_IN.search(text)
-        is_protected = mentions(about, "building") and not mentions(page, "free_buildings")
+        about = f"{subject}|{file.categories}" if text in file.description else text
+        made = _MADE_IN.search(text)
+        is_protected = mentions(about, "building") and mentions(page, "protects_buildings")
         is_modern = made and int(made[1] or made[2]) >= MODERN_FROM
         if is_modern and (is_protected or mentions(about, "artwork")):
             return text
     return ""
 
 
-def _is_drawn_from_data(file: FileInfo) -> bool:
-    """A JPEG may be a photograph of a map, or of a map room, so it must open by saying so."""
+def _lacks_its_data(file: FileInfo) -> bool:
+    """Tell a map or a chart that rests on data, and whose page names no source for it."""
+    told = f"{file.description}\n{file.source}\n{file.author}"
+    if mentions(told, "data_source") or re.search(r"\b[Ff]rom (?:the )?[A-Z]", told):
+        return False
     about = f"{file.name}|{file.description[:100]}|{file.categories}"
+    # A JPEG may be a photograph of a map, or of a map room, so it must open by saying so.
     is_drawn = file.name.lower().endswith((".svg", ".png", ".gif"))
     kind = about if is_drawn else " ".join(file.description.split()[:3])
-    has_data = mentions(re.sub(r"(?<=\w )Range", "", about), "themes") or _PLOTS_NUMBERS.search(
-        about
-    )
-    return bool(has_data) and mentions(kind, "map_or_chart") and not mentions(about, "locator")
-
-
-def _names_its_data(file: FileInfo) -> bool:
-    told = f"{file.description}\n{file.source}\n{file.author}"
-    return mentions(told, "data_source") or bool(_FROM_A_NAME.search(told))
+    has_data = mentions(re.sub(r"(?<=\w )Range", "", about), "themes")
+    return has_data and mentions(kind, "map_or_chart") and not mentions(about, "locator")

@@ -70,12 +70,14 @@ _OPPOSITES = {
 }
 _IS_CITED = re.compile(r"(?i)<ref\b|\{\{ *(?:sfn|harv|efn|refn?\b|r *\||cn\b|citation needed)")
 _ADDED_CLAUSE = re.compile(
-    r"(?<=, )(?:who|whose|which|where|(?:one of )?the(?= \w+est | most )) .*"
+    r"(?:(?<=, )(?:who|whose|which|(?:one of )?the(?= \w+est | most ))|"
+    r"\b(?:where|once|(?:before|after) (?:s?he|it|they))) [^(—]*"
 )
 # What lies in the past, a rank, a share or a price cannot be seen in a picture.
 _UNSEEN = re.compile(
     r"\b(?:was|were|had|won|lost|became|cost|took|led|most|[a-z]{3,}(?:ed|est))\b|[%$£€]|per ?cent"
 )
+_QUOTATION = re.compile(r'["“][^"“”]*["”]?')
 _NUMBER = re.compile(r"[\d.,]+(?:st|nd|rd|th)?")
 _AMOUNT = re.compile(r"(?<![\d.,])(\d[\d.,]{0,9}) ?(?:%|per ?cent)|[$£€](\d(?:[\d.,]{0,9}\d)?)")
 
@@ -88,8 +90,7 @@ def source_findings(
     """Have the models read an image's texts. They know English alone."""
     if not article.page.dialect.is_english or picture.is_missing:
         return []
-    is_shared = image.caption_field and image.caption_field.shared
-    caption = "" if is_shared else (image.caption or "")[:MAX_CHARACTERS]
+    caption = image.own_caption[:MAX_CHARACTERS]
     evidence = gather_evidence(picture.context(article), picture.passages(article))
     findings = list(_misfits(caption, image.alt or "", picture, evidence, models.backend))
     if caption and not picture.file.is_partial:
@@ -136,9 +137,7 @@ def _contradiction(caption: str, evidence: Evidence, checker: Checker) -> Iterat
         if (soundness := checker.judge(source, caption).soundness) >= MOST_SOUNDNESS:
             return
         # A place or a body has many names and lies within others, but a person has one.
-        if ours.re is not WORD and not (
-            _is_a_person(ours, checker) and _is_a_person(theirs, checker)
-        ):
+        if ours.re is not WORD and not all(_is_a_person(name, checker) for name in (ours, theirs)):
             continue
         mended = caption[: ours.start()] + theirs[0] + caption[ours.end() :]
         if is_plain or checker.judge(source, mended).soundness >= soundness + LEAST_GAIN:
@@ -166,11 +165,9 @@ def _rivals(caption: str, told: str, evidence: Evidence) -> Iterator[tuple[_Word
     for ours, kind, beside in terms[0]:
         if ours.end() > len(shown) or kind in skipped:
             continue
-        for theirs, their_kind, their_beside in terms[1]:
+        for theirs, _, their_beside in (term for term in terms[1] if term[1] == kind):
             shared = beside & their_beside
             is_tied = bool(shared - _ALONE)
-            if kind != their_kind:
-                continue
             if kind == "name":
                 if is_tied and fuzz.ratio(stem(ours[0]), stem(theirs[0])) <= RESPELT:
                     yield ours, theirs, False
@@ -189,11 +186,10 @@ def _rivals(caption: str, told: str, evidence: Evidence) -> Iterator[tuple[_Word
 def _terms(text: str, known: set[str]) -> Iterator[tuple[_Words, str, set[str]]]:
     """Yield each unknown year, number, opposite and name, with its kind and its neighbours."""
     for term in (*WORD.finditer(text), *find_names(text)):
-        words = WORD.findall(term[0])
         before, after = WORD.findall(text[: term.start()]), WORD.findall(text[term.end() :])
         beside = {f"{stem(''.join(before[-1:]))} _", f"_ {stem(''.join(after[:1]))}"}
         if term.re is not WORD:
-            own = [stem(word) for word in words if not is_ordinary_word(word)]
+            own = [stem(word) for word in WORD.findall(term[0]) if not is_ordinary_word(word)]
             if own and known.isdisjoint(own):
                 yield term, "name", beside
         elif _meaning(term[0]) not in known:
@@ -227,12 +223,12 @@ def _unsourced(caption: str, page: Page, evidence: Evidence, checker: Checker) -
 
 def _new_claims(caption: str, page: Page, evidence: Evidence) -> Iterator[tuple[str, list[str]]]:
     """Yield each statement that a reader cannot check by looking, if enough of it is new."""
-    for part in (part for whole in split_sentences(caption) for part in re.split("[;:] ", whole)):
+    sentences = split_sentences(_QUOTATION.sub('"', caption))
+    for part in (part for whole in sentences for part in re.split("[;:] ", whole)):
         clause = _ADDED_CLAUSE.search(part)
         is_a_sentence = sentence_chance(part) >= SURELY_A_SENTENCE
         claim = part if is_a_sentence else clause[0] if clause else ""
-        is_quoted = re.search('["“<>]', claim)
-        if is_quoted or not _UNSEEN.search(claim) or mentions(claim, "about_the_picture"):
+        if '"' in claim or not _UNSEEN.search(claim) or mentions(claim, "about_the_picture"):
             continue
         known = _stems_beside_captions(page) | set(stems_of(_file_page(evidence)))
         words = list(dict.fromkeys(word[0] for word in content_words(claim) if len(word[0]) > 1))
@@ -256,7 +252,8 @@ def _stems_beside_captions(page: Page) -> set[str]:
 
 
 def _has_amount(text: str, number: str) -> bool:
-    return any(number in (found[1], found[2]) for found in _AMOUNT.finditer(text))
+    spelt = map(_meaning, re.findall(r"\b([a-z]+) per ?cent", text))
+    return number in spelt or any(number in found for found in _AMOUNT.findall(text))
 
 
 def _file_page(evidence: Evidence) -> str:
@@ -265,14 +262,12 @@ def _file_page(evidence: Evidence) -> str:
 
 def conflict_findings(image: ImageSlot, file: FileInfo) -> Iterator[Finding]:
     """Compare an image's own caption with its file page, with no model."""
-    if not image.caption or (image.caption_field and image.caption_field.shared):
-        return
-    for code, find in (("year-conflict", conflicting_year), ("name-conflict", conflicting_name)):
-        if pair := find(image.caption, file):
+    for code, find in (("year-conflict", _conflicting_year), ("name-conflict", _conflicting_name)):
+        if pair := find(image.own_caption, file):
             yield Finding.of(code, ours=pair[0], theirs=pair[1])
 
 
-def conflicting_year(caption: str, file: FileInfo) -> tuple[str, str] | None:
+def _conflicting_year(caption: str, file: FileInfo) -> tuple[str, str] | None:
     """Give the year that the caption dates the picture to, and the file page's."""
     dated = _DATED.search(caption)
     if not dated or len(YEAR.findall(caption)) != 1 or _NOT_THE_PICTURES_DATE.search(caption):
@@ -287,7 +282,7 @@ def conflicting_year(caption: str, file: FileInfo) -> tuple[str, str] | None:
     return (dated[1], exact_year(date) or date) if 0 < apart <= MAX_YEARS_APART else None
 
 
-def conflicting_name(caption: str, file: FileInfo) -> tuple[str, str] | None:
+def _conflicting_name(caption: str, file: FileInfo) -> tuple[str, str] | None:
     """Give the name that the caption opens with, and the one that the file page has instead."""
     opening = _opening_name(re.sub(r"^The ", "", caption))
     description = clean_description(file.description)

@@ -15,6 +15,8 @@ MAX_TOKENS = 60
 SURELY_A_FRAGMENT = 0.05
 LIKELY_A_SENTENCE = 0.6
 """Between these two chances, a caption is left as its editor wrote it."""
+BEYOND_DOUBT = 0.005
+"""Above this chance, only an editor may drop a stop."""
 FEW_WORDS, SURELY_A_SENTENCE = 4, 0.9
 """So few words can often be read either way, as "Hong Kong protests" can, and need more."""
 _ASIDE = regex.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -27,12 +29,12 @@ _READS_BOTH_WAYS = regex.compile(
 _TOKEN = regex.compile(r"'s\b|\w+(?:[.,]\d+)*|[,;:'–—-]")
 
 
-def is_fragment(caption: str) -> bool:
+def is_fragment(caption: str, most_chance: float = SURELY_A_FRAGMENT) -> bool:
     """Tell whether a caption is surely one phrase with no main verb."""
     asides = [aside[1:-1] for aside in _ASIDE.findall(caption) if aside[-2] == "."]
     parts = (part for text in (caption, *asides) for part in _CLAUSE_END.split(text))
     is_plain = len(split_sentences(caption)) == 1 and not _READS_BOTH_WAYS.fullmatch(caption)
-    return is_plain and all(sentence_chance(part) <= SURELY_A_FRAGMENT for part in parts)
+    return is_plain and all(sentence_chance(part) <= most_chance for part in parts)
 
 
 def has_sentence(caption: str) -> bool:

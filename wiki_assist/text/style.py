@@ -15,9 +15,10 @@ _NEEDLESS_OPENING = re.compile(
 )
 _ISO_DATE = re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)\b(?:[ T]\d\d:\d\d(?::\d\d)?)?")
 CREDIT = re.compile(
-    r"(?i)\b(?:(?:photo|photograph|image|picture) (?:by|taken by(?! an? | the )) (?!\[\[|the \[\[)|"
-    r"courtesy(?: of|:)|(?:photo|image|picture) (?:credit|courtesy)|"
-    r"uploaded by|CC[- ]BY|(?:used|reproduced) (?:with|by) permission)|©|"
+    r"(?i)\b(?:(?:photo(?:graph)?|image|pic(?:ture)?) (?:by|taken by(?! an? | the )) "
+    r"(?!\[\[|the \[\[)|courtesy(?: of|:)|(?:photo|image|picture) (?:credit|courtesy)|"
+    r"uploaded by|CC[- ]BY|(?:used|reproduced) (?:with|by) (?:\w+ )?permission|Getty Images)|"
+    r"©|(?<!\w)@\w{3}|\w ?/ ?(?:AFP|Reuters|\w+ Images)\b|"
     r"(?:^|[(\[>']|[.,;–-] |(?<=\d )(?=photo))(?:credits? ?:|photo ?: (?!\[\[|\d)|"
     r"own work\b|copyright (?:\(c\)|\d{4}))|\(c\) ?(?:19|20)\d\d|\bUser:\w"
 )

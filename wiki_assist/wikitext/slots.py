@@ -68,6 +68,11 @@ class ImageSlot:
     stands_free: bool = False
     """Whether it is a file link outside any template, table, caption or tag, and so can move."""
 
+    @property
+    def own_caption(self) -> str:
+        """Its caption, unless it has none or shares it with other images."""
+        return "" if self.caption_field and self.caption_field.shared else self.caption or ""
+
     def field(self, name: FieldName) -> Field | None:
         return self.caption_field if name == "caption" else self.alt_field
 
