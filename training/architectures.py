@@ -1,13 +1,13 @@
 """Every model that the trainer can train, and a captioner that runs any of them."""
 
 from wiki_assist.captions.captioner import Captioner
-from wiki_assist.models.backend import ARCHITECTURES, Architecture
+from wiki_assist.models.backend import ARCHITECTURES
 from wiki_assist.models.manifest import Manifest, find_model
 
 TRAINABLE = ARCHITECTURES | {
-    "gpt2pp": Architecture("training.experiments.models.gpt2pp:Gpt2PlusPlus"),
-    "tell": Architecture("training.experiments.models.tell:TransformAndTell"),
-    "lstm": Architecture("training.experiments.models.lstm:Seq2Seq"),
+    "gpt2pp": "training.experiments.models.gpt2pp:Gpt2PlusPlus",
+    "tell": "training.experiments.models.tell:TransformAndTell",
+    "lstm": "training.experiments.models.lstm:Seq2Seq",
 }
 
 

@@ -1,6 +1,7 @@
 """Trains a captioner from a recipe. Run the same command again to resume."""
 
 import argparse
+import pkgutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -47,7 +48,7 @@ def train(recipe: Recipe, data: Path, out: Path, cache: Path) -> Path:
         features = FeatureCache(cache, shared_embedder(recipe.encoder, backend))
         manifest = _manifest(recipe, features.dimensions())
         set_seed(recipe.seed)
-        model = TRAINABLE[recipe.architecture].model_class(manifest, recipe.dropout)
+        model = pkgutil.resolve_name(TRAINABLE[recipe.architecture])(manifest, recipe.dropout)
         reader = reader_for(manifest, model.tokenizer, backend, as_written=True)
         if recipe.start_from:
             _start_from(model, find_model(recipe.start_from))

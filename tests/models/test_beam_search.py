@@ -7,7 +7,7 @@ import torch
 
 from wiki_assist.errors import ModelError
 from wiki_assist.evidence.evidence import gather_evidence
-from wiki_assist.models.beam_search import Phrases, beam_search, forbid_repeats
+from wiki_assist.models.beam_search import Constraints, beam_search
 from wiki_assist.models.manifest import SHIPPED_MODELS, Adapter, Manifest, find_model
 from wiki_assist.models.pytorch.device import use_onednn
 from wiki_assist.models.pytorch.engine import TorchEngine
@@ -93,16 +93,16 @@ def test_only_a_shortlist_of_scores_leaves_the_device(tiny):
                 copied.append(args[0].numel())
             return function(*args, **kwargs or {})
 
-    engine, name = TorchEngine(tiny, CPU), Phrases((((900, 901),),))
+    engine, name = TorchEngine(tiny, CPU), Constraints([((900, 901),)], unrepeated=2)
     with Watched():
-        (found,) = beam_search(engine, [[5, 1]], [None], 2, 6, [forbid_repeats(2)], [name])
+        (found,) = beam_search(engine, [[5, 1]], [None], 2, 6, [name])
     assert any((900, 901) in pairwise(hypothesis.tokens) for hypothesis in found)
     assert 0 < max(copied) < 50
 
 
 def test_repeats_can_be_forbidden(tiny):
     ((best, *_),) = beam_search(
-        TorchEngine(tiny, CPU), [[5, 1]], [None], 2, 12, [forbid_repeats(2)]
+        TorchEngine(tiny, CPU), [[5, 1]], [None], 2, 12, [Constraints(unrepeated=2)]
     )
     pairs = list(zip(best.tokens, best.tokens[1:], strict=False))
     assert len(set(pairs)) == len(pairs) == 11

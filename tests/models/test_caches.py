@@ -47,15 +47,6 @@ def test_an_interrupted_or_damaged_conversion_is_made_again(tmp_path, converter)
     assert (store.converted("t5pp", "model", tmp_path) / "graph").read_text() == "whole"
 
 
-def test_a_start_reads_a_graph_only_if_its_time_has_changed(tmp_path, converter, monkeypatch):
-    folder, read = store.converted("t5pp", "model", tmp_path), []
-    checksum = store._checksum
-    monkeypatch.setattr(store, "_checksum", lambda path: read.append(path) or checksum(path))
-    assert (store.is_whole(folder), read) == (True, [])
-    os.utime(folder / "graph", (0, 0))
-    assert (store.is_whole(folder), read) == (True, [folder / "graph"])
-
-
 def test_the_converter_ends_with_its_parent(tmp_path):
     with subprocess.Popen([sys.executable, "-c", ""]) as parent:
         pass

@@ -38,6 +38,28 @@ def test_the_default_engine_scores_a_padded_batch_as_pytorch_does(captioner):
     assert np.transpose(found) == pytest.approx(expected, abs=0.5, rel=0.1)
 
 
+def test_beams_that_fork_and_end_are_scored_as_if_each_were_alone(captioner):
+    engine, prompter = captioner.engine, captioner.reader.prompter
+    prompts = [prompter.tokenizer.encode(text) for text in ("A mill", "A tall tower in Dover")]
+    a, tall, tower, *_ = prompter.tokenizer.encode("the tall tower")
+
+    def alone(prompt, tokens):
+        state = engine.encode([prompt], [None])
+        return [engine.step(state, [0], [token]) for token in (engine.start_token, *tokens)][-1][0]
+
+    state = engine.encode(prompts, [None, None])
+    engine.step(state, [0, 1], [engine.start_token] * 2)
+    forked = engine.step(state, [0, 1, 1, 1], [a, tower, a, tall])
+    ended = engine.step(state, [3, 2, 2], [tower, tall, tower])
+    for found, expected in (
+        (forked[0], alone(prompts[0], [a])),
+        (ended[0], alone(prompts[1], [tall, tower])),
+        (ended[1], alone(prompts[1], [a, tall])),
+        (ended[2], alone(prompts[1], [a, tower])),
+    ):
+        assert np.exp(found.tolist()) == pytest.approx(np.exp(expected.tolist()), abs=0.03)
+
+
 def test_the_rule_model_scores_alike_on_both_engines():
     rules = Captioner("rules", "cpu")
     requests = [
@@ -93,7 +115,7 @@ def test_the_shipped_models_record_the_commits_of_their_bases():
 
 def test_a_table_of_tokens_takes_a_quarter_of_the_room_and_keeps_its_values(tmp_path):
     table, tokens = torch.nn.Embedding(20_001, 64), torch.tensor([[0, 7, 19_999]])
-    _export(table, [(tokens, (1,))], tmp_path / "table.onnx")
+    _export(table, table.forward, [(tokens, (1,))], tmp_path / "table.onnx")
     assert sum(path.stat().st_size for path in tmp_path.iterdir()) < 0.3 * table.weight.nbytes
     (found,) = Graph(tmp_path / "table.onnx")(tokens.numpy())
     assert found == pytest.approx(table(tokens).detach().numpy(), abs=0.02)

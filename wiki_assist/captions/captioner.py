@@ -1,6 +1,7 @@
 """A loaded model: contexts and pictures in, ranked captions out."""
 
 import math
+import pkgutil
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -21,15 +22,8 @@ from wiki_assist.captions.rules.builder import reader_for
 from wiki_assist.captions.selection import Selection
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import ModelError
-from wiki_assist.models.backend import ARCHITECTURES, Architecture, Backend
-from wiki_assist.models.beam_search import (
-    Hypothesis,
-    Phrases,
-    beam_search,
-    forbid_phrases,
-    forbid_repeats,
-    forbid_tokens,
-)
+from wiki_assist.models.backend import ARCHITECTURES, Backend
+from wiki_assist.models.beam_search import Constraints, Hypothesis, beam_search
 from wiki_assist.models.checker import Checker
 from wiki_assist.models.interfaces import Encoder, Engine, Vector
 from wiki_assist.models.manifest import Manifest, find_model
@@ -57,7 +51,7 @@ class Captioner:
     keeps_unfinished = False
     """Whether a draft that ran to the length limit counts, as in the papers' experiments."""
     converts = True
-    architectures: Mapping[str, Architecture] = ARCHITECTURES
+    architectures: Mapping[str, str] = ARCHITECTURES
 
     def __init__(
         self, model: str = DEFAULT_MODEL, device: str = "auto", *, backend: Backend | None = None
@@ -75,15 +69,16 @@ class Captioner:
         name = self.manifest.architecture
         if name not in self.architectures:
             raise ModelError(f"{self.folder} holds a {name} model, which the app cannot run.")
-        converts = self.converts and self.architectures[name].converts
-        if converts and (graphs := self.backend.graphs(name, str(self.folder))):
+        if self.converts and (graphs := self.backend.graphs(name, str(self.folder))):
             return OnnxEngine(graphs), Tokenizer.read(graphs)
         return self.model.engine(self.backend.device), self.model.tokenizer
 
     @cached_property
     def model(self) -> "CaptionModel":
         """The PyTorch model. The ONNX engine does not need it."""
-        return self.architectures[self.manifest.architecture].model_class.load(self.folder)
+        path = self.architectures[self.manifest.architecture]
+        kind: type[CaptionModel] = pkgutil.resolve_name(path)
+        return kind.load(self.folder)
 
     def load_encoder(self) -> Encoder:
         """Load the encoder that the model was trained with. Rows without pixels never need it."""
@@ -171,17 +166,9 @@ class Captioner:
         self, inputs: list[ModelInput], steerings: list[Steering], beams: int, floor: float
     ) -> list[list[Draft]]:
         prompts = [own.prompt for own in inputs]
-        pairs = list(zip(steerings, prompts, strict=True))
-        constraints = [
-            forbid_tokens(self.reader.prompter.tokenizer.unwritable_tokens),
-            forbid_repeats(_LONGEST_REPEAT),
-            forbid_phrases([self._phrases(steering.forbid, prompt) for steering, prompt in pairs]),
-        ]
-        required = [self._phrases(steering.require, prompt) for steering, prompt in pairs]
+        limits = list(map(self._constraints, steerings, prompts))
         token_ids, features = [p.token_ids for p in prompts], [own.features for own in inputs]
-        found = beam_search(
-            self.engine, token_ids, features, beams, MAX_TOKENS, constraints, required, floor
-        )
+        found = beam_search(self.engine, token_ids, features, beams, MAX_TOKENS, limits, floor)
         return [self._drafts(*pair) for pair in zip(prompts, found, strict=True)]
 
     def _drafts(self, prompt: Prompt, hypotheses: list[Hypothesis]) -> list[Draft]:
@@ -196,9 +183,12 @@ class Captioner:
             return []
         return [draft for draft in drafts if draft.text != NOTHING]
 
-    def _phrases(self, names: tuple[str, ...], prompt: Prompt) -> Phrases | None:
-        forms = (self.reader.prompter.spellings(prompt.spelling.fold(name)) for name in names)
-        return Phrases(spellings) if (spellings := tuple(filter(None, forms))) else None
+    def _constraints(self, steering: Steering, prompt: Prompt) -> Constraints:
+        prompter, fold = self.reader.prompter, prompt.spelling.fold
+        required = [forms for name in steering.require if (forms := prompter.spellings(fold(name)))]
+        forbidden = [form for name in steering.forbid for form in prompter.spellings(fold(name))]
+        forbidden += [(token,) for token in prompter.tokenizer.unwritable_tokens]
+        return Constraints(required, forbidden, _LONGEST_REPEAT)
 
 
 def case_of(request: CaptionRequest, checker: Checker, embedder: Callable[[], Embedder]) -> Case:

@@ -7,7 +7,6 @@ from importlib import metadata
 
 from wiki_assist.assistant import Assistant
 from wiki_assist.errors import AssistError
-from wiki_assist.models.backend import ARCHITECTURES
 from wiki_assist.models.manifest import Manifest, find_model, revision_of
 from wiki_assist.models.onnx.store import conversion_folder, is_whole
 from wiki_assist.search.catalog import CATALOG_FILE
@@ -70,8 +69,7 @@ def _model(assistant: Assistant) -> str:
         for name in (manifest.base, manifest.encoder)
         if name.count("/") == 1 and not name.startswith((".", "/")) and ":" not in name
     ]
-    kind = ARCHITECTURES.get(manifest.architecture)
-    if backend.engine == "onnx" and kind and kind.converts:
+    if backend.engine == "onnx":
         ready = is_whole(conversion_folder(manifest.architecture, str(folder), backend.cache))
         states.append("converted" if ready else "to be converted at the first start")
     return "; ".join([assistant.settings.model, *states])

@@ -1,7 +1,6 @@
 """Where and how the networks run: the device, the engine, and the cache for what they compute."""
 
 import logging
-import pkgutil
 import shutil
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,39 +9,23 @@ from typing import TYPE_CHECKING
 
 from wiki_assist.errors import InputError, ModelError
 from wiki_assist.models.interfaces import Classifier, Encoder
-from wiki_assist.models.onnx.runtime import OnnxClassifier, OnnxEncoder
+from wiki_assist.models.onnx.runtime import PREPARATION_FILE, OnnxClassifier, OnnxEncoder
 from wiki_assist.models.onnx.store import converted
 from wiki_assist.settings import Settings, cache_folder
 
 if TYPE_CHECKING:
     import torch
 
-    from wiki_assist.models.pytorch.model import CaptionModel
-
 CPU_BATCH, GPU_BATCH = 8, 64
 OPEN_CLIP_PREFIX = "open_clip:"
 _GPU_DRIVER_PROGRAMS = ("nvidia-smi", "rocm-smi")
+ARCHITECTURES = {
+    "t5pp": "wiki_assist.models.pytorch.t5pp:T5PlusPlus",
+    "rules": "wiki_assist.models.pytorch.rule_bart:RuleBart",
+}
+"""Each class is imported only when it is needed, since that imports torch."""
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Architecture:
-    class_path: str
-    """`module:Class`. It is imported only when needed, since that imports torch."""
-    converts: bool = False
-    """Whether it has an int8 ONNX form."""
-
-    @property
-    def model_class(self) -> "type[CaptionModel]":
-        found: type[CaptionModel] = pkgutil.resolve_name(self.class_path)
-        return found
-
-
-ARCHITECTURES = {
-    "t5pp": Architecture("wiki_assist.models.pytorch.t5pp:T5PlusPlus", converts=True),
-    "rules": Architecture("wiki_assist.models.pytorch.rule_bart:RuleBart", converts=True),
-}
 
 
 @dataclass(frozen=True)
@@ -101,8 +84,8 @@ class Backend:
         """Load a hub name, a folder, or `open_clip:MODEL[@TAG_OR_CHECKPOINT]`."""
         is_open_clip = name.startswith(OPEN_CLIP_PREFIX)
         folder = None if is_open_clip else self.graphs("encoder", name, revision)
-        if folder and OnnxEncoder.is_in(folder):
-            return OnnxEncoder(name, folder)
+        if folder and (folder / PREPARATION_FILE).exists():  # else it reads no text
+            return OnnxEncoder(folder)
         from wiki_assist.models.pytorch.encoder import OpenClipEncoder, TransformersEncoder
 
         if is_open_clip:

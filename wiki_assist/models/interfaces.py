@@ -35,7 +35,6 @@ class Engine(Protocol):
 class Encoder(Protocol):
     """Embeds images and texts in one space, each as a row of unit length."""
 
-    name: str
     engine: str
     """`onnx` or `torch`. Their vectors differ slightly, so they are cached apart."""
 

@@ -1,6 +1,6 @@
 """The networks laid out for export. A captioner is a pass over one prompt, and a step for many.
 
-Unlike in `transformers`, the beams of a prompt share one copy of its keys and values.
+Unlike in `transformers`, the beams of a prompt share one copy of their keys and values.
 """
 
 from typing import Any
@@ -8,153 +8,101 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from wiki_assist.models.pytorch.rule_bart import RuleBart
+
+class Attention:
+    """One step's attention, layer after layer. `onnx.engine` describes the arguments."""
+
+    def __init__(self, grid: Tensor, cells: Tensor, padding: Tensor, *caches: Tensor) -> None:
+        self.grid, self._cells, self._padding = grid, cells, padding
+        half, self._heads = len(caches) // 2, int(caches[0].shape[1])
+        self._read, self._written = iter(caches[:half]), iter(caches[half:])
+        self.grown: list[Tensor] = []
+
+    def to_itself(self, q: Tensor, k: Tensor, v: Tensor, bias: Tensor) -> Tensor:
+        self.grown += [torch.cat([next(self._written), self._by_head(new)], 2) for new in (k, v)]
+        return self._attend(q, self.grown[-2], self.grown[-1], bias)
+
+    def to_prompt(self, q: Tensor) -> Tensor:
+        return self._attend(q, next(self._read), next(self._read), self._padding)
+
+    def _attend(self, q: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+        found = (self._by_head(q) @ keys.transpose(2, 3) + bias).softmax(-1) @ values
+        return found.transpose(1, 2).reshape(-1, int(q.shape[1])).index_select(0, self._cells)
+
+    def _by_head(self, states: Tensor) -> Tensor:
+        """Go from (sequences, all heads) to (prompts, heads, beams, one head)."""
+        by_head = states.reshape(-1, self._heads, int(states.shape[1]) // self._heads)
+        return by_head[self.grid].transpose(1, 2)
 
 
-class _Stack(nn.Module):
-    def __init__(self, stack: Any) -> None:
-        super().__init__()
-        self.stack = stack
-        self.heads: int = stack.config.num_heads
-        self.width: int = stack.config.d_kv
-        # Beyond this distance the position bias stays the same.
-        self.reach: int = stack.config.relative_attention_max_distance
-        attention = stack.block[0].layer[0].SelfAttention
-        distances = torch.arange(-self.reach, self.reach + 1)
-        buckets = attention._relative_position_bucket(
-            distances,
-            not attention.is_decoder,
-            attention.relative_attention_num_buckets,
-            self.reach,
-        )
-        self.biases = nn.Buffer(attention.relative_attention_bias(buckets).T.contiguous())
+class CaptionGraphs:
+    def __init__(self, model: Any) -> None:
+        self.model, self.seq2seq = model, model.seq2seq
 
-    def bias(self, distances: Tensor) -> Tensor:
-        return self.biases[:, distances.clamp(-self.reach, self.reach) + self.reach]
+    def prompt(self, text: Tensor, features: Tensor) -> list[Tensor]:
+        """Turn a prompt's embeddings into the keys and values that the decoder attends to."""
+        heads = self.seq2seq.config.num_attention_heads
+        found = self._encode(text[None], features[None])
+        return [part.reshape(part.shape[1], heads, -1).transpose(0, 1) for part in found]
 
-    def by_head(self, states: Tensor) -> Tensor:
-        """From (rows, tokens, all heads) to (rows, heads, tokens, one head)."""
-        return states.reshape(states.shape[0], -1, self.heads, self.width).transpose(1, 2)
+    def step(self, hidden: Tensor, behind: Tensor, *layout: Tensor) -> list[Tensor]:
+        """Score what follows each sequence's newest token, and give the longer caches."""
+        attend = Attention(*layout)
+        mask = torch.where(behind[attend.grid] < 0, -torch.inf, 0.0)[:, None]
+        return [self._decode(hidden, behind, mask, attend).log_softmax(-1), *attend.grown]
+
+    def _encode(self, text: Tensor, features: Tensor) -> list[Tensor]:
+        raise NotImplementedError
+
+    def _decode(self, hidden: Tensor, behind: Tensor, mask: Tensor, attend: Attention) -> Any:
+        raise NotImplementedError
 
 
-def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
-    return ((queries @ keys.transpose(2, 3) + bias).softmax(-1) @ values).transpose(1, 2).flatten(2)
+class T5Graphs(CaptionGraphs):
+    def _encode(self, text: Tensor, features: Tensor) -> list[Tensor]:
+        image = self.model.projector(features)
+        seen = image[:, : features.any().long() * image.shape[1]]
+        hidden = self.seq2seq.encoder(inputs_embeds=torch.cat([seen, text], 1))[0]
+        readers = [block.layer[1].EncDecAttention for block in self.seq2seq.decoder.block]
+        return [part(hidden) for reader in readers for part in (reader.k, reader.v)]
+
+    def _decode(self, hidden: Tensor, behind: Tensor, mask: Tensor, attend: Attention) -> Any:
+        decoder, config = self.seq2seq.decoder, self.seq2seq.config
+        first = decoder.block[0].layer[0].SelfAttention
+        sizes = (config.relative_attention_num_buckets, config.relative_attention_max_distance)
+        buckets = first._relative_position_bucket(-behind[attend.grid], False, *sizes)
+        bias = first.relative_attention_bias(buckets).permute(0, 3, 1, 2) + mask
+        for own, cross, feed_forward in (block.layer for block in decoder.block):
+            net, normed = own.SelfAttention, own.layer_norm(hidden)
+            attended = attend.to_itself(net.q(normed), net.k(normed), net.v(normed), bias)
+            hidden = hidden + net.o(attended)
+            net, normed = cross.EncDecAttention, cross.layer_norm(hidden)
+            hidden = feed_forward(hidden + net.o(attend.to_prompt(net.q(normed))))
+        scale = config.d_model**-0.5 if config.scale_decoder_outputs else 1.0
+        return self.seq2seq.lm_head(decoder.final_layer_norm(hidden) * scale)
 
 
-def _feed_forward(layer: Any, hidden: Tensor) -> Tensor:
-    output: Tensor = hidden + layer.DenseReluDense(layer.layer_norm(hidden))
-    return output
-
-
-class PromptGraph(_Stack):
-    """A prompt's embeddings to the keys and values that each decoder layer attends to."""
-
-    def __init__(self, t5: Any) -> None:
-        super().__init__(t5.encoder)
-        self.readers = nn.ModuleList(block.layer[1].EncDecAttention for block in t5.decoder.block)
-
-    def forward(self, hidden: Tensor) -> tuple[Tensor, ...]:
-        places = torch.arange(hidden.shape[1])
-        bias = self.bias(places[None] - places[:, None])
-        for block in self.stack.block:
-            own, normed = block.layer[0].SelfAttention, block.layer[0].layer_norm(hidden)
-            q, k, v = (self.by_head(part(normed)) for part in (own.q, own.k, own.v))
-            hidden = _feed_forward(block.layer[1], hidden + own.o(attend(q, k, v, bias)))
-        hidden = self.stack.final_layer_norm(hidden)
-        readers: Any = self.readers
-        return tuple(self.by_head(part(hidden)) for r in readers for part in (r.k, r.v))
-
-
-class StepGraph(_Stack):
-    """The newest token of each beam, as (prompts, beams, width), to the scores of the next."""
-
-    def __init__(self, t5: Any) -> None:
-        super().__init__(t5.decoder)
-        self.head = t5.lm_head
-        self.scale: float = t5.config.d_model**-0.5 if t5.config.scale_decoder_outputs else 1.0
-
-    def forward(
-        self, hidden: Tensor, parents: Tensor, padding: Tensor, *caches: Tensor
-    ) -> tuple[Tensor, ...]:
-        """`caches` has the prompts' keys and values for each layer, then the beams' own."""
-        read, written = caches[: len(caches) // 2], caches[len(caches) // 2 :]
-        length = written[0].shape[2]
-        bias = self.bias(torch.arange(length + 1)[None] - length)
-        grown = []
-        for index, block in enumerate(self.stack.block):
-            own, normed = block.layer[0].SelfAttention, block.layer[0].layer_norm(hidden)
-            q, k, v = (
-                p(normed).reshape(-1, self.heads, 1, self.width) for p in (own.q, own.k, own.v)
-            )
-            keys = torch.cat([written[2 * index].index_select(0, parents), k], 2)
-            values = torch.cat([written[2 * index + 1].index_select(0, parents), v], 2)
-            grown += [keys, values]
-            attended = attend(q, keys, values, bias).reshape(hidden.shape[0], hidden.shape[1], -1)
-            hidden = hidden + own.o(attended)
-            cross, normed = block.layer[1].EncDecAttention, block.layer[1].layer_norm(hidden)
-            q = self.by_head(cross.q(normed))
-            hidden = hidden + cross.o(attend(q, read[2 * index], read[2 * index + 1], padding))
-            hidden = _feed_forward(block.layer[2], hidden)
-        logits = self.head(self.stack.final_layer_norm(hidden) * self.scale)
-        return logits.log_softmax(-1), *grown
-
-
-def _by_head(states: Tensor, attention: Any) -> Tensor:
-    """Go from (rows, tokens, all heads) to (rows, heads, tokens, one head)."""
-    heads = (attention.num_heads, attention.head_dim)
-    return states.reshape(states.shape[0], -1, *heads).transpose(1, 2)
-
-
-class RulePromptGraph(nn.Module):
-    """A prompt's embeddings and features to the keys and values that the decoder attends to."""
-
-    def __init__(self, model: RuleBart) -> None:
-        super().__init__()
-        self.model = model
-
-    def forward(self, text: Tensor, features: Tensor) -> tuple[Tensor, ...]:
+class BartGraphs(CaptionGraphs):
+    def _encode(self, text: Tensor, features: Tensor) -> list[Tensor]:
         hidden, mask = self.model.encode_embedded(text, torch.ones_like(text[..., 0]), features)
         present = hidden.index_select(1, mask[0].nonzero()[:, 0])
-        readers = [layer.encoder_attn for layer in self.model.seq2seq.model.decoder.layers]
-        return tuple(_by_head(part(present), r) for r in readers for part in (r.k_proj, r.v_proj))
+        readers = [layer.encoder_attn for layer in self.seq2seq.model.decoder.layers]
+        return [part(present) for reader in readers for part in (reader.k_proj, reader.v_proj)]
 
-
-class RuleStepGraph(nn.Module):
-    """The newest token of each beam, as (prompts, beams, width), to the scores of the next."""
-
-    def __init__(self, model: RuleBart) -> None:
-        super().__init__()
-        self.bart = model.seq2seq
-
-    def forward(
-        self, hidden: Tensor, parents: Tensor, padding: Tensor, *caches: Tensor
-    ) -> tuple[Tensor, ...]:
-        """`caches` has the prompts' keys and values for each layer, then the beams' own."""
-        read, written = caches[: len(caches) // 2], caches[len(caches) // 2 :]
-        decoder = self.bart.model.decoder
-        positions = decoder.embed_positions
-        place = torch.arange(written[0].shape[2] + 1)[-1:] + positions.offset
-        hidden = decoder.layernorm_embedding(hidden + positions.weight[place])
-        grown = []
-        for index, layer in enumerate(decoder.layers):
+    def _decode(self, hidden: Tensor, behind: Tensor, mask: Tensor, attend: Attention) -> Any:
+        decoder = self.seq2seq.model.decoder
+        places = behind.amax(1) + decoder.embed_positions.offset
+        hidden = decoder.layernorm_embedding(hidden + decoder.embed_positions.weight[places])
+        for layer in decoder.layers:
             own, cross = layer.self_attn, layer.encoder_attn
-            q, k, v = (
-                part(hidden).reshape(-1, own.num_heads, 1, own.head_dim)
-                for part in (own.q_proj, own.k_proj, own.v_proj)
-            )
-            keys = torch.cat([written[2 * index].index_select(0, parents), k], 2)
-            values = torch.cat([written[2 * index + 1].index_select(0, parents), v], 2)
-            grown += [keys, values]
-            attended = attend(q * own.scaling, keys, values, torch.zeros(1))
-            attended = attended.reshape(hidden.shape[0], hidden.shape[1], -1)
+            q, k, v = own.q_proj(hidden) * own.scaling, own.k_proj(hidden), own.v_proj(hidden)
+            attended = attend.to_itself(q, k, v, mask)
             hidden = layer.self_attn_layer_norm(hidden + own.out_proj(attended))
-            q = _by_head(cross.q_proj(hidden), cross) * cross.scaling
-            attended = attend(q, read[2 * index], read[2 * index + 1], padding)
+            attended = attend.to_prompt(cross.q_proj(hidden) * cross.scaling)
             hidden = layer.encoder_attn_layer_norm(hidden + cross.out_proj(attended))
             fed = layer.fc2(layer.activation_fn(layer.fc1(hidden)))
             hidden = layer.final_layer_norm(hidden + fed)
-        logits = self.bart.lm_head(hidden) + self.bart.final_logits_bias
-        return logits.log_softmax(-1), *grown
+        return self.seq2seq.lm_head(hidden) + self.seq2seq.final_logits_bias
 
 
 class NearPositions(nn.Module):

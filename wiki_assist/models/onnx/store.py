@@ -6,7 +6,6 @@ import logging
 import os
 import shutil
 import sys
-import zlib
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, TimeoutExpired, run
 
@@ -15,7 +14,7 @@ from filelock import FileLock
 from wiki_assist.errors import ModelError
 from wiki_assist.models.manifest import revision_of
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 KEPT_CONVERSIONS = 8
 DEADLINE_MINUTES = 30
 """For one conversion, with its download."""
@@ -30,7 +29,8 @@ def conversion_folder(kind: str, source: str, cache: Path, revision: str = "") -
     if Path(source).is_dir():
         for path in sorted(Path(source).iterdir()):
             if path.suffix in (".safetensors", ".bin") or path.stem in ("manifest", "config"):
-                digest.update(f"{path.name} {_checksum(path)}".encode())
+                with path.open("rb") as file:
+                    digest = hashlib.file_digest(file, digest.copy)
     else:
         digest.update(f"{source} {revision or revision_of(source)}".encode())
     return cache / "models" / f"{kind}-{digest.hexdigest()[:16]}"
@@ -51,11 +51,16 @@ def converted(kind: str, source: str, cache: Path, revision: str = "") -> Path:
 
 
 def is_whole(folder: Path) -> bool:
+    """Tell whether a conversion was finished, and no file of it has been written to since."""
     try:
-        contents = json.loads((folder / _CONTENTS).read_text("utf-8"))
-        return all(_is_unchanged(folder / name, *facts) for name, facts in contents.items())
-    except (OSError, ValueError, AttributeError, TypeError):
+        return (folder / _CONTENTS).read_text("utf-8") == _listing(folder)
+    except (OSError, ValueError):
         return False
+
+
+def _listing(folder: Path) -> str:
+    files = {path.name: path.stat() for path in sorted(folder.iterdir()) if path.name != _CONTENTS}
+    return json.dumps({name: (own.st_size, int(own.st_mtime)) for name, own in files.items()})
 
 
 def _convert(kind: str, source: str, folder: Path, revision: str) -> None:
@@ -68,10 +73,9 @@ def _convert(kind: str, source: str, folder: Path, revision: str) -> None:
     try:
         partial.mkdir()
         run_converter(kind, source, partial, revision)
-        contents = {path.name: (_stamp(path), _checksum(path)) for path in partial.iterdir()}
-        (partial / _CONTENTS).write_text(json.dumps(contents), "utf-8")
+        (partial / _CONTENTS).write_text(_listing(partial), "utf-8")
         partial.rename(folder)
-        megabytes = sum(size for (size, _), _ in contents.values()) / 1e6
+        megabytes = sum(path.stat().st_size for path in folder.iterdir()) / 1e6
         log.info("Converted %s: %.0f MB in %s.", Path(source).name, megabytes, folder.parent)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
@@ -84,28 +88,8 @@ def run_converter(kind: str, source: str, out: Path, revision: str) -> None:
     try:
         done = run(command, stdin=DEVNULL, stdout=PIPE, timeout=DEADLINE_MINUTES * 60)
     except TimeoutExpired as error:
-        raise ModelError(
-            f"The conversion was stopped after {DEADLINE_MINUTES} minutes. "
-            "The next start tries again."
-        ) from error
+        late = f"The conversion was stopped after {DEADLINE_MINUTES} minutes."
+        raise ModelError(f"{late} The next start tries again.") from error
     if done.returncode:
         cause = done.stdout.decode(errors="replace").strip().rpartition("\n")[2]
         raise ModelError(cause or f"The conversion stopped with status {done.returncode}.")
-
-
-def _is_unchanged(path: Path, stamp: list[int], checksum: int) -> bool:
-    """Read a file only if it was written or copied since the conversion."""
-    return _stamp(path) == stamp or _checksum(path) == checksum
-
-
-def _stamp(path: Path) -> list[int]:
-    status = path.stat()
-    return [status.st_size, status.st_mtime_ns]
-
-
-def _checksum(path: Path) -> int:
-    checksum = 0
-    with path.open("rb") as file:
-        while block := file.read(2**22):
-            checksum = zlib.crc32(block, checksum)
-    return checksum
