@@ -7,8 +7,8 @@ from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import TypedDict
 
+from index.wit_tables import name_in_url, read_wit_table
 from wiki_assist.errors import InputError
-from wiki_assist.rows import name_in_url, read_wit_table
 from wiki_assist.vision.decode import EXTENSIONS, MAX_BYTES
 
 SUFFIXES = (".csv.gz", ".tar", ".tar.gz", ".tgz")

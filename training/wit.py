@@ -6,8 +6,8 @@ import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from index.wit_tables import name_in_url, read_wit_table
 from wiki_assist.errors import InputError
-from wiki_assist.rows import name_in_url, read_wit_table
 from wiki_assist.text.context import Context
 
 MIN_TEXT_CHARACTERS = 3

@@ -13,7 +13,6 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import IO, Any
 from unicodedata import normalize
-from urllib.parse import unquote
 
 from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import InputError
@@ -50,7 +49,7 @@ def caption_of(row: Row | InputError) -> str:
 
 def read_records(path: Path) -> Iterator[dict[str, Any] | InputError]:
     """Read each row's object, or give an error in its place, so that a bad row stops nothing."""
-    with _opened(path) as stream:
+    with opened(path) as stream:
         start = stream.peek()
         if is_workbook(start):
             raise InputError("it is a workbook. Save the sheet as CSV")
@@ -64,19 +63,8 @@ def read_records(path: Path) -> Iterator[dict[str, Any] | InputError]:
             yield from _table_records(stream.read(MAX_TABLE_BYTES + 1))
 
 
-def read_wit_table(path: Path) -> Iterator[list[str]]:
-    """Read one of the packed tables in which the WIT data set comes."""
-    csv.field_size_limit(2**31 - 1)
-    with _opened(path) as stream:
-        yield from csv.reader(io.TextIOWrapper(stream, "utf-8-sig", newline=""), delimiter="\t")
-
-
-def name_in_url(url: str) -> str:
-    return unquote(url.rpartition("/")[2]).replace("_", " ")
-
-
 @contextmanager
-def _opened(path: Path) -> Iterator[io.BufferedReader]:
+def opened(path: Path) -> Iterator[io.BufferedReader]:
     """Open a file that may be packed. Any failure to read it names it."""
     opener: Any = {".gz": gzip.open, ".xz": lzma.open}.get(path.suffix, open)
     failures = (OSError, EOFError, lzma.LZMAError, zlib.error, UnicodeError, csv.Error, InputError)

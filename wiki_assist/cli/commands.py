@@ -1,5 +1,6 @@
 """Each command of `wiki-assist`. Each imports what it needs, so that `--help` answers at once."""
 
+import json
 import logging
 import sys
 from pathlib import Path
@@ -176,9 +177,8 @@ def suggest(
     assistant = _assistant(context, drafts=not (no_captions or rows))
     search = assistant.site.search
     if rows:
-        return write_rows(
-            map(matches_record, search.for_rows(wiki_assist.read_rows(rows), top)), rows
-        )
+        matches = search.for_rows(wiki_assist.read_rows(rows), top)
+        return write_rows(map(matches_record, matches), rows)
     search.index(create=True)  # the app would go on without it; a script should know
     if (whole_set or titles or category) and (section is not None or query or like):
         raise InputError("A set is for a whole article. Leave out --section, --query and --like.")
@@ -235,7 +235,6 @@ def add(
 ) -> None:
     """Add images."""
     _one_of(context, "rows", "folder", "category", "article")
-    from wiki_assist.cli.output import write_line
     from wiki_assist.search.adding import add_pictures, folder_pictures, row_pictures
 
     assistant = _assistant(context)
@@ -249,7 +248,7 @@ def add(
     else:
         pictures = search.wiki_pictures([i.file for i in assistant.open(article or "").images])
     counts = add_pictures(own := search.index(create=True), search.embedder, pictures, replace)
-    write_line({**counts, "images": len(own)})
+    print(json.dumps({**counts, "images": len(own)}))
     if not counts["added"] + counts["unchanged"]:
         raise InputError("There was no image to add.")
 
@@ -257,27 +256,21 @@ def add(
 @index.command()
 def remove(context: Context, names: list[str]) -> None:
     """Remove images."""
-    from wiki_assist.cli.output import write_line
-
-    own, names = _index(context), list(dict.fromkeys(names))
-    missing = [
-        name
-        for name in names
-        if not (own.remove(name) or own.remove(name.removeprefix("File:").replace("_", " ")))
-    ]
+    own, names, missing = _index(context), list(dict.fromkeys(names)), []
+    for name in names:
+        if not (own.remove(name) or own.remove(name.removeprefix("File:").replace("_", " "))):
+            missing.append(f"“{name}”")
     removed = len(names) - len(missing)
-    write_line({"removed": removed, "images": len(own)})
+    print(json.dumps({"removed": removed, "images": len(own)}))
     if missing:
-        listed = ", ".join(f"“{name}”" for name in missing)
+        listed = ", ".join(missing)
         raise InputError(f"The index has no image {listed}. Removed {removed} of {len(names)}.")
 
 
 @index.command()
 def info(context: Context) -> None:
     """Print its size and encoder."""
-    from wiki_assist.cli.output import write_line
-
-    write_line(_index(context).summary())
+    print(json.dumps(_index(context).summary()))
 
 
 @index.command()

@@ -1,39 +1,39 @@
 """What is installed, what will run the models, and whether the wiki answers."""
 
 import os
-import platform
 from collections.abc import Callable
 from importlib import metadata
+from pathlib import Path
+from platform import platform, python_version
 
-from wiki_assist.assistant import Assistant
-from wiki_assist.errors import AssistError
+from huggingface_hub import try_to_load_from_cache
+
+from wiki_assist import Assistant, AssistError, __version__
+from wiki_assist.models.backend import Backend
 from wiki_assist.models.manifest import Manifest, find_model, revision_of
 from wiki_assist.models.onnx.store import conversion_folder, is_whole
 from wiki_assist.search.catalog import CATALOG_FILE
 from wiki_assist.settings import index_folder, settings_file
-from wiki_assist.version import __version__
 
-_PACKAGES = (
-    *("torch", "transformers", "onnxruntime", "faiss-cpu", "faiss-gpu", "gradio"),
-    *("pillow-heif", "open_clip_torch", "ray"),
-)
+_PACKAGES = "torch transformers onnxruntime faiss-cpu faiss-gpu gradio pillow-heif".split()
+_EXTRAS = "open_clip_torch ray".split()
 
 
 def diagnose(assistant: Assistant) -> int:
     """Print each check's answer, and give the exit status. No model is fetched."""
-    backend = assistant.captions.backend
+    backend, site = assistant.captions.backend, assistant.site
+    versions = {own.name.replace("_", "-").lower(): own.version for own in metadata.distributions()}
+    print(f"{'wiki-assist':<16} {__version__}, Python {python_version()}, {platform()}")
+    for name in _PACKAGES + _EXTRAS:
+        print(f"{name:<16} {versions.get(name.replace('_', '-'), 'not installed')}")
     checks: dict[str, Callable[[], object]] = {
-        "wiki-assist": lambda: (
-            f"{__version__}, Python {platform.python_version()}, {platform.platform()}"
-        ),
-        **{name: lambda name=name: _version(name) for name in _PACKAGES},
         "Settings": lambda: f"{settings_file()}{'' if settings_file().exists() else ' (none yet)'}",
-        "Device": lambda: _device(assistant),
+        "Device": lambda: _device(backend),
         "Engine": lambda: "onnx, int8" if backend.engine == "onnx" else "torch",
-        "Model": lambda: _model(assistant),
-        "Cache": lambda: _cache(assistant),
+        "Model": lambda: _model(assistant.settings.model, backend),
+        "Cache": lambda: _cache(backend.cache),
         "Index": lambda: _index(assistant),
-        "Wiki": lambda: f"{assistant.site.host} answers: {assistant.site.wiki.info.generator}",
+        "Wiki": lambda: f"{site.host} answers: {site.wiki.info.generator}",
         "Contact": lambda: _contact(assistant),
     }
     status = 0
@@ -46,40 +46,24 @@ def diagnose(assistant: Assistant) -> int:
     return status
 
 
-def _version(package: str) -> str:
-    try:
-        return metadata.version(package)
-    except metadata.PackageNotFoundError:
-        return "not installed"
-
-
-def _device(assistant: Assistant) -> str:
+def _device(backend: Backend) -> object:
     from wiki_assist.models.pytorch.device import cuda_trouble
 
-    if assistant.settings.device == "auto" and (trouble := cuda_trouble()):
-        return f"cpu. {trouble}"
-    return str(assistant.captions.backend.device)
+    trouble = backend.device_name == "auto" and cuda_trouble()
+    return f"cpu. {trouble}" if trouble else backend.device
 
 
-def _model(assistant: Assistant) -> str:
-    backend, folder = assistant.captions.backend, find_model(assistant.settings.model)
-    manifest = Manifest.read(folder)
-    states = [
-        f"{name} {'is' if _is_downloaded(name, manifest) else 'is not yet'} downloaded"
-        for name in (manifest.base, manifest.encoder)
-        if name.count("/") == 1 and not name.startswith((".", "/")) and ":" not in name
-    ]
+def _model(model: str, backend: Backend) -> str:
+    manifest, states = Manifest.read(folder := find_model(model)), [model]
+    for name in (manifest.base, manifest.encoder):
+        if name.count("/") == 1 and not name.startswith((".", "/")) and ":" not in name:
+            revision = manifest.revisions.get(name) or revision_of(name)
+            found = try_to_load_from_cache(name, "config.json", revision=revision)
+            states.append(f"{name} {'is' if isinstance(found, str) else 'is not yet'} downloaded")
     if backend.engine == "onnx":
         ready = is_whole(conversion_folder(manifest.architecture, str(folder), backend.cache))
         states.append("converted" if ready else "to be converted at the first start")
-    return "; ".join([assistant.settings.model, *states])
-
-
-def _is_downloaded(name: str, manifest: Manifest) -> bool:
-    from huggingface_hub import try_to_load_from_cache
-
-    revision = manifest.revisions.get(name) or revision_of(name)
-    return isinstance(try_to_load_from_cache(name, "config.json", revision=revision), str)
+    return "; ".join(states)
 
 
 def _contact(assistant: Assistant) -> str:
@@ -90,8 +74,7 @@ def _contact(assistant: Assistant) -> str:
     return f"{lack}; Wikimedia allows more requests with --contact User:YourName"
 
 
-def _cache(assistant: Assistant) -> str:
-    folder = assistant.captions.backend.cache
+def _cache(folder: Path) -> str:
     existing = next(path for path in (folder, *folder.resolve().parents) if path.exists())
     if not (existing.is_dir() and os.access(existing, os.W_OK)):
         raise AssistError(f"{folder} cannot be written to. Choose another with --cache.")

@@ -5,8 +5,8 @@ import json
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import gettempdir
@@ -17,12 +17,7 @@ from filelock import FileLock, Timeout
 from wiki_assist import Article, Assistant, InputError, Section, Suggestions
 from wiki_assist.assistant import ROWS_AT_ONCE
 from wiki_assist.reports.batch import BatchRun, review_record
-from wiki_assist.reports.records import (
-    Record,
-    SuggestedImage,
-    suggestion_record,
-    with_app_links,
-)
+from wiki_assist.reports.records import Record, SuggestedImage, suggestion_record, with_app_links
 from wiki_assist.reports.writers import WRITERS, Reviews, Totals
 
 log = logging.getLogger(__name__)
@@ -50,12 +45,10 @@ def write_rows(records: Iterable[Record], path: Path) -> int:
 def write_suggestions(
     assistant: Assistant, article: Article, section: Section, found: Suggestions, drafts: bool
 ) -> None:
-    for notice in [
-        *article.notices,
-        *found.notices,
-        *([] if found.good else ["Nothing suitable."]),
-    ]:
+    for notice in (*article.notices, *found.notices):
         log.info(notice)
+    if not found.good:
+        log.info("Nothing suitable.")
     images = [suggestion_record(suggestion) for suggestion in found.good]
     if drafts:
         results = assistant.caption_each(article, [one.file for one in found.good], section)
@@ -66,17 +59,15 @@ def write_suggestions(
     write_line(line | {"left_out": dict(found.left_out)})
 
 
-@contextmanager
-def alone_with(path: Path | None) -> Iterator[None]:
+def alone_with(path: Path | None) -> AbstractContextManager[object]:
     """Refuse a file that another run is writing. The lock lies apart, and ends with the process."""
-    with ExitStack() as held:
-        if path:
-            name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:32]
-            try:
-                held.enter_context(FileLock(Path(gettempdir(), f"wiki-assist-{name}.lock"), 0))
-            except Timeout as error:
-                raise InputError(f"Another run is writing {path}. Name another file.") from error
-        yield
+    if not path:
+        return nullcontext()
+    name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:32]
+    try:
+        return FileLock(Path(gettempdir(), f"wiki-assist-{name}.lock")).acquire(timeout=0)
+    except Timeout as error:
+        raise InputError(f"Another run is writing {path}. Name another file.") from error
 
 
 @dataclass(frozen=True)
@@ -121,9 +112,8 @@ class Report:
             if totals.failed == totals.articles and output.exists():
                 log.warning("No article could be reviewed, so %s is left as it was.", output)
             elif was_cut_short() and output.exists():
-                log.warning(
-                    "The wiki was away, so %s is left as it was. Run again to resume.", output
-                )
+                left = f"The wiki was away, so {output} is left as it was."
+                log.warning("%s Run again to resume.", left)
             else:
                 partial.replace(output)
         finally:

@@ -43,30 +43,22 @@ class Backend:
         """The device for PyTorch. Asking for it imports torch."""
         from wiki_assist.models.pytorch.device import choose_device
 
-        return choose_device("cpu" if self._is_surely_cpu else self.device_name)
+        return choose_device("cpu" if self.engine_name == "onnx" else self.device_name)
 
     @cached_property
-    def device_type(self) -> str:
-        """`cpu`, `cuda` or `mps`. Without a GPU's driver, this imports no torch."""
-        return "cpu" if self._is_surely_cpu else self.device.type
-
-    @property
-    def _is_surely_cpu(self) -> bool:
-        if self.engine_name == "onnx" or self.device_name == "cpu":
-            return True
-        return self.device_name == "auto" and not any(map(shutil.which, _GPU_DRIVER_PROGRAMS))
-
-    @property
     def engine(self) -> str:
+        """`onnx` or `torch`. Without a GPU's driver, choosing imports no torch."""
         if self.engine_name == "onnx" and self.device_name not in ("auto", "cpu"):
             raise InputError("The onnx engine runs on the CPU alone. Use --engine torch.")
-        if self.engine_name == "auto":
-            return "onnx" if self.device_type == "cpu" else "torch"
-        return self.engine_name
+        if self.engine_name != "auto":
+            return self.engine_name
+        has_no_gpu = self.device_name == "auto" and not any(map(shutil.which, _GPU_DRIVER_PROGRAMS))
+        is_cpu = has_no_gpu or self.device_name == "cpu" or self.device.type == "cpu"
+        return "onnx" if is_cpu else "torch"
 
     @property
     def batch_size(self) -> int:
-        return GPU_BATCH if self.device_type == "cuda" else CPU_BATCH
+        return GPU_BATCH if self.engine == "torch" and self.device.type == "cuda" else CPU_BATCH
 
     def graphs(self, kind: str, source: str, revision: str = "") -> Path | None:
         """Give the folder of a model's int8 graphs, or None where PyTorch is to run it."""

@@ -3,10 +3,12 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
 
 from wiki_assist.errors import ModelError
-from wiki_assist.formats import read_record
+from wiki_assist.formats import first_problem, read_record
 from wiki_assist.settings import DEFAULT_MODEL
 
 FORMAT_VERSION = 3
@@ -40,8 +42,7 @@ class InputLimits:
     title_tokens: int = 32
 
 
-@dataclass(frozen=True)
-class RuleOptions:
+class RuleOptions(BaseModel, frozen=True, extra="forbid", defer_build=True):
     """The `options` of a rule-driven model."""
 
     variant: RuleVariant = "full"
@@ -53,12 +54,9 @@ class RuleOptions:
     @classmethod
     def of(cls, manifest: "Manifest") -> "RuleOptions":
         try:
-            options = cls(**manifest.options)
-        except TypeError as error:
-            raise ModelError(f"The rule-driven model has no such option: {error}") from error
-        if options.variant not in get_args(RuleVariant):
-            raise ModelError(f"The variant must be one of {', '.join(get_args(RuleVariant))}.")
-        return options
+            return cls.model_validate(manifest.options)
+        except ValidationError as error:
+            raise ModelError(f"The rule-driven model's option {first_problem(error)}.") from error
 
 
 @dataclass(frozen=True)
