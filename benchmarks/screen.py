@@ -6,7 +6,7 @@ import time
 from urllib.parse import urlencode
 
 import numpy as np
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, ViewportSize, sync_playwright
 
 from benchmarks.machine import cold_cache, cpu_name
 from wiki_assist import Assistant
@@ -33,6 +33,7 @@ SUGGEST = f"""async (number) => {{
   return has(".wa-draft") && performance.now() - started;
 }}"""
 SUGGESTED = 7
+SCREEN = ViewportSize(width=1366, height=900)
 
 
 def open_article(page: Page, url: str, article: str) -> int:
@@ -77,10 +78,10 @@ def main() -> None:
     parser.add_argument("--port", type=int, default=7871)
     arguments = parser.parse_args()
     with cold_cache() as cache, sync_playwright() as playwright:
-        server = Server(Assistant(arguments.wiki, cache=cache))
+        server = Server(Assistant(arguments.wiki, cache=cache, work=f"{cache}/work.sqlite"))
         url = server.launch("127.0.0.1", arguments.port)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1366, "height": 900})
+        page = browser.new_page(viewport=SCREEN)
         count = open_article(page, url, arguments.article)
         print(f"{cpu_name()}\n{count} images")
         reading = (select(page, n, reads=True) for n in range(3, count, 4))

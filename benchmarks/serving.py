@@ -12,8 +12,9 @@ import subprocess
 import sys
 import time
 import timeit
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ from wiki_assist.errors import InputError
 from wiki_assist.rows import Row, read_rows
 
 COMMAND = [sys.executable, "-m", "wiki_assist"]
+MEMORY_ALLOWED_MB = 200
 _marks = itertools.count(1000)
 
 
@@ -84,7 +86,7 @@ def abandon_tabs(url: str, server: psutil.Process, count: int, article: str, pic
         data = {**call, "data": {**message, "fields": fields}}
         return bool(requests.post(f"{url}/gradio_api/component_server/", json=data).json()["busy"])
 
-    for number in range(-1, count):
+    def abandon(number: int) -> float:
         is_busy = send(tab := str(number), "go", article=article)
         while is_busy:
             time.sleep(0.2)
@@ -93,13 +95,34 @@ def abandon_tabs(url: str, server: psutil.Process, count: int, article: str, pic
             with picture.open("rb") as file:
                 sent = requests.post(f"{url}/gradio_api/upload", files={"files": file})
             send(tab, "text-picture", sent.json()[0], name=picture.name)
-        if number < 0:
-            time.sleep(60)
-            print(f"Idle with one tab: {server.memory_info().rss / 2**20:.0f} MB", flush=True)
-    for minutes in range(0, 12, 2):
-        megabytes = server.memory_info().rss / 2**20
-        print(f"{minutes} minutes after {count} tabs: {megabytes:.0f} MB", flush=True)
-        time.sleep(130)
+        return megabytes()
+
+    def megabytes() -> float:
+        return server.memory_info().rss / 2**20
+
+    abandon(-1)
+    while server.cpu_percent(5) > 2:  # the article's first pictures are being embedded
+        pass
+    print(f"Idle with one tab: {(idle := megabytes()):.0f} MB", flush=True)
+    started, peak = time.monotonic(), max(map(abandon, range(count)))
+    print(f"{count} tabs in {time.monotonic() - started:.0f} s: {peak:.0f} MB at most", flush=True)
+    for minutes in range(12):
+        print(f"{minutes} minutes later: {(now := megabytes()):.0f} MB", flush=True)
+        if now < idle + MEMORY_ALLOWED_MB:
+            return
+        time.sleep(60)
+    raise InputError(f"Memory stayed more than {MEMORY_ALLOWED_MB} MB above idle.")
+
+
+@contextmanager
+def running_app(cache: str, wiki: str, port: int) -> Iterator[psutil.Popen]:
+    options = ["--wiki", wiki, "--cache", cache, "--port", str(port)]
+    own = os.environ | {"WIKI_ASSIST_WORK": str(Path(cache, "work.sqlite"))}
+    with psutil.Popen([*COMMAND, *options], env=own) as server:
+        try:
+            yield server
+        finally:
+            server.kill()
 
 
 def wait_for_page(page: Page, server: psutil.Popen, port: int) -> None:
@@ -129,10 +152,7 @@ def main() -> None:
     with cold_cache() as cache, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page, started = browser.new_page(), time.monotonic()
-        options = ["--wiki", arguments.wiki, "--cache", cache, "--port", str(arguments.port)]
-        own = os.environ | {"WIKI_ASSIST_WORK": str(Path(cache, "work.sqlite"))}
-        server = psutil.Popen([*COMMAND, *options], env=own)
-        try:
+        with running_app(cache, arguments.wiki, arguments.port) as server:
             wait_for_page(page, server, arguments.port)
             print(f"The page takes typing after {time.monotonic() - started:.1f} s")
             page.locator("#wa-app[data-models=ready]").wait_for(timeout=600_000)
@@ -144,8 +164,6 @@ def main() -> None:
                 abandon_tabs(url, server, arguments.tabs, arguments.article, picture)
             elif arguments.seconds:
                 load(url, server, rows, arguments.users, arguments.seconds, arguments.every)
-        finally:
-            server.kill()
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Prints the table of speed and size, with everything on and the models converted already."""
 
 import argparse
-import os
 import shutil
 import subprocess
 import sys
@@ -12,15 +11,14 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
-import psutil
 import torch
 from huggingface_hub import scan_cache_dir
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 from transformers import AutoImageProcessor, AutoModel
 
 from benchmarks.machine import NO_WIKI, cold_cache, cpu_name
-from benchmarks.screen import first_suggestions
-from benchmarks.serving import COMMAND, wait_for_page
+from benchmarks.screen import SCREEN, first_suggestions
+from benchmarks.serving import COMMAND, running_app, wait_for_page
 from wiki_assist import Assistant
 from wiki_assist.captions.captioner import Captioner
 from wiki_assist.captions.request import CaptionRequest
@@ -87,13 +85,13 @@ def new_images(assistant: Assistant, rows: list[Row]) -> str:
     return f"{fast:.1f} s, against {slow:.1f} s: {slow / fast:.1f} times as fast"
 
 
-def one_row() -> str:
+def one_row(wiki: str) -> str:
     def process(*command: str | Path) -> float:
         return seconds(lambda: subprocess.run(command, check=True, capture_output=True))
 
     with tempfile.TemporaryDirectory() as folder:
         (rows := Path(folder, "rows.csv")).write_text(ROW, "utf-8")
-        command = [*COMMAND, "caption", "--wiki", NO_WIKI]
+        command = [*COMMAND, "caption", "--wiki", wiki]
         turns = [
             (process(*command, "--rows", rows), process(sys.executable, "-c", IMPORT))
             for _ in range(TURNS)
@@ -102,21 +100,20 @@ def one_row() -> str:
     return f"{caption:.1f} s, against {importing:.1f} s: {caption / importing:.2f} of it"
 
 
-def on_the_screen(page: Page, wiki: str, article: str, port: int) -> None:
-    with cold_cache() as cache:
-        options = ["--wiki", wiki, "--cache", cache, "--port", str(port)]
-        own = os.environ | {"WIKI_ASSIST_WORK": str(Path(cache, "work.sqlite"))}
-        server = psutil.Popen([*COMMAND, *options], env=own, stderr=subprocess.DEVNULL)
-        try:
-            typing = seconds(lambda: wait_for_page(page, server, port))
-            print(f"| The page takes typing | {typing:.1f} s |", flush=True)
-            if article:
+def on_the_screen(browser: Browser, cache: str, wiki: str, article: str, port: int) -> None:
+    """Start the app a few times, as an editor does after the first day."""
+    starts, waits = [], []
+    for turn in range(1, TURNS + 1):
+        started = time.perf_counter()
+        with running_app(cache, wiki, port) as server, browser.new_page(viewport=SCREEN) as page:
+            wait_for_page(page, server, port)
+            starts.append(time.perf_counter() - started)
+            if article and turn == TURNS:
                 waits = first_suggestions(page, f"http://127.0.0.1:{port}/", article)
-                found = f"{median(waits):.0f} ms (median of {len(waits)})"
-                print(f"| From selecting an image to its first suggestion | {found} |")
-        finally:
-            server.kill()
-            server.wait()
+    print(f"| The page takes typing | {median(starts):.1f} s |")
+    if waits:
+        each = ", ".join(f"{wait:.0f}" for wait in waits)
+        print(f"| From a selection to its first suggestion | {median(waits):.0f} ms ({each}) |")
 
 
 def on_the_disk(assistant: Assistant) -> str:
@@ -130,7 +127,7 @@ def on_the_disk(assistant: Assistant) -> str:
         conversion_folder("checker", str(SHIPPED_CHECKER), cache),
     ]
     converted = sum(path.stat().st_size for folder in folders for path in folder.glob("*"))
-    return f"{downloads / 2**30:.2f} GiB and {converted / 2**30:.2f} GiB"
+    return f"{downloads / 1e9:.2f} GB and {converted / 1e9:.2f} GB"
 
 
 def main() -> None:
@@ -145,15 +142,14 @@ def main() -> None:
     if len(rows) <= ARTICLE:
         raise InputError(f"It takes {ARTICLE + 1} rows with different pictures.")
     print(f"{cpu_name()}\n| Measure | Result |\n|---|---|")
-    with cold_cache() as cache:
-        assistant = Assistant(NO_WIKI, cache=cache)
+    wiki = arguments.wiki
+    with cold_cache() as cache, sync_playwright() as playwright:
+        assistant = Assistant(wiki, cache=cache)
         print(f"| {ARTICLE} new images | {new_images(assistant, rows)} |", flush=True)
         print(f"| Downloads, and converted models | {on_the_disk(assistant)} |")
-    print(f"| A one-row `caption`, beside the baseline's import | {one_row()} |", flush=True)
-    with sync_playwright() as playwright:
+        print(f"| A one-row `caption`, and the baseline's import | {one_row(wiki)} |", flush=True)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1366, "height": 900})
-        on_the_screen(page, arguments.wiki, arguments.article, arguments.port)
+        on_the_screen(browser, cache, wiki, arguments.article, arguments.port)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """What every command does at its edges: UTF-8 output, notices, and one line for a mistake."""
 
+import gc
 import io
 import logging
 import os
@@ -12,6 +13,7 @@ from wiki_assist.errors import AssistError
 
 
 def run_command(main: Callable[[], int | None]) -> NoReturn:
+    gc.set_threshold(20_000)  # by default, a fifth of a start goes on looking for garbage
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # else even a cached load calls the hub
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
