@@ -94,11 +94,6 @@ class Assistant:
         """Load now what the first caption would otherwise wait for."""
         self.captions.load_models(report)
 
-    @property
-    def needs_contact(self) -> bool:
-        """Whether the wiki is Wikimedia's, and allows few requests because they identify nobody."""
-        return self.site.wiki.needs_contact
-
     def identify(self, user_name: str, remember: bool = False) -> None:
         """Name the editor in all later requests and, with `remember`, in the settings file."""
         self.site.wiki.transport.contact = contact = contact_of_user(user_name)
