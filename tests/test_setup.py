@@ -65,6 +65,6 @@ def test_a_gpu_that_cuda_cannot_use_gets_its_cause_and_cure(monkeypatch, caplog,
     assert device.choose_device().type == "cpu"
     with pytest.raises(InputError) as refusal:
         device.choose_device("cuda")
-    for said in (caplog.text, str(refusal.value), device.cuda_trouble()):
+    for said in (caplog.text, str(refusal.value)):
         assert cause in said
         assert "--torch-backend=auto" in said

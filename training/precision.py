@@ -1,4 +1,4 @@
-"""Faster training on a CPU: in bf16 where the hardware has it, or with int8 frozen layers."""
+"""Faster training on a CPU: in bf16 where the hardware has it, or with quicker frozen layers."""
 
 import warnings
 from typing import Any
@@ -108,3 +108,40 @@ def _product(input: Tensor, weight: Any) -> Tensor:
     scale = torch.maximum(turned.amax(-1, True), -turned.amin(-1, True)).clamp_min_(1e-30)
     output: Tensor = torch.ops.quantized.linear_dynamic(turned.div_(scale), weight, True)
     return output.mul_(scale)
+
+
+def use_onednn(model: nn.Module) -> None:
+    """Run each frozen fp32 CPU layer through oneDNN, which on AMD CPUs is faster than MKL."""
+    if torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"):
+        return
+    if not hasattr(torch.ops.mkldnn, "_linear_pointwise"):
+        return
+    for layer in model.modules():
+        if type(layer) is nn.Linear:
+            weight = layer.weight
+            if weight.is_cpu and weight.dtype == torch.float32 and not weight.requires_grad:
+                layer.__class__ = _FrozenLinear
+
+
+class _FrozenLinear(nn.Linear):
+    def forward(self, input: Tensor) -> Tensor:
+        if input.requires_grad:
+            output: Tensor = _FrozenProduct.apply(input, self.weight, self.bias)
+            return output
+        return _linear(input, self.weight, self.bias)
+
+
+class _FrozenProduct(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        ctx.save_for_backward(weight)
+        return _linear(input, weight, bias)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
+        return _linear(gradients[0], ctx.saved_tensors[0].T, None), None, None
+
+
+def _linear(input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    output: Tensor = torch.ops.mkldnn._linear_pointwise(input, weight, bias, "none", [], "")
+    return output

@@ -12,7 +12,7 @@ from huggingface_hub import hf_hub_download
 from training.architectures import TRAINABLE
 from training.batches import StageBatches, captioned
 from training.features import FeatureCache
-from training.precision import has_bf16, has_int8, use_bf16_kernels, use_int8_kernels
+from training.precision import has_bf16, has_int8, use_bf16_kernels, use_int8_kernels, use_onednn
 from training.recipe import Recipe, RowSource, Stage, read_recipe
 from training.row_store import RowStore, prepare_rows
 from training.sources import matching_files
@@ -22,7 +22,6 @@ from wiki_assist.command import run_command
 from wiki_assist.errors import InputError
 from wiki_assist.models.backend import OPEN_CLIP_PREFIX, Backend
 from wiki_assist.models.manifest import Manifest, find_model
-from wiki_assist.models.pytorch.device import use_onednn
 from wiki_assist.models.pytorch.hub import pretrained
 from wiki_assist.models.pytorch.model import CaptionModel, read_weights
 from wiki_assist.models.pytorch.t5pp import T5PlusPlus

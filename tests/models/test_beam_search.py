@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 import torch
 
+from training.precision import use_onednn
 from wiki_assist.errors import ModelError
 from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.models.beam_search import Constraints, beam_search
 from wiki_assist.models.manifest import SHIPPED_MODELS, Adapter, Manifest, find_model
-from wiki_assist.models.pytorch.device import use_onednn
 from wiki_assist.models.pytorch.engine import TorchEngine
 from wiki_assist.models.pytorch.model import Batch
 from wiki_assist.models.pytorch.t5pp import T5PlusPlus

@@ -13,11 +13,12 @@ from wiki_assist import Captioner, CaptionRequest
 from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.checker import Checker
-from wiki_assist.models.export.convert import _export
+from wiki_assist.models.export.convert import _export, convert
 from wiki_assist.models.manifest import Manifest, shipped_models
 from wiki_assist.models.onnx.engine import OnnxEngine
 from wiki_assist.models.onnx.runtime import Graph
 from wiki_assist.models.pytorch.model import Batch
+from wiki_assist.models.pytorch.rule_bart import RuleBart
 from wiki_assist.models.pytorch.t5pp import T5PlusPlus
 from wiki_assist.text.context import Context
 
@@ -38,26 +39,25 @@ def test_the_default_engine_scores_a_padded_batch_as_pytorch_does(captioner):
     assert np.transpose(found) == pytest.approx(expected, abs=0.5, rel=0.1)
 
 
-def test_beams_that_fork_and_end_are_scored_as_if_each_were_alone(captioner):
-    engine, prompter = captioner.engine, captioner.reader.prompter
-    prompts = [prompter.tokenizer.encode(text) for text in ("A mill", "A tall tower in Dover")]
-    a, tall, tower, *_ = prompter.tokenizer.encode("the tall tower")
+@pytest.mark.parametrize(("name", "kind"), [("t5pp", T5PlusPlus), ("rules", RuleBart)])
+def test_without_int8_the_graphs_score_as_pytorch_does(
+    tiny_bases, tmp_path, monkeypatch, name, kind
+):
+    """One prompt has features and one has none. Their beams fork, and the first prompt ends."""
+    monkeypatch.setattr("wiki_assist.models.export.convert.quantize", lambda graph: None)
+    kind(Manifest(tiny_bases[name], "", 16, 2, 8, None, architecture=name)).save(tmp_path)
+    convert(name, str(tmp_path), tmp_path, "")
+    model = kind.load(tmp_path)
+    features = [None, np.linspace(-0.3, 0.3, model.manifest.feature_dimensions, dtype="f")]
 
-    def alone(prompt, tokens):
-        state = engine.encode([prompt], [None])
-        return [engine.step(state, [0], [token]) for token in (engine.start_token, *tokens)][-1][0]
+    def scores(engine):
+        state = engine.encode([[5, 6, 7], list(range(5, 25))], features)
+        steps = [([0, 1], [engine.start_token] * 2), ([0, 1, 1, 1], [7, 8, 9, 10])]
+        steps += [([3, 2, 2], [11, 12, 13]), ([2], [5])]
+        return np.concatenate([np.asarray(engine.step(state, *step)) for step in steps])
 
-    state = engine.encode(prompts, [None, None])
-    engine.step(state, [0, 1], [engine.start_token] * 2)
-    forked = engine.step(state, [0, 1, 1, 1], [a, tower, a, tall])
-    ended = engine.step(state, [3, 2, 2], [tower, tall, tower])
-    for found, expected in (
-        (forked[0], alone(prompts[0], [a])),
-        (ended[0], alone(prompts[1], [tall, tower])),
-        (ended[1], alone(prompts[1], [a, tall])),
-        (ended[2], alone(prompts[1], [a, tower])),
-    ):
-        assert np.exp(found.tolist()) == pytest.approx(np.exp(expected.tolist()), abs=0.03)
+    expected = scores(model.engine(torch.device("cpu")))
+    assert scores(OnnxEngine(tmp_path)) == pytest.approx(expected, abs=0.02)
 
 
 def test_the_rule_model_scores_alike_on_both_engines():

@@ -28,7 +28,7 @@ def diagnose(assistant: Assistant) -> int:
         print(f"{name:<16} {versions.get(name.replace('_', '-'), 'not installed')}")
     checks: dict[str, Callable[[], object]] = {
         "Settings": lambda: f"{settings_file()}{'' if settings_file().exists() else ' (none yet)'}",
-        "Device": lambda: _device(backend),
+        "Device": lambda: backend.device,
         "Engine": lambda: "onnx, int8" if backend.engine == "onnx" else "torch",
         "Model": lambda: _model(assistant.settings.model, backend),
         "Cache": lambda: _cache(backend.cache),
@@ -44,13 +44,6 @@ def diagnose(assistant: Assistant) -> int:
             print(f"{name:<16} PROBLEM: {error}", flush=True)
             status = 1
     return status
-
-
-def _device(backend: Backend) -> object:
-    from wiki_assist.models.pytorch.device import cuda_trouble
-
-    trouble = backend.device_name == "auto" and cuda_trouble()
-    return f"cpu. {trouble}" if trouble else backend.device
 
 
 def _model(model: str, backend: Backend) -> str:

@@ -14,9 +14,8 @@ if TYPE_CHECKING:
 
 Vector = NDArray[np.float32]
 """One embedding, or a matrix with one in each row."""
-LogProbabilities = NDArray[np.float32]
-Scores: TypeAlias = "LogProbabilities | torch.Tensor"
-"""A row for each sequence. A tensor stays on its device."""
+Scores: TypeAlias = "Vector | torch.Tensor"
+"""Log-probabilities, in a row for each sequence. A tensor stays on its device."""
 
 
 class Engine(Protocol):

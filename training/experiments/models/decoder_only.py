@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from wiki_assist.models.interfaces import Engine, LogProbabilities, Vector
+from wiki_assist.models.interfaces import Engine, Vector
 from wiki_assist.models.manifest import Manifest
 from wiki_assist.models.pytorch.model import Batch, CaptionModel, token_losses
 
@@ -72,12 +72,12 @@ class RerunEngine:
         return _State(self._model.encode(batch), batch.token_ids[:, :0])
 
     @torch.inference_mode()
-    def step(self, state: _State, parents: list[int], tokens: list[int]) -> LogProbabilities:
+    def step(self, state: _State, parents: list[int], tokens: list[int]) -> Vector:
         if parents != list(range(len(state.tokens))):
             state.memory = tuple(part[parents] for part in state.memory)
         state.tokens = torch.cat(
             [state.tokens[parents], state.tokens.new_tensor(tokens)[:, None]], 1
         )
         logits = self._model.decode(state.memory, state.tokens, last_only=True)[:, -1]
-        scores: LogProbabilities = logits.float().log_softmax(-1).cpu().numpy()
+        scores: Vector = logits.float().log_softmax(-1).cpu().numpy()
         return scores

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from transformers import GPT2LMHeadModel
 
 from training.experiments.models.decoder_only import DecoderModel, Memory, with_masks
-from wiki_assist.models.interfaces import Engine, LogProbabilities, Vector
+from wiki_assist.models.interfaces import Engine, Vector
 from wiki_assist.models.manifest import Manifest
 from wiki_assist.models.pytorch.hub import pretrained
 from wiki_assist.models.pytorch.model import Batch, ImageProjector
@@ -80,12 +80,12 @@ class _CachedEngine:
         return _State(self._model.run(prefix, mask).cache, mask)
 
     @torch.inference_mode()
-    def step(self, state: _State, parents: list[int], tokens: list[int]) -> LogProbabilities:
+    def step(self, state: _State, parents: list[int], tokens: list[int]) -> Vector:
         gpt2 = self._model.gpt2
         if parents != list(range(len(state.mask))):
             state.cache.reorder_cache(state.mask.new_tensor(parents))
         state.mask = nn.functional.pad(state.mask[parents], (0, 1), value=1)
         newest = gpt2.transformer.wte(state.mask.new_tensor(tokens)[:, None])
         hidden = self._model.run(newest, state.mask, state.cache).last_hidden_state[:, -1]
-        scores: LogProbabilities = gpt2.lm_head(hidden).float().log_softmax(-1).cpu().numpy()
+        scores: Vector = gpt2.lm_head(hidden).float().log_softmax(-1).cpu().numpy()
         return scores

@@ -50,8 +50,7 @@ def _convert_captioner(graphs: CaptionGraphs, out: Path) -> None:
     table = embeddings(torch.arange(embeddings.num_embeddings))
     np.save(out / "tokens.npy", table.half().numpy())
     features, end = model.manifest.feature_dimensions, graphs.seq2seq.config.eos_token_id
-    lead_in = getattr(model, "lead_in", [graphs.seq2seq.config.decoder_start_token_id])
-    facts = {"lead_in": lead_in, "end": end, "features": features}
+    facts = {"lead_in": model.lead_in, "end": end, "features": features}
     (out / "tokens.json").write_text(json.dumps(facts), "utf-8")
     text, picture = table[:5], torch.ones(features)
     _export(model, graphs.prompt, [(text, (0,)), (picture, ())], out / "prompt.onnx")

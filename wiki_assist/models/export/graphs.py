@@ -61,7 +61,7 @@ class CaptionGraphs:
 class T5Graphs(CaptionGraphs):
     def _encode(self, text: Tensor, features: Tensor) -> list[Tensor]:
         image = self.model.projector(features)
-        seen = image[:, : features.any().long() * image.shape[1]]
+        seen = image[:, : (features != 0).any().long() * image.shape[1]]
         hidden = self.seq2seq.encoder(inputs_embeds=torch.cat([seen, text], 1))[0]
         readers = [block.layer[1].EncDecAttention for block in self.seq2seq.decoder.block]
         return [part(hidden) for reader in readers for part in (reader.k, reader.v)]

@@ -10,7 +10,7 @@ from transformers import AutoImageProcessor, AutoModel, AutoTokenizer
 
 from wiki_assist.errors import ModelError
 from wiki_assist.models.interfaces import Vector
-from wiki_assist.models.pytorch.device import inference_type, use_onednn
+from wiki_assist.models.pytorch.device import inference_type
 from wiki_assist.models.pytorch.hub import pretrained
 
 
@@ -21,16 +21,15 @@ class TransformersEncoder:
 
     def __init__(self, name: str, device: torch.device, revision: str = "") -> None:
         self._revision = revision
-        self.name = name
+        self._name = name
         self._device = device
         self._model = pretrained(AutoModel.from_pretrained, name, revision)
         self._model.to(device, inference_type(device)).eval()
-        use_onednn(self._model.requires_grad_(False))
         self._processor = pretrained(AutoImageProcessor.from_pretrained, name, revision)
 
     @cached_property
     def _tokenizer(self) -> Any:
-        return pretrained(AutoTokenizer.from_pretrained, self.name, self._revision)
+        return pretrained(AutoTokenizer.from_pretrained, self._name, self._revision)
 
     @torch.inference_mode()
     def embed_images(self, images: Sequence[Image.Image]) -> Vector:
@@ -43,7 +42,7 @@ class TransformersEncoder:
     @torch.inference_mode()
     def embed_texts(self, texts: Sequence[str]) -> Vector:
         if not hasattr(self._model, "get_text_features"):
-            raise ModelError(f"The encoder {self.name} reads images only.")
+            raise ModelError(f"The encoder {self._name} reads images only.")
         # SigLIP pools its last position, so it needs the full padded length it was trained on.
         tokens = self._tokenizer(
             list(texts), padding="max_length", truncation=True, return_tensors="pt"
@@ -57,7 +56,6 @@ class OpenClipEncoder:
     def __init__(self, name: str, device: torch.device) -> None:
         import open_clip
 
-        self.name = name
         self._device = device
         model, _, weights = name.partition(":")[2].partition("@")
         try:

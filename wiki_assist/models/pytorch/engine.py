@@ -1,38 +1,51 @@
-"""Runs a PyTorch encoder-decoder for the beam search."""
+"""Captioners that a model of `transformers` decodes for, and their engine for the beam search."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import torch
+from torch import Tensor
 
-from wiki_assist.models.interfaces import Vector
-from wiki_assist.models.pytorch.device import inference_type, use_onednn
-from wiki_assist.models.pytorch.model import Batch, CaptionModel
+from wiki_assist.models.interfaces import Engine, Vector
+from wiki_assist.models.pytorch.device import inference_type
+from wiki_assist.models.pytorch.model import Batch, CaptionModel, token_losses
+
+
+class EncoderDecoder(CaptionModel):
+    seq2seq: Any
+    lead_in: list[int]
+    """What the decoder reads before it writes."""
+
+    def encode(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Give the states that the decoder attends to, and their mask."""
+        raise NotImplementedError
+
+    def forward(self, batch: Batch, labels: Tensor) -> Tensor:
+        hidden, mask = self.encode(batch)
+        lead_in = labels.new_tensor(self.lead_in).expand(len(labels), -1)
+        tokens = torch.cat([lead_in, labels[:, :-1].clamp(min=0)], 1)
+        logits = self.seq2seq(None, mask, tokens, encoder_outputs=(hidden,), use_cache=False).logits
+        return token_losses(logits[:, len(self.lead_in) - 1 :], labels)
+
+    def engine(self, device: torch.device) -> Engine:
+        return TorchEngine(self, device)
 
 
 @dataclass
 class _TorchState:
-    hidden: torch.Tensor
-    mask: torch.Tensor
+    hidden: Tensor
+    mask: Tensor
     rows: list[int]
     cache: Any = None
 
 
 class TorchEngine:
-    """For a model with an `encode` of its own, and a `seq2seq` from `transformers` that decodes."""
-
-    def __init__(
-        self, model: CaptionModel, device: torch.device, lead_in: Sequence[int] = ()
-    ) -> None:
-        """`lead_in` is what the decoder reads first, where that is more than one token."""
-        self._model: Any = model.to(device, inference_type(device))
+    def __init__(self, model: EncoderDecoder, device: torch.device) -> None:
+        self._model = model.to(device, inference_type(device))
         self._device = device
-        self._lead_in = list(lead_in)
-        use_onednn(model)
-        seq2seq: Any = model.seq2seq
-        self.start_token: int = seq2seq.config.decoder_start_token_id
-        self.end_token: int = seq2seq.config.eos_token_id
+        self.start_token = model.lead_in[-1]
+        self.end_token: int = model.seq2seq.config.eos_token_id
 
     @torch.inference_mode()
     def encode(self, prompts: Sequence[list[int]], images: Sequence[Vector | None]) -> _TorchState:
@@ -41,7 +54,7 @@ class TorchEngine:
         return _TorchState(hidden, mask, list(range(len(prompts))))
 
     @torch.inference_mode()
-    def step(self, state: _TorchState, parents: list[int], tokens: list[int]) -> torch.Tensor:
+    def step(self, state: _TorchState, parents: list[int], tokens: list[int]) -> Tensor:
         order = torch.tensor(parents, device=self._device)
         rows = [state.rows[parent] for parent in parents]
         if state.cache is not None:
@@ -50,7 +63,7 @@ class TorchEngine:
             state.hidden, state.mask, state.rows = state.hidden[order], state.mask[order], rows
             if state.cache is not None:
                 state.cache.cross_attention_cache.reorder_cache(order)
-        first = state.cache is None and self._lead_in
+        first = state.cache is None and self._model.lead_in
         output = self._model.seq2seq(
             encoder_outputs=(state.hidden,),
             attention_mask=state.mask,
@@ -59,5 +72,5 @@ class TorchEngine:
             use_cache=True,
         )
         state.cache = output.cache
-        scores: torch.Tensor = output.logits[:, -1].float().log_softmax(-1)
+        scores: Tensor = output.logits[:, -1].float().log_softmax(-1)
         return scores

@@ -1,6 +1,5 @@
 """BART that follows a rule: equations 6 to 13 of *Rule-driven News Captioning*."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -8,32 +7,19 @@ from torch import Tensor, nn
 from transformers import BartForConditionalGeneration
 
 from wiki_assist.errors import ModelError
-from wiki_assist.models.interfaces import Engine
 from wiki_assist.models.manifest import Manifest, RuleOptions
-from wiki_assist.models.pytorch.engine import TorchEngine
+from wiki_assist.models.pytorch.engine import EncoderDecoder
 from wiki_assist.models.pytorch.hub import pretrained
-from wiki_assist.models.pytorch.model import Batch, CaptionModel, ImageProjector, token_losses
+from wiki_assist.models.pytorch.model import Batch, ImageProjector
 
 
-@dataclass(frozen=True)
-class _Extra:
-    """States that a layer attends to beside its input, and which rows have them."""
-
-    states: Tensor
-    mask: Tensor
-
-
-class RuleBart(CaptionModel):
+class RuleBart(EncoderDecoder):
     def __init__(self, manifest: Manifest, dropout: float = 0.0) -> None:
         super().__init__(manifest)
         options = RuleOptions.of(manifest)
         rates = dict.fromkeys(["dropout", "attention_dropout", "activation_dropout"], dropout)
-        self.seq2seq: Any = pretrained(
-            BartForConditionalGeneration.from_pretrained,
-            manifest.base,
-            manifest.base_revision,
-            **rates,
-        )
+        load = BartForConditionalGeneration.from_pretrained
+        self.seq2seq = pretrained(load, manifest.base, manifest.base_revision, **rates)
         self.adapt(self.seq2seq.requires_grad_(False))
         config = self.seq2seq.config
         depth, width = config.encoder_layers, config.d_model
@@ -44,9 +30,6 @@ class RuleBart(CaptionModel):
         self.rule_linear = nn.Linear(manifest.image_dimensions, width)
         self.prefixes = nn.Parameter(0.02 * torch.randn(depth, 2, options.prefix_length, width))
         self.lead_in = [config.decoder_start_token_id, config.bos_token_id]
-
-    def engine(self, device: torch.device) -> Engine:
-        return TorchEngine(self, device, self.lead_in)
 
     def encode(self, batch: Batch) -> tuple[Tensor, Tensor]:
         text = self.seq2seq.model.encoder.embed_tokens(batch.token_ids)
@@ -60,36 +43,24 @@ class RuleBart(CaptionModel):
         text = text + encoder.embed_positions(text)
         image, rule = features.to(text.dtype).chunk(2, dim=1)
         seen = self.projector(image).to(text.dtype)
-        rule_input = _Extra(
-            self.rule_linear(rule)[:, None].to(text.dtype), rule.any(1, keepdim=True)
-        )
-        image_mask = image.any(1, keepdim=True).expand(-1, seen.shape[1])
-        mask = torch.cat([rule_input.mask, image_mask, text_mask.bool()], 1)
-        hidden = encoder.layernorm_embedding(torch.cat([rule_input.states, seen, text], 1))
+        told = self.rule_linear(rule)[:, None].to(text.dtype)
+        # Exported, `any` alone would round each number down to a whole one.
+        has_rule, has_image = ((own != 0).any(1, keepdim=True) for own in (rule, image))
+        mask = torch.cat([has_rule, has_image.expand(-1, seen.shape[1]), text_mask.bool()], 1)
+        hidden = encoder.layernorm_embedding(torch.cat([told, seen, text], 1))
         for index, layer in enumerate(encoder.layers):
-            injected = rule_input if index in self.rule_layers else None
+            injected = told if index in self.rule_layers else None
             hidden = _layer(layer, hidden, mask, self.prefixes[index], injected)
         return hidden, mask.long()
 
-    def forward(self, batch: Batch, labels: Tensor) -> Tensor:
-        hidden, mask = self.encode(batch)
-        lead_in = labels.new_tensor(self.lead_in).expand(len(labels), -1)
-        logits = self.seq2seq(
-            encoder_outputs=(hidden,),
-            attention_mask=mask,
-            decoder_input_ids=torch.cat([lead_in, labels[:, :-1].clamp(min=0)], 1),
-            use_cache=False,
-        ).logits
-        return token_losses(logits[:, 1:], labels)
 
-
-def _layer(layer: Any, hidden: Tensor, mask: Tensor, prefix: Tensor, rule: _Extra | None) -> Tensor:
+def _layer(layer: Any, hidden: Tensor, mask: Tensor, prefix: Tensor, rule: Tensor | None) -> Tensor:
     """Run one layer (equations 9 to 12). The rule has no residual, so it is only attended to."""
     attention, rows = layer.self_attn, hidden.shape[0]
-    source = torch.cat([rule.states, hidden], 1) if rule else hidden
-    mask = torch.cat(
-        [mask.new_ones(rows, prefix.shape[1]), *([rule.mask] if rule else []), mask], 1
-    )
+    source = hidden
+    if rule is not None:  # it also stands first in `hidden`, so its mask is known
+        source, mask = torch.cat([rule, hidden], 1), torch.cat([mask[:, :1], mask], 1)
+    mask = torch.cat([mask.new_ones(rows, prefix.shape[1]), mask], 1)
     keys, values = (
         torch.cat([own.expand(rows, -1, -1), project(source)], 1)
         for own, project in zip(prefix, (attention.k_proj, attention.v_proj), strict=True)

@@ -7,27 +7,19 @@ from torch import Tensor, nn
 from transformers import T5ForConditionalGeneration
 from transformers.activations import NewGELUActivation
 
-from wiki_assist.models.interfaces import Engine
 from wiki_assist.models.manifest import Manifest
-from wiki_assist.models.pytorch.engine import TorchEngine
+from wiki_assist.models.pytorch.engine import EncoderDecoder
 from wiki_assist.models.pytorch.hub import pretrained
-from wiki_assist.models.pytorch.model import (
-    Batch,
-    CaptionModel,
-    ImageProjector,
-    token_losses,
-)
+from wiki_assist.models.pytorch.model import Batch, ImageProjector
 
 
-class T5PlusPlus(CaptionModel):
+class T5PlusPlus(EncoderDecoder):
     def __init__(self, manifest: Manifest, dropout: float = 0.0) -> None:
         super().__init__(manifest)
-        self.t5: Any = pretrained(
-            T5ForConditionalGeneration.from_pretrained,
-            manifest.base,
-            manifest.base_revision,
-            dropout_rate=dropout,
-        )
+        load = T5ForConditionalGeneration.from_pretrained
+        self.t5: Any = pretrained(load, manifest.base, manifest.base_revision, dropout_rate=dropout)
+        vars(self)["seq2seq"] = self.t5  # its weights are saved under the first name alone
+        self.lead_in = [self.t5.config.decoder_start_token_id]
         for name, module in list(self.t5.named_modules()):
             if isinstance(module, NewGELUActivation):  # the same function in one kernel, not eight
                 self.t5.set_submodule(name, nn.GELU(approximate="tanh"))
@@ -40,24 +32,6 @@ class T5PlusPlus(CaptionModel):
         image = self.projector(batch.images.to(text.dtype)).to(text.dtype)
         image_mask = batch.has_image[:, None].expand(-1, image.shape[1])
         return torch.cat([image, text], 1), torch.cat([image_mask, batch.token_mask], 1)
-
-    def forward(self, batch: Batch, labels: Tensor) -> Tensor:
-        """Compute the loss of each target token, which is zero at padding."""
-        embeddings, mask = self.embed(batch)
-        logits = self.t5(
-            inputs_embeds=embeddings,
-            attention_mask=mask,
-            decoder_input_ids=self.t5.prepare_decoder_input_ids_from_labels(labels),
-            use_cache=False,
-        ).logits
-        return token_losses(logits, labels)
-
-    def engine(self, device: torch.device) -> Engine:
-        return TorchEngine(self, device)
-
-    @property
-    def seq2seq(self) -> Any:
-        return self.t5
 
     def encode(self, batch: Batch) -> tuple[Tensor, Tensor]:
         embeddings, mask = self.embed(batch)
