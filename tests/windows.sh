@@ -21,21 +21,28 @@ run() { : | wine "$LAB/python/python.exe" run.py "$@" 2>&1 | cat; }
 
 install() { run doctor; }
 
-caption() {
+rows() {
   : | wine .venv/Scripts/python.exe -c "import tests.pictures as p; p.lighthouse().save('Łódź/tower.jpg')" 2>&1 | cat
   printf 'page_title,description,image_path\r\nPlymouth,A lighthouse on Plymouth Hoe,tower.jpg\r\n' >Łódź/rows.csv
+}
+
+caption() {
+  rows
   run caption --engine onnx --rows 'Łódź\rows.csv' | tee /dev/stderr | grep '"text": "[^"]*Plymouth' >/dev/null
 }
 
 index() {
+  rows
   run index add --folder Łódź --index 'Łódź\index'
   run suggest --rows 'Łódź\rows.csv' --index 'Łódź\index' | tee /dev/stderr | grep tower.jpg >/dev/null
 }
 
 app() {
+  local url=http://127.0.0.1:$PORT
   run --port "$PORT" &
-  curl -fsS --retry 200 --retry-delay 3 --retry-all-errors "http://127.0.0.1:$PORT/" 2>/dev/null | grep -c wiki-assist
-  curl -fsS "http://127.0.0.1:$PORT/api/v1/health"
+  curl -fsS --retry 200 --retry-delay 3 --retry-all-errors "$url/" 2>/dev/null | grep -c wiki-assist
+  curl -fsS "$url/api/v1/review" --json '{"article": "Discs", "with_captions": true}' | grep -c '"text":'
+  curl -fsS "$url/api/v1/health"
   wineserver -k  # this prefix's processes alone
 }
 
@@ -47,6 +54,8 @@ tests() { run test -q -m quick; }
 # Libraries written in Rust take their random numbers from a file that Wine 8 lacks.
 printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$LAB/random.def"
 x86_64-w64-mingw32-ld --shared -e 0 -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll" "$LAB/random.def"
+# Files that the project no longer has must not linger in the copy.
+[ ! -d "$COPY" ] || find "$COPY" -mindepth 1 -maxdepth 1 ! -name .venv -exec rm -r {} +
 mkdir -p "$COPY/Łódź" "$LAB/passed"
 git -C "$PROJECT" ls-files -z | tar -C "$PROJECT" --null -T - -c | tar -C "$COPY" -x
 cd "$COPY"
