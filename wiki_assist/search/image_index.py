@@ -50,7 +50,7 @@ class ImageIndex(Catalog):
         """Find about the best `count` for each vector and for the words, in no order of merit."""
         with self._search_lock:
             self._refresh()
-            found = [_search(segment, queries, count) for segment in self._mapped.values()]
+            found = [segment.search(queries, count) for segment in self._mapped.values()]
             # In NumPy, so that a small index never loads faiss.
             for ids, vectors in self._newest:
                 found.append((queries @ vectors.T, np.tile(ids, (len(queries), 1))))
@@ -97,6 +97,8 @@ class ImageIndex(Catalog):
                 if self._segments() == segments:
                     raise
                 return self._refresh()  # a build replaced the segment just now
+            for mapped in self._mapped.values():
+                mapped.nprobe = PROBES
             self._state, self._newest = state, []
         last_id = int(self._newest[-1][0][-1]) if self._newest else _last_id(segments)
         self._newest += self.vectors(last_id)
@@ -148,10 +150,6 @@ class ImageIndex(Catalog):
 
 def _last_id(segments: list[Segment]) -> int:
     return segments[-1].last_id if segments else 0
-
-
-def _search(segment: Any, queries: Vector, count: int) -> Any:
-    return segment.search(queries, count, params=_faiss().SearchParametersIVF(nprobe=PROBES))
 
 
 def _faiss() -> Any:

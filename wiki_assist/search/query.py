@@ -142,8 +142,7 @@ def section_searches(query: Query) -> list[Search]:
     """Ask for the article's subject, for the heading, and for what the section names."""
     subject = without_qualifier(query.title)
     searches: list[Search] = [(_FIRST, _backed_off(subject))]
-    narrower = [query.title, f"{subject} {query.heading}"]
-    searches += [(1.1, (wording,)) for wording in narrower]
+    searches += [(1.1, (wording,)) for wording in (query.title, f"{subject} {query.heading}")]
     if rare_words(query.heading):
         searches.append((0.8, _backed_off(query.heading)))
     known = set(words_of(query.title))
@@ -158,8 +157,7 @@ def section_searches(query: Query) -> list[Search]:
 
 def typed_searches(words: str, title: str) -> list[Search]:
     """Ask for what the editor typed, by itself and with the article's subject."""
-    with_subject = f"{without_qualifier(title)} {words}"
-    return [(_FIRST, _backed_off(words)), (1, (with_subject,))]
+    return [(_FIRST, _backed_off(words)), (1, (f"{without_qualifier(title)} {words}",))]
 
 
 def run_searches(

@@ -29,6 +29,7 @@ MARK = {name: re.compile("|".join(patterns), re.IGNORECASE) for name, patterns i
 _TAG = re.compile(rf"(?i)(?:\{{\{{|\|(?:\w{{1,9}}=)?) *({MARK['licence_tag'].pattern})\s*(?=[|}}])")
 _YEARS = re.compile(r"(?<!\d)((?:1\d|20)\d\d)(?!\d)(?:(['’]?s\b|er\b)|[–—/-](\d\d)(?![\d/-]))?")
 _ROUGH_YEARS = 10
+_LABELLED_LINK = re.compile(r'(class="external text" href="\w*:?//([^/"]+)[^<>]*>[^<>]*)')
 _MAX_CHARACTERS = 50_000
 _MAX_LANGUAGES = 12
 _CODE = re.compile(r"[a-z]{2,3}(-\w+)*")
@@ -96,7 +97,7 @@ class FileInfo:
     @property
     def generated_by(self) -> str:
         """The words of its page that show it to be made by an AI; else empty."""
-        page = "|".join([*self.marks, self.licence, self.author, self.description, self.name])
+        page = "|".join([*self.marks, self.source, self.author, self.description, self.name])
         return found[0] if (found := MARK["generated"].search(page)) else ""
 
     @property
@@ -161,9 +162,11 @@ def from_reply(page: PageReply, language: str = "en") -> FileInfo | None:
         return None
     descriptions = _plain_texts(info.extmetadata.description, language)
     description = preferred_text(descriptions, language)
+    # A link's label may be only "website", so its host is kept.
+    source = {k: _LABELLED_LINK.sub(r"\1 (\2)", v) for k, v in info.extmetadata.source.items()}
     texts: dict[str, Any] = {
         name: preferred_text(_plain_texts(markups, "en"), "en").text
-        for name, markups in info.extmetadata
+        for name, markups in (dict(info.extmetadata) | {"source": source}).items()
         if name != "description"
     }
     return FileInfo(
