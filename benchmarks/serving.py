@@ -101,7 +101,7 @@ def abandon_tabs(url: str, server: psutil.Process, count: int, article: str, pic
         return server.memory_info().rss / 2**20
 
     abandon(-1)
-    while server.cpu_percent(5) > 2:  # the article's first pictures are being embedded
+    while server.cpu_percent(5) > 12:  # the article's first pictures are being embedded
         pass
     print(f"Idle with one tab: {(idle := megabytes()):.0f} MB", flush=True)
     started, peak = time.monotonic(), max(map(abandon, range(count)))
