@@ -104,7 +104,8 @@ def abandon_tabs(url: str, server: psutil.Process, count: int, article: str, pic
     while server.cpu_percent(5) > 12:  # the article's first pictures are being embedded
         pass
     print(f"Idle with one tab: {(idle := megabytes()):.0f} MB", flush=True)
-    started, peak = time.monotonic(), max(map(abandon, range(count)))
+    with ThreadPoolExecutor(4) as browsers:
+        started, peak = time.monotonic(), max(browsers.map(abandon, range(count)))
     print(f"{count} tabs in {time.monotonic() - started:.0f} s: {peak:.0f} MB at most", flush=True)
     for minutes in range(12):
         print(f"{minutes} minutes later: {(now := megabytes()):.0f} MB", flush=True)

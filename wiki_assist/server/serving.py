@@ -1,11 +1,13 @@
 """Serves the page and the endpoints for programs, behind the fence and the logins."""
 
 import asyncio
+import ctypes
 import gc
 import ipaddress
 import json
 import logging
 import os
+import platform
 import socket
 import sys
 import threading
@@ -103,6 +105,8 @@ class Server:
             sweep_uploads(self._uploads)
             if self._app.tabs.drop_idle():
                 gc.collect()  # an idle server would not get round to it
+                if platform.libc_ver()[0] == "glibc":  # which else keeps the freed pages
+                    ctypes.CDLL(None).malloc_trim(0)
             self._closing.wait(_TIDY_SECONDS)
 
     def _owner_of(self, request: Request) -> str:
