@@ -339,7 +339,7 @@ class Assistant:
 
     def summary(self, resolution: Resolution) -> str:
         """Write an edit's summary in the wiki's language, or as the settings word it."""
-        return self.site.summary(resolution)
+        return resolution.summary_with(self.settings.summary)
 
     def hand_off(self, article: Article, resolution: Resolution, app_host: str = "") -> HandOff:
         """Build the form for the wiki's diff. `article` should have been opened just now.

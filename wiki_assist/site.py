@@ -37,9 +37,6 @@ class Site:
     def file(self, name_or_url: str) -> FileInfo:
         return find_file(self.wiki, self.files, name_or_url)
 
-    def summary(self, resolution: Resolution) -> str:
-        return resolution.summary_with(self.settings.summary)
-
     def hand_off(self, article: Article, resolution: Resolution, app_host: str) -> HandOff:
         if article.revision is None or not resolution.count:
             raise InputError("There is nothing to review yet. Accept a caption or alt text first.")
@@ -47,5 +44,5 @@ class Site:
             raise InputError(
                 "Model drafts are for reference only on this wiki. Rewrite or undo them."
             )
-        summary = self.summary(resolution)
+        summary = resolution.summary_with(self.settings.summary)
         return diff_form(self.wiki, article, resolution.wikitext, summary, app_host)

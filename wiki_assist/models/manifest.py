@@ -117,11 +117,9 @@ def find_model(name_or_folder: str) -> Path:
     shipped = shipped_models()
     folder = shipped.get(name_or_folder, Path(name_or_folder))
     if not (folder / MANIFEST_FILE).is_file():
-        names = sorted(shipped, key=lambda name: (name != DEFAULT_MODEL, name))
-        raise ModelError(
-            f"There is no model {name_or_folder!r}. "
-            f"Give {', '.join(names)} or a folder that holds {MANIFEST_FILE}."
-        )
+        names = ", ".join(sorted(shipped, key=lambda name: (name != DEFAULT_MODEL, name)))
+        advice = f"Give {names} or a folder that holds {MANIFEST_FILE}."
+        raise ModelError(f"There is no model {name_or_folder!r}. {advice}")
     return folder
 
 

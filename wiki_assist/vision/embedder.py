@@ -106,17 +106,18 @@ class Embedder:
         return self.encoder.embed_images(images)
 
     def embed_texts(self, texts: Sequence[str]) -> Vector:
-        digests = {text: sha1(text.encode(errors="replace")) for text in texts}
-        cached = {text: self._cache.get(self._key("text", digests[text])) for text in digests}
-        known = {text: vector for text, vector in cached.items() if vector is not None}
-        missing = [text for text in digests if text not in known]
+        def key(text: str) -> str:
+            return self._key("text", sha1(text.encode(errors="replace")))
+
+        known = {text: own for text in texts if (own := self._cache.get(key(text))) is not None}
+        missing = [text for text in dict.fromkeys(texts) if text not in known]
         size = self._backend.batch_size
         for start in range(0, len(missing), size):
             group = missing[start : start + size]
             with self._lock:  # a tokenizer is not safe to share
                 known.update(zip(group, self.encoder.embed_texts(group), strict=True))
             for text in group:
-                self._cache.put(self._key("text", digests[text]), known[text])
+                self._cache.put(key(text), known[text])
         return np.stack([known[text] for text in texts])
 
     def _key(self, kind: str, digest: str) -> str:

@@ -94,8 +94,7 @@ def _token_quantizer(x: str) -> list[onnx.NodeProto]:
 
 
 def _int8(weight: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    turned = (ROTATION.T @ weight.reshape(-1, MIXED_CHANNELS, weight.shape[1])).reshape(
-        weight.shape
-    )
+    blocks = weight.reshape(-1, MIXED_CHANNELS, weight.shape[1])
+    turned = (ROTATION.T @ blocks).reshape(weight.shape)
     scale = np.maximum(np.abs(turned).max(0), 1e-12) / WEIGHT_LIMIT
     return (turned / scale).round().astype(np.int8), scale.astype(np.float32)
