@@ -34,9 +34,6 @@ class Engine(Protocol):
 class Encoder(Protocol):
     """Embeds images and texts in one space, each as a row of unit length."""
 
-    engine: str
-    """`onnx` or `torch`. Their vectors differ slightly, so they are cached apart."""
-
     def embed_images(self, images: Sequence[Image.Image]) -> Vector: ...
 
     def embed_texts(self, texts: Sequence[str]) -> Vector: ...

@@ -19,6 +19,7 @@ from PIL import Image
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.interfaces import Encoder, Vector
 from wiki_assist.models.manifest import revision_of
+from wiki_assist.models.onnx.runtime import OnnxEncoder
 from wiki_assist.vision.decode import decode_image
 
 FORMAT_VERSION = 2
@@ -121,8 +122,9 @@ class Embedder:
         return np.stack([known[text] for text in texts])
 
     def _key(self, kind: str, digest: str) -> str:
-        # The loaded encoder knows best: a conversion can fail, and leave the work to PyTorch.
-        engine = self._encoder.engine if self._encoder else self._backend.engine
+        # The engines' vectors differ slightly, and a failed conversion leaves the work to PyTorch.
+        fell_back = self._encoder and not isinstance(self._encoder, OnnxEncoder)
+        engine = "torch" if fell_back else self._backend.engine
         return f"{self.name}@{self._revision} {engine} {kind} {digest}"
 
 

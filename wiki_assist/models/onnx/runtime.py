@@ -60,8 +60,6 @@ class OnnxClassifier:
 class OnnxEncoder:
     """Takes one input at a time, since a single one already fills the CPU."""
 
-    engine = "onnx"
-
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         preparation = json.loads((folder / PREPARATION_FILE).read_bytes())

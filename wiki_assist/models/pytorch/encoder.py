@@ -17,8 +17,6 @@ from wiki_assist.models.pytorch.hub import pretrained
 class TransformersEncoder:
     """SigLIP, CLIP and their kin; also image-only backbones such as ResNet."""
 
-    engine = "torch"
-
     def __init__(self, name: str, device: torch.device, revision: str = "") -> None:
         self._revision = revision
         self._name = name
@@ -51,8 +49,6 @@ class TransformersEncoder:
 
 
 class OpenClipEncoder:
-    engine = "torch"
-
     def __init__(self, name: str, device: torch.device) -> None:
         import open_clip
 
