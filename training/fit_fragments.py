@@ -1,8 +1,8 @@
 """Learns to tell a sentence from a fragment, from editors' full stops and from articles' prose.
 
-Prose gives sure sentences, as do captions with an "is" or with a participle made finite. A
-caption's stop is only a hint, since many editors give fragments one too: after three passes, the
-network's own opinion and that hint together label each caption.
+Prose gives sure sentences, as do captions with an "is" or with a participle made finite. The hard
+captions are model-labelled. Any other caption's stop is only a hint, since many editors give
+fragments one too: it counts where the hint and the network together leave little doubt.
 """
 
 import argparse
@@ -30,11 +30,14 @@ from wiki_assist.text import fragments
 from wiki_assist.text.sentences import split_sentences
 from wiki_assist.text.style import without_citation_marks
 
-WORDS, WIDTH, UNITS = 24_000, 32, 48
+WORDS, WIDTH, UNITS = 24_000, 48, 80
 PASSES, BATCH, UNREAD_WORDS = 5, 128, 0.05
 PROSE_SENTENCES, USES_OF_A_VERB = 30_000, 60
-HINT_OF_A_STOP, HINT_OF_NONE = 0.0, -4.0
-"""What each adds to the log odds that a caption is a sentence."""
+HIDDEN, USES_OF_A_LABEL = 192, 4
+HINT_OF_A_STOP, HINT_OF_NONE, LEAST_ODDS = -0.5, -2.0, 2.5
+"""What each hint adds to the log odds of a sentence, and how far from even they must then be."""
+FIRST_PASSES = 2
+"""In these, a caption with no stop is a fragment, and one with a stop does not count."""
 _AUXILIARY = re.compile(r" (?:is|was|are|were|has|have|had|can|became|took|won) ")
 _PREDICATE = re.compile(
     r"(?:He|She|It|They) ((?:\w+ly |also |later )?(?!\w+ing )[a-z]+ [\w' -]+)\.|"
@@ -71,10 +74,18 @@ def read_examples(data: Path, words: Container[str]) -> list[Example]:
                 sections.add(row["section"] or "")
     parts = sorted({part for caption in captions for part in split_sentences(caption)})
     random.Random(0).shuffle(parts)
-    real = [_of_caption(part) for part in parts if part in captions or part.endswith(".")]
+    labels = dict(_labelled("fragments", data))
+    whole = (part for part in parts if part in captions or part.endswith("."))
+    real = [_of_caption(part) for part in whole if part not in labels]
     phrases = [one.text for one in real if not one.is_sentence and one.text[-1].isalnum()]
     phrases = [text for text in phrases if not _SUBORDINATES.search(text)]
-    return [*real, *_made_finite(phrases, words), *_of_prose(sections, phrases)]
+    hard = [Example(text, truth) for text, truth in labels.items()] * USES_OF_A_LABEL
+    return [*real, *hard, *_made_finite(phrases, words), *_of_prose(sections, phrases)]
+
+
+def _labelled(name: str, data: Path, part: int = 1) -> list[tuple[str, bool]]:
+    lines = (one for one in read_written(name, data) if one.line.get("set", 1) == part)
+    return [(without_citation_marks(one.row.caption), one.line["is_sentence"]) for one in lines]
 
 
 def _of_caption(text: str) -> Example:
@@ -156,14 +167,16 @@ class Network(nn.Module):
         given = torch.stack(list(words.values())).float()
         self.given = (given - given.mean(0)) / given.std()
         self.own = nn.Parameter(0.1 * torch.randn(1 + len(others), WIDTH))
-        self.projection = nn.Linear(given.shape[1], WIDTH, bias=False)
+        self.projection = nn.Sequential(
+            nn.Linear(given.shape[1], HIDDEN), nn.GELU(), nn.Linear(HIDDEN, WIDTH)
+        )
         self.lstm = nn.LSTM(WIDTH, UNITS, batch_first=True, bidirectional=True)
         self.verdict = nn.Linear(2 * UNITS, 1)
 
     def vectors(self, rows: Tensor) -> Tensor:
         """Give the vectors of some traits, whose rows are in order."""
         own, given = rows[rows < len(self.own)], rows[rows >= len(self.own)] - len(self.own)
-        return torch.cat([self.own[own], 0.08 * self.projection(self.given[given])])
+        return torch.cat([self.own[own], 0.3 * self.projection(0.3 * self.given[given])])
 
     def odds(self, rows: Tensor) -> Tensor:
         """Give the log odds of being a sentence, for texts of one length."""
@@ -208,7 +221,7 @@ def fit(data: Path) -> Network:
     batches = [
         [torch.tensor(column) for column in zip(*same[start : start + BATCH], strict=True)]
         for length, same in by_length.items()
-        for start in range(0, len(same) if length > 1 else 0, BATCH)
+        for start in range(0, len(same) if 1 < length <= 40 else 0, BATCH)
     ]
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.02)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 8e-3, PASSES * len(batches))
@@ -216,10 +229,11 @@ def fit(data: Path) -> Network:
         for number in torch.randperm(len(batches)).tolist():
             texts, label, is_sure = batches[number]
             odds = network.odds(texts)
-            if done > 2:
-                hint = torch.where(label, HINT_OF_A_STOP, HINT_OF_NONE)
-                label = torch.where(is_sure, label, odds + hint > 0)
-            counts_now = is_sure | ~label | (done > 2)
+            counts_now = is_sure | ~label
+            if done >= FIRST_PASSES:
+                hinted = odds.detach() + torch.where(label, HINT_OF_A_STOP, HINT_OF_NONE)
+                label = torch.where(is_sure, label, hinted > 0)
+                counts_now = is_sure | (hinted.abs() > LEAST_ODDS)
             losses = nn.functional.binary_cross_entropy_with_logits(
                 odds, label.float(), counts_now.float(), reduction="sum"
             )
@@ -231,9 +245,9 @@ def fit(data: Path) -> Network:
     return network
 
 
-def report(data: Path) -> None:
+def report(data: Path, part: int) -> None:
     """Measure the shipped weights on the model-labelled development captions."""
-    cases = [(w.row.caption, w.line["is_sentence"]) for w in read_written("fragments-test", data)]
+    cases = _labelled("fragments-test", data, part)
     right = sum(fragments.has_sentence(text) == truth for text, truth in cases)
     print(f"Right: {right} of {len(cases)}")
     for name, is_sure, kind in (
@@ -249,10 +263,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.fit_fragments", description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--measure", action="store_true", help="only measure the shipped weights")
+    parser.add_argument("--set", type=int, choices=(1, 2), default=1, help="2 is the held-out test")
     arguments = parser.parse_args()
     if not arguments.measure:
         fit(arguments.data).save(fragments.WEIGHTS)
-    report(arguments.data)
+    report(arguments.data, arguments.set)
 
 
 if __name__ == "__main__":

@@ -38,4 +38,4 @@ def test_the_stop_is_not_read_and_any_text_has_a_chance():
 def test_real_captions_are_told_apart(shared_data):
     cases = list(read_written("fragments-test", shared_data))
     right = sum(has_sentence(c.row.caption) == c.line["is_sentence"] for c in cases)
-    assert right >= 0.94 * len(cases)
+    assert right >= 0.98 * len(cases)

@@ -13,7 +13,7 @@ WEIGHTS = Path(__file__).with_name("fragments.npz")
 """`training.fit_fragments` writes it."""
 MAX_TOKENS = 60
 SURELY_A_FRAGMENT = 0.05
-LIKELY_A_SENTENCE = 0.6
+LIKELY_A_SENTENCE = 0.8
 """Between these two chances, a caption is left as its editor wrote it."""
 BEYOND_DOUBT = 0.005
 """Above this chance, only an editor may drop a stop."""
