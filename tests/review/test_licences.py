@@ -30,6 +30,8 @@ THUMB = "[[File:A.jpg|thumb|A mill]]"
         (THUMB, {"description": "Front page of the Courier, 1831"}, "old-work-licence", "1831"),
         (THUMB, {"description": "A bust by Jane Roe (1998)"}, "no-panorama", "1998"),
         (THUMB, {"description": "A tower in Paris, built 1973"}, "no-panorama", "1973"),
+        (THUMB, {"tags": licence_tags("{{Di-no permission|date=1 May}}")}, "deletion", "Di-no"),
+        (THUMB, {"source": "Generated with ChatGPT"}, "ai-generated", "ChatGPT"),
         (THUMB, {"date": "1816"}, "old-work-licence", "own work, but also “1816”"),
         (THUMB, {"description": "An etching of 1790"}, "old-work-licence", "etching"),
         (THUMB, {"licence": "Public domain", "tags": ("PD-old-70",)}, "no-us-tag", "PD-old-70"),
@@ -48,6 +50,8 @@ def test_each_file_has_one_row_with_its_advice(wikitext, facts, code, advice):
     [
         {"source": "Internet Archive"},
         {"source": "Reuters website"},
+        {"categories": "DB-Museum"},
+        {"description": "A talk on AI-generated images"},
         {"source": "A book of 1904"},
         {"source": "website (mills.example)"},
         {"description": "A tower in Ohio, built 1973"},

@@ -28,7 +28,7 @@ from wiki_assist.models.checker import Checker
 from wiki_assist.review.caption_style import empty_form
 from wiki_assist.review.findings import RULES, WORDS, Finding, mentions, quoted
 from wiki_assist.settings import DEFAULT_ENCODER
-from wiki_assist.text.fragments import SURELY_A_SENTENCE, has_sentence, is_fragment, sentence_chance
+from wiki_assist.text.fragments import BEYOND_DOUBT, has_sentence, is_fragment, sentence_chance
 from wiki_assist.text.lexicon import is_ordinary_word
 from wiki_assist.text.names import find_names
 from wiki_assist.text.sentences import first_sentence, split_sentences
@@ -42,8 +42,8 @@ from wiki_assist.wikitext.slots import ImageSlot
 
 MAX_CHARACTERS = 600
 """The models read no more of a caption or a description."""
-NEW_WORDS = 3
-"""A claim is new if no source has half of its words, or so many with a name or number."""
+NEW_WORDS, NEW_SHARE = 3, 0.4
+"""So many of a new claim's words, and so much of it, are in no source. With a name, two do."""
 MOST_SOUNDNESS, LEAST_GAIN = 0.4, 0.3
 """The checker doubts a text below this chance. Other words must raise the chance by so much."""
 LEAST_FIT, LEAST_FIT_OF_A_FACT = 0.035, -0.03
@@ -71,13 +71,15 @@ _OPPOSITES = {
 _IS_CITED = re.compile(r"(?i)<ref\b|\{\{ *(?:sfn|harv|efn|refn?\b|r *\||cn\b|citation needed)")
 _ADDED_CLAUSE = re.compile(
     r"(?:(?<=, )(?:who|whose|which|(?:one of )?the(?= \w+est | most ))|"
-    r"\b(?:where|once|(?:before|after) (?:s?he|it|they))) [^(—]*"
+    r"\b(?:where|once|(?:before|after) (?:s?he|it|they))) [^—]*"
 )
-# What lies in the past, a rank, a share or a price cannot be seen in a picture.
+# What lies in the past, a rank or an amount cannot be seen. A bare "-ed" may only describe.
 _UNSEEN = re.compile(
-    r"\b(?:was|were|had|won|lost|became|cost|took|led|most|[a-z]{3,}(?:ed|est))\b|[%$£€]|per ?cent"
+    r"\b(?:was|were|had|won|lost|became|cost|took|led|most|(?:the|its) [a-z]{3,}(?<!w)est|"
+    r"(?:who|which|s?he|it|they|has|have|once) [a-z]+ed)\b|\d ?(?:%|per ?cent)|[$£€]"
 )
-_QUOTATION = re.compile(r'["“][^"“”]*["”]?')
+_QUOTATION_OR_KEY = re.compile(r'["“][^"“”]*["”]?|[<>]')
+_ASIDE = re.compile(r" \([^()]*\)")
 _NUMBER = re.compile(r"[\d.,]+(?:st|nd|rd|th)?")
 _AMOUNT = re.compile(r"(?<![\d.,])(\d[\d.,]{0,9}) ?(?:%|per ?cent)|[$£€](\d(?:[\d.,]{0,9}\d)?)")
 
@@ -223,22 +225,24 @@ def _unsourced(caption: str, page: Page, evidence: Evidence, checker: Checker) -
 
 def _new_claims(caption: str, page: Page, evidence: Evidence) -> Iterator[tuple[str, list[str]]]:
     """Yield each statement that a reader cannot check by looking, if enough of it is new."""
-    sentences = split_sentences(_QUOTATION.sub('"', caption))
+    sentences = split_sentences(_ASIDE.sub("", _QUOTATION_OR_KEY.sub('"', caption)))
     for part in (part for whole in sentences for part in re.split("[;:] ", whole)):
         clause = _ADDED_CLAUSE.search(part)
-        is_a_sentence = sentence_chance(part) >= SURELY_A_SENTENCE
+        is_a_sentence = sentence_chance(part) >= 1 - BEYOND_DOUBT
         claim = part if is_a_sentence else clause[0] if clause else ""
-        if '"' in claim or not _UNSEEN.search(claim) or mentions(claim, "about_the_picture"):
+        unseen = _UNSEEN.search(claim)
+        if '"' in claim or not unseen or mentions(claim, "about_the_picture"):
             continue
         known = _stems_beside_captions(page) | set(stems_of(_file_page(evidence)))
-        words = list(dict.fromkeys(word[0] for word in content_words(claim) if len(word[0]) > 1))
+        # The words before the verb only say what is pictured.
+        said = content_words(claim[unseen.start() :])
+        words = list(dict.fromkeys(word[0] for word in said if len(word[0]) > 1))
         missing = [word for word in words if stem(word) not in known]
         # A long article has most numbers somewhere, but not as this share or this price.
         written = f"{page.text} {_file_page(evidence)}"
         amounts = [m[0] for m in _AMOUNT.finditer(claim) if not _has_amount(written, m[1] or m[2])]
-        has_specifics = any(not word.islower() for word in missing if word != words[0])
-        is_mostly_new = len(missing) >= max(2, len(words) / 2)
-        is_new = is_mostly_new or (has_specifics and len(missing) >= NEW_WORDS)
+        has_specifics = any(not word.islower() for word in missing)
+        is_new = len(missing) >= max(2 if has_specifics else NEW_WORDS, NEW_SHARE * len(words))
         if amounts or (is_new and not mentions(claim, "present_tense")):
             yield claim.rstrip("."), list(dict.fromkeys(amounts)) or missing
 
