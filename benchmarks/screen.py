@@ -38,8 +38,9 @@ SCREEN = ViewportSize(width=1366, height=900)
 
 def open_article(page: Page, url: str, article: str) -> int:
     """Open an article once the models are ready, and count its images."""
+    page.set_default_timeout(600_000)
     page.goto(f"{url}?{urlencode({'article': article})}")
-    page.locator("#wa-app[data-models=ready] .wa-chosen").wait_for(timeout=600_000)
+    page.locator("#wa-app[data-models=ready] .wa-chosen").wait_for()
     return page.locator("#wa-images [data-action=select]").count()
 
 
@@ -53,7 +54,7 @@ def first_suggestions(page: Page, url: str, article: str) -> list[float]:
 
 
 def read_suggestions(page: Page) -> None:
-    page.locator("#wa-drafts .wa-busy").wait_for(state="detached", timeout=600_000)
+    page.locator("#wa-drafts .wa-busy").wait_for(state="detached")
     time.sleep(2)
 
 

@@ -129,6 +129,7 @@ def running_app(cache: str, wiki: str, port: int) -> Iterator[psutil.Popen]:
 def wait_for_page(page: Page, server: psutil.Popen, port: int) -> None:
     while server.poll() is None:
         with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            page.set_default_timeout(600_000)
             page.goto(f"http://127.0.0.1:{port}")
             page.get_by_placeholder("Article, link").fill("M")
             return

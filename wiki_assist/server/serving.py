@@ -105,8 +105,8 @@ class Server:
             sweep_uploads(self._uploads)
             if self._app.tabs.drop_idle():
                 gc.collect()  # an idle server would not get round to it
-                if platform.libc_ver()[0] == "glibc":  # which else keeps the freed pages
-                    ctypes.CDLL(None).malloc_trim(0)
+            if platform.libc_ver()[0] == "glibc":  # which else keeps the freed pages
+                ctypes.CDLL(None).malloc_trim(0)
             self._closing.wait(_TIDY_SECONDS)
 
     def _owner_of(self, request: Request) -> str:

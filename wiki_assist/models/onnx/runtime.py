@@ -29,6 +29,7 @@ class Graph:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = _threads()
         options.log_severity_level = 3
+        options.enable_cpu_mem_arena = False  # it would keep the largest batch's memory for good
         options.enable_mem_pattern = False  # it keeps a plan for each new input shape
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
