@@ -28,7 +28,7 @@ from wiki_assist.models.checker import Checker
 from wiki_assist.review.caption_style import empty_form
 from wiki_assist.review.findings import RULES, WORDS, Finding, mentions, quoted
 from wiki_assist.settings import DEFAULT_ENCODER
-from wiki_assist.text.fragments import BEYOND_DOUBT, has_sentence, is_fragment, sentence_chance
+from wiki_assist.text.fragments import has_sentence, is_fragment, sentence_chance
 from wiki_assist.text.lexicon import is_ordinary_word
 from wiki_assist.text.names import find_names
 from wiki_assist.text.sentences import first_sentence, split_sentences
@@ -44,6 +44,7 @@ MAX_CHARACTERS = 600
 """The models read no more of a caption or a description."""
 NEW_WORDS, NEW_SHARE = 3, 0.4
 """So many of a new claim's words, and so much of it, are in no source. With a name, two do."""
+SURELY_A_STATEMENT = 0.995
 MOST_SOUNDNESS, LEAST_GAIN = 0.4, 0.3
 """The checker doubts a text below this chance. Other words must raise the chance by so much."""
 LEAST_FIT, LEAST_FIT_OF_A_FACT = 0.035, -0.03
@@ -228,7 +229,7 @@ def _new_claims(caption: str, page: Page, evidence: Evidence) -> Iterator[tuple[
     sentences = split_sentences(_ASIDE.sub("", _QUOTATION_OR_KEY.sub('"', caption)))
     for part in (part for whole in sentences for part in re.split("[;:] ", whole)):
         clause = _ADDED_CLAUSE.search(part)
-        is_a_sentence = sentence_chance(part) >= 1 - BEYOND_DOUBT
+        is_a_sentence = sentence_chance(part) >= SURELY_A_STATEMENT
         claim = part if is_a_sentence else clause[0] if clause else ""
         unseen = _UNSEEN.search(claim)
         if '"' in claim or not unseen or mentions(claim, "about_the_picture"):

@@ -15,7 +15,7 @@ MAX_TOKENS = 60
 SURELY_A_FRAGMENT = 0.05
 LIKELY_A_SENTENCE = 0.8
 """Between these two chances, a caption is left as its editor wrote it."""
-BEYOND_DOUBT = 0.005
+BEYOND_DOUBT = 0.01
 """Above this chance, only an editor may drop a stop."""
 FEW_WORDS, SURELY_A_SENTENCE = 4, 0.9
 """So few words can often be read either way, as "Hong Kong protests" can, and need more."""

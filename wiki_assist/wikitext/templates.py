@@ -18,8 +18,8 @@ _COMPOUND = re.compile(
     r"(?:logo|map|photo)(?=alt|file|name)|bild(?=text|legende)|画像|の|国旗|.(?=説明))"
 )
 INFOBOX = re.compile(
-    r"infobox|geobox|.*(?:taxo|species|virus|chem|drug|star)box|.* infobox|"
-    r"ficha de |info/|карточка|картка|基礎情報"
+    r"^(?:infobox|geobox|.*(?:taxo|species|virus|chem|drug|star)box|.* infobox|"
+    r"ficha de |info/|карточка|картка|基礎情報)"
 )
 
 
