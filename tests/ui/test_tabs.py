@@ -174,7 +174,8 @@ def test_abandoned_tabs_are_dropped_by_number_and_by_age(monkeypatch):
     screen, now = Screen(f"127.0.0.1:{free_port()}"), time.monotonic()
     for name in range(160):
         screen.tabs._tab("", str(name), is_new=True)
-    for idle, left in ((0, 150), (200, 16), (800, 0)):
+    assert len(screen.tabs._tabs) <= 65
+    for idle, left in ((0, 32), (200, 16), (800, 0)):
         with monkeypatch.context() as later:
             later.setattr(
                 tabs, "time", SimpleNamespace(monotonic=lambda idle=idle: now + 60 + idle)

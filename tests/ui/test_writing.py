@@ -35,7 +35,8 @@ def test_a_link_is_completed_and_a_reference_is_cited_again(page, app, lab, titl
 
 
 @pytest.mark.usefixtures("no_drafts")
-def test_the_review_key_works_before_the_first_change_has_arrived(page, app, title):
+def test_the_review_key_works_before_the_first_change_has_arrived(page, app, title, assistant):
+    assistant.open(title)  # a cold wiki is slow to draw its first thumbnails
     page.goto(f"{app}?article={title}&image={DUSK}")
     expect(caption := field(page, "Caption")).to_have_value("The light at dusk")
     caption.fill("The light at nightfall")

@@ -19,7 +19,7 @@ from wiki_assist.ui.screen import screen_of
 from wiki_assist.ui.tab import Contact, Press, Tab
 from wiki_assist.wiki.contact import Visitor, working_for
 
-IDLE_LIMITS = ((0, 600), (16, 90), (150, 0))
+IDLE_LIMITS = ((0, 600), (16, 90), (32, 10), (64, 0))
 """Beyond so many more recent tabs, a tab is dropped once it has been idle for so many seconds."""
 PATIENCE_SECONDS = 0.25
 """Slow work that ends sooner is never shown as a wait."""
