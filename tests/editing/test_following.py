@@ -173,7 +173,7 @@ class Editing(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
-        self.folder = tempfile.TemporaryDirectory()
+        self.folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         text = wikitext_of({"A.jpg": "The first mill.", "B.jpg": "The second mill."})
         self.wiki = History(Path(self.folder.name, "work.sqlite"), text)
         self.tabs = [self.wiki.open(), self.wiki.open()]
