@@ -22,6 +22,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # else Gradio's client reports to the hub
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 MARK_OF_FIXTURE = {

@@ -23,7 +23,7 @@ from wiki_assist.wiki.transport import Transport
 @pytest.fixture
 def path(tmp_path, monkeypatch):
     monkeypatch.setattr(logins, "WRONG_PASSWORD_SECONDS", 0)
-    (tmp_path / "logins").write_text("# the team\r\nann:old:one\r\nbo:second\r\n")
+    (tmp_path / "logins").write_bytes(b"# the team\r\nann:old:one\r\nbo:second\r\n")
     return tmp_path / "logins"
 
 
@@ -132,8 +132,9 @@ def test_each_login_sends_its_own_contact_also_after_a_restart_and_can_log_out(
         requests.post(f"{url}api/v1/review", json={"article": "Mill"}, auth=login)
         client = Client(url, auth=login, verbose=False, analytics_enabled=False)
         client.submit("Mill", api_name="/review").exception()
-        press(logged_in(url, *login), url, "open", asked="Mill")
-        while len(sent) < 3:
+        press(logged_in(url, *login), url, "go", article="Mill")
+        deadline = time.monotonic() + 60
+        while len(sent) < 3 and time.monotonic() < deadline:
             time.sleep(0.01)
         assert sent == [is_ann] * 3
 
