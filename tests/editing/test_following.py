@@ -1,5 +1,6 @@
 """Other people's edits, hand-offs and reverts: nothing is lost, and nothing undone unasked."""
 
+import shutil
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -173,9 +174,9 @@ class Editing(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
-        self.folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self.folder = tempfile.mkdtemp()
         text = wikitext_of({"A.jpg": "The first mill.", "B.jpg": "The second mill."})
-        self.wiki = History(Path(self.folder.name, "work.sqlite"), text)
+        self.wiki = History(Path(self.folder, "work.sqlite"), text)
         self.tabs = [self.wiki.open(), self.wiki.open()]
         self.count = 0
         self.written = set()  # every text of the editor's that they have not typed over
@@ -186,7 +187,7 @@ class Editing(RuleBasedStateMachine):
 
     def teardown(self):
         self.tabs.clear()
-        self.folder.cleanup()
+        shutil.rmtree(self.folder, ignore_errors=True)  # Windows keeps an open file
 
     def fresh(self, start):
         self.count += 1
