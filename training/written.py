@@ -48,7 +48,7 @@ class Written:
 
     def _source(self, key: str) -> tuple[dict[str, Any], Path]:
         name, number = key.split(":")
-        path, records = _records(self.data, name)
+        path, records = shared_records(self.data, name)
         return records[int(number) - 1], path
 
 
@@ -59,6 +59,6 @@ def read_written(name: str, data: Path) -> Iterator[Written]:
 
 
 @cache
-def _records(data: Path, name: str) -> tuple[Path, list[Any]]:
+def shared_records(data: Path, name: str) -> tuple[Path, list[Any]]:
     path = matching_files(data, f"{name}.jsonl*")[0]
     return path, list(read_records(path))

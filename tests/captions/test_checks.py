@@ -82,7 +82,7 @@ def test_the_checker_refuses_most_false_captions_and_few_true_ones():
     for case in map(json.loads, CASES):
         judgement = judge(case["caption"], case_of(Context(**case["row"])))
         refused[case["sound"]].append(bool(judgement.faults))
-    assert sum(refused[False]) >= 0.65 * len(refused[False])
+    assert sum(refused[False]) >= 0.7 * len(refused[False])
     assert sum(refused[True]) <= 0.2 * len(refused[True])
 
 

@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.captions.cases import ranked
+from tests.captions.cases import case_of, ranked
+from wiki_assist.captions.checks.meaning import chance_of_reason
 from wiki_assist.captions.request import CaptionRequest
-from wiki_assist.evidence.evidence import gather_evidence
+from wiki_assist.captions.selection import OPTIONS
 from wiki_assist.evidence.passages import Passage
-from wiki_assist.evidence.reasons import ranked_sentences, reason_span
+from wiki_assist.evidence.reasons import reason_span, sentences_on
 from wiki_assist.text.context import Context
 
 SENTENCE = "William Sleeman led the campaign against the gangs in the 1830s."
@@ -41,11 +42,17 @@ def test_a_reason_lies_within_its_caption(caption, shown):
     assert 0 <= start < end <= max(1, len(caption))
 
 
-def test_the_sentence_about_the_thing_ranks_above_one_on_the_articles_subject():
-    evidence = gather_evidence(THUGGEE)
-    found = ranked_sentences("William Sleeman", evidence, *evidence.of_kind("section"))
-    assert [sentence.text for _, sentence in found] == [SENTENCE, GENERAL]
-    assert found[0][0] > 0.5 > 0.15 > found[1][0]
+def test_the_sentences_with_most_words_of_the_thing_come_first():
+    other = "A road was named after Sleeman in the following year."
+    found = sentences_on("William Sleeman", Passage("section", f"{GENERAL} {other} {SENTENCE}"))
+    assert [sentence.text for sentence in found] == [SENTENCE, other]
+
+
+@pytest.mark.model
+def test_the_checker_tells_the_sentence_about_the_thing_from_one_on_the_articles_subject():
+    case = case_of(THUGGEE)
+    assert chance_of_reason("William Sleeman", SENTENCE, case) > OPTIONS.least_in_article
+    assert chance_of_reason("William Sleeman", GENERAL, case) < OPTIONS.least_in_section
 
 
 @pytest.mark.model

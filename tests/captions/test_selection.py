@@ -41,11 +41,11 @@ def test_where_nothing_passes_the_drafts_are_marked_and_words_are_asked_for():
 @pytest.mark.parametrize("date", [" in 2012", ", 2012.", " in May 2012", " (2012)", ", c. 1900"])
 def test_an_invented_closing_date_is_removed(date):
     first, *_ = ranked(
-        replace(CONTEXT, description="", image_name="Keep, Ludlow.jpg"),
+        replace(CONTEXT, description="", image_name="Market, Ludlow.jpg"),
         FITTED,
-        f"The Ludlow keep{date}",
+        f"The Ludlow market{date}",
     )
-    assert first.text == "The Ludlow keep"
+    assert first.text == "The Ludlow market"
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_each_part_of_a_caption_cites_its_passage():
 def test_a_draft_that_repeats_the_description_credits_it():
     (caption,) = select("The keep of Ludlow Castle")
     assert (caption.author, caption.credit) == ("model", "the file's description")
-    assert caption.allowed_under("reference-only")
+    assert not caption.machine_written
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,11 @@
 import json
+from dataclasses import replace
+from random import Random
 
 import pytest
 
-from training.train_checker import OPTIONS, Example, _token_labels, batches_of, rounds_of
+from training.checker_examples import _twin_examples
+from training.checker_training import Example, _token_labels
 from training.written import FOLDER, read_written
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.checker import shared_checker
@@ -25,17 +28,21 @@ def test_a_line_joins_its_source_row(shared_data):
     assert written.text("sentence") in written.row.context.section
 
 
-def test_held_out_examples_join_no_round():
-    checks = [
-        Example("A", str(n), "sound", round=1 + n % 2, is_held_out=n % 3 == 0) for n in range(30)
-    ]
-    names = [Example("", f"N{n}") for n in range(OPTIONS.first_names + OPTIONS.later_names)]
-    trained = [e for own in rounds_of(checks, names) for b in batches_of(own, 0) for e in b]
-    assert {e.text for e in trained if e.verdict} == {str(n) for n in range(30) if n % 3}
+def test_a_clause_is_sound_for_its_own_thing_and_false_for_its_twin(shared_data):
+    written = next(read_written("twins", shared_data))
+    pairs = [["Telford", "who surveyed the canal"], ["Jessop", "who finished the canal"]]
+    examples = _twin_examples(replace(written, line=written.line | {"reasons": pairs}), Random(0))
+    assert {(e.source.split()[1].strip(".,"), e.text, e.verdict) for e in examples} >= {
+        ("Telford", "Telford, who surveyed the canal", "sound"),
+        ("Telford", "Telford, who finished the canal", "false"),
+        ("Jessop", "Jessop, who surveyed the canal", "false"),
+    }
 
 
 def test_a_names_tokens_are_tagged_and_its_titles_are_not():
-    example = Example("London", "Tom Roe in London", spans=[(0, 7, "PERSON"), (11, 17, "GPE")])
+    example = Example(
+        "names", "London", "Tom Roe in London", spans=[(0, 7, "PERSON"), (11, 17, "GPE")]
+    )
     encoded = shared_checker(Backend()).load().tokenizer.core.encode(example.source, example.text)
     tags = [TAGS[label] for label in _token_labels(example, encoded) if label >= 0]
     assert tags == ["B-PERSON", "I-PERSON", "O", "B-GPE"]

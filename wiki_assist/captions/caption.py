@@ -53,10 +53,6 @@ class Caption:
     def is_editors_own(self) -> bool:
         return self.credit == FROM_EDITOR
 
-    def allowed_under(self, model_text: str) -> bool:
-        """Tell whether a wiki with this `model_text` setting may have it in an edit."""
-        return not (self.machine_written and model_text == "reference-only")
-
 
 class Answer(list[Caption]):
     """The captions that passed every check, best first."""

@@ -36,7 +36,7 @@ from wiki_assist.vision.kinds import picture_kinds
 if TYPE_CHECKING:
     from wiki_assist.models.pytorch.model import CaptionModel
 
-BEAMS = 4
+BEAMS = 3
 REASON_BEAMS = 2
 REASON_FLOOR = -2.8
 """In log-probability. Most drafts of a reason that are less likely are false or garbled."""

@@ -20,16 +20,20 @@ from wiki_assist.captions.candidates.story import completed_words
 from wiki_assist.captions.caption import Answer, Caption
 from wiki_assist.captions.checks import CHECKS_OF_TYPED_TEXT, faults_of
 from wiki_assist.captions.checks.fault import Case
-from wiki_assist.captions.checks.meaning import Judgement, judge_reason, judge_shown
+from wiki_assist.captions.checks.meaning import (
+    Judgement,
+    chance_of_reason,
+    judge_reason,
+    judge_shown,
+)
 from wiki_assist.captions.ranking.features import features
 from wiki_assist.captions.ranking.ranker import Ranker, chance, confidence_features
-from wiki_assist.captions.ranking.reasons import reason_chance
 from wiki_assist.captions.steering import Steering
 from wiki_assist.evidence.citations import citations_for
 from wiki_assist.evidence.entities import trace_entities
 from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.evidence.passages import Passage
-from wiki_assist.evidence.reasons import Reason, opens_with, ranked_sentences, reason_span
+from wiki_assist.evidence.reasons import Reason, opens_with, reason_span, sentences_of, sentences_on
 from wiki_assist.text.names import find_names
 from wiki_assist.text.style import tidy_caption
 from wiki_assist.text.words import YEAR, names_it, stems_of, words_of
@@ -50,15 +54,17 @@ class SelectionOptions:
     """Two captions say the same if they have this share of their telling words in common."""
     most_shared: float = 0.6
     """A caption says more than another if no greater share of its words is in the other."""
+    sentences_read: int = 4
+    """How many sentences of the section, and then of the article, the checker reads."""
     sentences: int = 3
-    """How many sentences a reason is drafted from."""
-    least_in_section: float = 0.15
+    """How many of those a reason is drafted from."""
+    least_in_section: float = 0.2
     least_in_article: float = 0.7
     """The chance of giving a reason that a sentence needs, in the section and beyond it."""
     least_for_reason: float = 0.55
-    """What a reason's chance by its form, times its chance by the checker, must reach."""
-    least_for_sentence: float = 0.45
-    """The same for a sentence as it stands, which can be idle but not miscopied."""
+    """What the checker's chance, times the fifth root of the draft's probability, must reach."""
+    trust_in_sentence: float = 0.75
+    """In place of that root, for a sentence as it stands."""
     longest_reason: int = 26
     """The most words in a caption with a reason."""
 
@@ -126,9 +132,13 @@ class Selection:
                 least = OPTIONS.least_in_article
                 if any(own >= least for own, _ in found.values()):
                     break
-            for own, sentence in ranked_sentences(self.shown, evidence, passage):
-                has_names = all(names_it(sentence.text, name) for name in wanted)
-                if has_names and (own >= least or wanted):
+            sentences = sentences_on(self.shown, passage)
+            if wanted:
+                sentences = [*sentences, *sentences_of(passage)]
+                sentences = [s for s in sentences if all(names_it(s.text, n) for n in wanted)]
+            for sentence in sentences[: OPTIONS.sentences_read]:
+                own = chance_of_reason(self.shown, sentence.text, self._case)
+                if own >= least or wanted:
                     found.setdefault(sentence.text, (own, sentence))
         return sorted(found.values(), key=lambda pair: -pair[0])[: OPTIONS.sentences]
 
@@ -226,17 +236,13 @@ class Selection:
             return False
         if words_of(text) == words_of(sentence.text) and candidate.draft:
             return False  # these are people's words, and are offered as such
-        written = candidate.draft.log_probability if candidate.draft else None
-        by_form = reason_chance(text, self.shown, sentence.text, self._case.evidence, written)
-        least = OPTIONS.least_for_reason if candidate.draft else OPTIONS.least_for_sentence
-        if steering.require:
-            least /= 2  # the editor has asked for a caption with this name
-        if by_form < least:
-            return False
         judgement = judge_reason(text, self.shown, Reason(sentence, span), self._case)
-        if by_form * judgement.soundness < least and not judgement.faults:
+        draft, least = candidate.draft, OPTIONS.least_for_reason
+        trust = math.exp(draft.log_probability / 5) if draft else OPTIONS.trust_in_sentence
+        # An editor who asks for a name wants even an unlikely draft that has it.
+        if trust * judgement.soundness < least and not (judgement.faults or steering.require):
             return False
-        own = Ranked(candidate, math.sqrt(likelihood) * by_form * judgement.soundness)
+        own = Ranked(candidate, math.sqrt(likelihood) * trust * judgement.soundness)
         self._judged[own] = judgement
         self._reasons.append(own)
         return not judgement.faults

@@ -1,11 +1,7 @@
 """Finds the article's sentences about the thing pictured, and their part of a caption."""
 
-import json
-import math
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from itertools import pairwise
-from pathlib import Path
+from functools import lru_cache
 
 import regex
 
@@ -14,17 +10,11 @@ from wiki_assist.evidence.passages import Passage
 from wiki_assist.text.rarity import rarity
 from wiki_assist.text.sentences import split_sentences
 from wiki_assist.text.style import without_citation_marks
-from wiki_assist.text.words import YEAR, content_words, stem, stems_of
+from wiki_assist.text.words import content_words, stem, stems_of
 
-WEIGHTS = Path(__file__).with_name("sentence-weights.json")
-"""A logistic regression over `sentence_features`. `training.fit_sentences` writes it."""
 SENTENCE_WORDS = range(6, 56)
 MAX_SENTENCES = 2000
 _END_OF_HEAD = regex.compile(r",| \(| (?:in|at|on|from|by|with|during|near|after|\p{Ll}+ing)\b")
-_PRONOUN = regex.compile(r"(?:He|She|It|They|His|Her|Its|Their)\b")
-_LOOKS_BACK = regex.compile(r"(?:This|These|That|Such|However|Other|Another|Both)\b")
-_DEFINES = regex.compile(r"\b(?:is|was|are|were|became) (?:an?|the|one)\b")
-_STANDS_OUT = regex.compile(r"\b(?:first|only|most|last|\p{Ll}{3,}est|known|named|founded)\b")
 _ASIDE = regex.compile(r"\([^()]*\)")
 _IN_A_NAME = regex.compile(r"\p{Lu}\S*\w (?:and )?$")
 _THING_OF = regex.compile(r"(?:\w+ )?(?:\p{Ll}+ )?(\p{Ll}+|^\w+) (?:of|to|for) ")
@@ -46,65 +36,15 @@ def sentences_of(passage: Passage) -> list[Passage]:
     return [replace(passage, text=t, names=()) for t in whole if len(t.split()) in SENTENCE_WORDS]
 
 
-def ranked_sentences(
-    shown: str, evidence: Evidence, passage: Passage
-) -> list[tuple[float, Passage]]:
-    """Give each sentence's chance of saying why the thing `shown` is here, likeliest first."""
-    sentences, weights = sentences_of(passage), _weights()
-    rows = sentence_features(shown, evidence, [sentence.text for sentence in sentences])
-    odds = [sum(weights[name] * value for name, value in row.items()) for row in rows]
-    chances = [(1 + math.tanh(own / 2)) / 2 for own in odds]
-    return sorted(zip(chances, sentences, strict=True), key=lambda pair: -pair[0])
-
-
-def sentence_features(
-    shown: str, evidence: Evidence, sentences: list[str]
-) -> list[dict[str, float]]:
-    """Describe each sentence by the numbers that tell whether it is about the thing `shown`."""
-    title = _weighed(evidence.text("title"))
+def sentences_on(shown: str, passage: Passage) -> list[Passage]:
+    """List a passage's sentences that have words of the thing `shown`, those with most first."""
     whole, head = _weighed(shown), _weighed(head_of(shown))
-    own = {word: weight for word, weight in whole.items() if word not in title}
-    own_head = {word: weight for word, weight in head.items() if word not in title}
-    names = _weighed(" ".join(word[0] for word in content_words(shown)[1:] if word[0].istitle()))
-    file_name, pairs = _weighed(evidence.text("file name")), set(pairwise(whole))
-    stems = [stems_of(sentence) for sentence in sentences]
-    shares = [_share(own_head or head, words) for words in stems]
-    best = max(shares, default=0)
-    rows = []
-    for place, (sentence, words) in enumerate(zip(sentences, stems, strict=True)):
-        share, is_pronoun = shares[place], bool(_PRONOUN.match(sentence))
-        rows.append(
-            {
-                "constant": 1.0,
-                "head": share,
-                "whole_head": float(share > 0.99),
-                "no_head": float(share == 0),
-                "behind_the_best": best - share,
-                "head_is_subject": _share(own_head or head, words[:4]),
-                "last_of_head": _share(dict(list(head.items())[-1:]), words),
-                "shown": _share(whole, words),
-                "beyond_title": _share(own, words),
-                "rare_words": math.log1p(sum(own[word] for word in own.keys() & words) / 25),
-                "names": _share(names, words),
-                "phrases": math.log1p(len(pairs.intersection(pairwise(words)))),
-                "file_name": _share(file_name, words),
-                "title": _share(title, words),
-                "shows_the_subject": float(not own_head),
-                "head_of_the_subject": share * (not own_head),
-                "first_mention": float(share > 0.5 and max(shares[:place][-20:], default=0) <= 0.5),
-                "year": float(not set(YEAR.findall(shown)).isdisjoint(YEAR.findall(sentence))),
-                "pronoun": float(is_pronoun),
-                "pronoun_after_head": is_pronoun * (shares[place - 1] if place else 0),
-                "looks_back": float(bool(_LOOKS_BACK.match(sentence))),
-                "defines": float(bool(_DEFINES.search(sentence))),
-                "stands_out": float(bool(_STANDS_OUT.search(sentence))),
-                "opens": float(place == 0),
-                "log_length": math.log1p(len(words)),
-                "commas": math.log1p(sentence.count(",")),
-                "quotes": float('"' in sentence or "“" in sentence),
-            }
-        )
-    return rows
+
+    def overlap(sentence: Passage) -> float:
+        words = stems_of(sentence.text)
+        return _share(whole, words) + _share(head, words)
+
+    return sorted(filter(overlap, sentences_of(passage)), key=overlap, reverse=True)
 
 
 def head_of(caption: str) -> str:
@@ -165,9 +105,3 @@ def _weighed(text: str) -> dict[str, float]:
 
 def _share(wanted: dict[str, float], words: list[str]) -> float:
     return sum(wanted[word] for word in wanted.keys() & words) / (sum(wanted.values()) or 1)
-
-
-@cache
-def _weights() -> dict[str, float]:
-    weights: dict[str, float] = json.loads(WEIGHTS.read_text("utf-8"))
-    return weights

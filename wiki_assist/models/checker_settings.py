@@ -24,8 +24,6 @@ class CheckerSettings:
     least_for_shown: float = 0.5
     """The chance of being sound that a caption needs to pass."""
     least_for_reason: float = 0.5
-    rounds: int = 0
-    """How many rounds of labels it was trained on."""
     format_version: int = FORMAT_VERSION
 
     def write(self, folder: Path) -> None:

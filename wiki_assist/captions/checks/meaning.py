@@ -8,13 +8,15 @@ from wiki_assist.captions.prompt.relevance import subject_early, subject_first
 from wiki_assist.evidence.evidence import Evidence
 from wiki_assist.evidence.names import subject_of
 from wiki_assist.evidence.reasons import Reason, reason_in
-from wiki_assist.models.checker import Verdict
+from wiki_assist.models.checker import TaggedName, Verdict
 from wiki_assist.text.names import find_names
 from wiki_assist.text.sentences import first_sentence
 
 MAX_TOLD_WORDS = 56
 MAX_FIELD_WORDS = 24
 MAX_CAPTION_WORDS = 100
+SAYS_WHY = "It says why."
+"""Judged in place of a caption, this asks whether a sentence gives a reason at all."""
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,16 @@ def judge_shown(text: str, case: Case) -> Judgement:
     if faults := faults_of(text, case):
         return Judgement(faults)
     verdict = case.checker.judge(shown_source(case.evidence, text), text)
-    if verdict.soundness >= case.checker.settings.least_for_shown:
+    is_believed = verdict.soundness >= case.checker.settings.least_for_shown
+    if is_believed or (verdict.trouble == "garbled" and _is_a_copied_name(text, case)):
         return Judgement((), verdict.soundness)
     return Judgement((_fault(text, verdict, case.evidence.source),), verdict.soundness)
+
+
+def chance_of_reason(shown: str, sentence: str, case: Case) -> float:
+    """Give the chance that a sentence says why the thing `shown` is in its article."""
+    source = reason_source(shown, case.evidence.text("title"), sentence)
+    return case.checker.judge(source, SAYS_WHY).soundness
 
 
 def judge_reason(text: str, shown: str, reason: Reason, case: Case) -> Judgement:
@@ -92,6 +101,13 @@ def shown_source(evidence: Evidence, caption: str) -> str:
 def reason_source(shown: str, title: str, sentence: str) -> str:
     """Put into words all that a caption with a reason may draw on."""
     return f"Pictured: {shown.removesuffix('.')}. The article {title} says: {sentence}"
+
+
+def _is_a_copied_name(text: str, case: Case) -> bool:
+    """Tell whether a text is just the person whom the file is named after, however odd the name."""
+    if text != case.evidence.text("file name") or not (" " in text and text.istitle()):
+        return False
+    return case.checker.names(text) == [TaggedName(0, len(text), "PERSON")]
 
 
 def _fault(text: str, verdict: Verdict, source: str) -> Fault:
