@@ -65,6 +65,16 @@ def test_only_the_accepted_words_decide_whether_a_draft_is_disclosed(session, fi
     assert session.resolution.has_model_text == disclosed
 
 
+def test_a_caption_typed_before_a_like_draft_came_is_the_editors_until_the_draft_is_taken(session):
+    mill = session.image("Mill.jpg")
+    type_into(mill, caption="The old mill seen from the bridge")
+    mill.note_shown([DRAFT])
+    assert mill.origin("caption") == Origin()
+    mill.take(DRAFT)
+    mill.note_shown([DRAFT])
+    assert mill.origin("caption") == Origin(model=True)
+
+
 def test_a_stock_phrase_credits_nobody_and_the_editor_can_correct_a_verdict(session):
     show(session, Caption("The mill in 1904", "description", 0, (), FROM_STOCK))
     write(session, "Mill.jpg", caption="The mill in 1904")

@@ -8,7 +8,7 @@ from wiki_assist.editing.attribution import LONG_WORDING, Origin, Wording, judge
 from wiki_assist.editing.changes import AnyChange, Change, NewImage, Texts
 from wiki_assist.editing.pending import PendingEdit
 from wiki_assist.editing.resolution import Conflict
-from wiki_assist.editing.work import Shown, Stamp
+from wiki_assist.editing.work import Shown, Stamp, note_shown
 from wiki_assist.errors import InputError
 from wiki_assist.text.words import words_of
 from wiki_assist.wikitext.links import linked, names_to_link
@@ -144,6 +144,13 @@ class Image:
         if stated and stated[0] == text:
             return stated[1]
         return judge_origin(text, self._wordings(name, text))
+
+    def note_shown(self, drafts: list[Caption]) -> None:
+        """Record that drafts are on the screen. A caption typed before that is not from them."""
+        before = self.origin("caption") if "caption" in self.typed else None
+        note_shown(self.session.store, [Wording.of_draft(draft, self.file) for draft in drafts])
+        if before and self.origin("caption") != before:
+            self.state_origin("caption", before)
 
     def state_origin(self, name: FieldName, origin: Origin) -> None:
         """Take the editor's word for a field's origin, for as long as its text stays the same."""

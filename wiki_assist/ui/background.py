@@ -127,7 +127,7 @@ def _assist(tab: Tab, image: Image) -> None:
         job = _drafts(tab, "drafts", subject, tab.steering)
         offers.take_in(job, tab.model_text, _other_captions(tab, image), present)
         offers.asks_words |= bool(offers.notice or image.words)
-        _note_shown(tab, [*offers.usable, *offers.for_reference, *offers.rejected], image.file)
+        image.note_shown([*offers.usable, *offers.for_reference, *offers.rejected])
         for caption in (*offers.usable, *offers.for_reference):
             if caption.text not in offers.references and (sentence := reason_sentence(caption)):
                 offers.references[caption.text] = references_for(desk.article.page, sentence)
