@@ -45,8 +45,8 @@ MAX_CHARACTERS = 600
 NEW_WORDS, NEW_SHARE = 3, 0.4
 """So many of a new claim's words, and so much of it, are in no source. With a name, two do."""
 SURELY_A_STATEMENT = 0.995
-MOST_SOUNDNESS, LEAST_GAIN = 0.4, 8
-"""The checker doubts a text below this chance. Other words must make it so many times as likely."""
+MOST_SOUNDNESS, LEAST_GAIN = 0.4, 0.1
+"""The checker doubts a text below this chance. Other words must raise the chance by so much."""
 LEAST_FIT, LEAST_FIT_OF_A_FACT = 0.035, -0.03
 """How much more like its picture a text must be than stock phrases, to the default encoder."""
 MAX_RIVALS, NEAR_YEARS = 6, 3
@@ -143,7 +143,7 @@ def _contradiction(caption: str, evidence: Evidence, checker: Checker) -> Iterat
         if ours.re is not WORD and not all(_is_a_person(name, checker) for name in (ours, theirs)):
             continue
         mended = caption[: ours.start()] + theirs[0] + caption[ours.end() :]
-        if is_plain or checker.judge(source, mended).soundness >= soundness * LEAST_GAIN:
+        if is_plain or checker.judge(source, mended).soundness >= soundness + LEAST_GAIN:
             quotation = quoted(told.rstrip("."))
             yield Finding.of("contradicted", ours=ours[0], theirs=theirs[0], told=quotation)
             return
