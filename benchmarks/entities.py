@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from training.sources import matching_files
-from training.written import read_written
+from training.written import read_written, shared_records
 from wiki_assist.command import run_command
 from wiki_assist.evidence.entities import trace_entities
 from wiki_assist.evidence.evidence import gather_evidence
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.checker import shared_checker
-from wiki_assist.rows import read_records
 from wiki_assist.text.context import Context
 
 LABELS = {"PER": "PERSON", "LOC": "GPE"}
@@ -35,8 +33,7 @@ def labelled_texts(data: Path, name: str) -> Iterator[tuple[str, str, list[Any]]
         for written in read_written(name, data):
             yield written.text("text"), written.row.context.page_title, written.line["names"]
         return
-    records: list[Any] = list(read_records(matching_files(data, f"{name}.jsonl*")[0]))
-    for record in records:
+    for record in shared_records(data, name)[1]:
         names = tagged_names(record["tokens"], record["tags"])
         yield " ".join(record["tokens"]), "", [(a, b, LABELS.get(tag)) for a, b, tag in names]
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from training.drafting import request_for
 from training.metrics import cider_by_row, interval, tokenize
-from training.sources import matching_files, read_captioned
+from training.sources import read_captioned
+from training.written import shared_records
 from wiki_assist.command import run_command
 from wiki_assist.evidence.names import likely_subjects
 from wiki_assist.evidence.reasons import head_of
 from wiki_assist.models.backend import Backend
 from wiki_assist.models.checker import shared_checker
-from wiki_assist.rows import read_records
 from wiki_assist.settings import DEFAULT_ENCODER
 from wiki_assist.text.sentences import first_sentence
 from wiki_assist.text.words import stems_of
@@ -21,8 +21,7 @@ from wiki_assist.vision.embedder import shared_embedder
 
 def report_baselines(data: Path, grid: Path) -> None:
     """Print each system's CIDEr, and its paired interval against the first run."""
-    path = matching_files(data, "news-dev.jsonl*")[0]
-    rows = [row for row in read_records(path) if isinstance(row, dict)]
+    _, rows = shared_records(data, "news-dev")
     results = sorted(grid.glob("*/result.json"), key=lambda path: len(path.parent.name))
     systems = {own.parent.name: json.loads(own.read_text("utf-8"))["captions"] for own in results}
     systems["headline"] = [row["page_title"] for row in rows]

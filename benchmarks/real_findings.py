@@ -6,19 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from training.sources import matching_files
+from training.written import shared_records
 from wiki_assist import Article, Assistant, FileInfo
 from wiki_assist.command import run_command
 from wiki_assist.review.sources import source_findings
-from wiki_assist.rows import read_records
 from wiki_assist.wikitext.escaping import literal
 from wiki_assist.wikitext.page import Page
 
 
 def records(data: Path, *names: str) -> Iterator[dict[str, Any]]:
     for name in names:
-        rows = read_records(matching_files(data, f"{name}.jsonl*")[0])
-        yield from (row for row in rows if isinstance(row, dict))
+        yield from shared_records(data, name)[1]
 
 
 def whole_articles(data: Path) -> Iterator[Article]:

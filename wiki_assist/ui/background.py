@@ -100,7 +100,8 @@ def _search(tab: Tab) -> None:
         subject = Subject(assistant, article, file, search.section)
         search.offers[file.name] = offers = Offers()
         offers.take_in(_drafts(tab, "alternatives", subject, Steering()), tab.model_text)
-        _note_shown(tab, (offers.usable or offers.for_reference)[:1], file.name)
+        first = (offers.usable or offers.for_reference)[:1]
+        note_shown(tab.store, [Wording.of_draft(caption, file.name) for caption in first])
 
 
 def _propose_set(tab: Tab) -> None:
@@ -169,10 +170,6 @@ def _drafts(tab: Tab, lane: str, subject: Subject, steering: Steering) -> Job[Dr
 
 def _checked(tab: Tab, lane: str, subject: Subject, text: str) -> Caption | None:
     return tab.jobs.get(lane, (subject.key, text), partial(subject.check, text)).value
-
-
-def _note_shown(tab: Tab, captions: list[Caption], file: str) -> None:
-    note_shown(tab.store, [Wording.of_draft(caption, file) for caption in captions])
 
 
 def _other_captions(tab: Tab, image: Image) -> list[Caption]:
