@@ -79,3 +79,15 @@ def test_a_file_name_loses_its_clutter_and_keeps_its_words(name, words):
     evidence = gather_evidence(Context(image_name=name))
     assert evidence.text("file name") == words
     assert evidence.gap.startswith("Only the file's name")
+
+
+@pytest.mark.parametrize(
+    ("description", "mended"),
+    [
+        ("The station at Roudout", "The station at Rondout"),
+        ("Rondout station, from Roudout Hill", "Rondout station, from Roudout Hill"),
+        ("The station at Rondous", "The station at Rondous"),
+    ],
+)
+def test_a_rare_name_takes_the_articles_spelling_unless_it_is_another_name(description, mended):
+    assert gather_evidence(Context("Rondout", description=description)).description == mended

@@ -1,11 +1,11 @@
 """A piece of source text with its kind, language and link, and how it is cleaned."""
 
-import difflib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import regex
+from rapidfuzz.distance import OSA
 
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
@@ -35,7 +35,7 @@ PassageKind = Literal[
 ]
 ARTICLE_KINDS: tuple[PassageKind, ...] = ("title", "heading", "section", "article")
 _INNER_CAPITAL = regex.compile(r"(?<=[\p{L},] )\p{Lu}\p{Ll}+")
-_NAME = regex.compile(r"\p{Lu}\p{Ll}{6,}")
+_NAME = regex.compile(r"\b\p{Lu}\p{Ll}{6,}\b")
 _NUMBERED = regex.compile(r"\d|^(?:I{2,3}|IV)$")
 _SERIAL = regex.compile(r"\(?(?:0\d+|(?!(?:19|20)\d{6}\b)\d{5,})\)?")
 _YEAR_WITH_MARKS = regex.compile(
@@ -43,7 +43,6 @@ _YEAR_WITH_MARKS = regex.compile(
 )
 _MEANT_NUMBER = regex.compile(rf"\d+(?:st|nd|rd|th)|(?:ca?\.?)?{YEAR.pattern}(?:s|[-–]\d{{2,4}})?")
 _RARE = 9.0
-_SAME_NAME_RATIO = 0.87
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,12 @@ class Passage:
 
 
 def reconciled(passages: Sequence[Passage]) -> list[Passage]:
-    """Recase what is in capitals, and clear the file name of what nothing else bears out."""
+    """Recase what is in capitals, mend misspelt names, and clear the file name of its serials."""
+    article = " ".join(p.text for p in passages if p.kind in ("title", "heading", "section"))
+    passages = [
+        replace(p, text=_without_typos(p.text, article)) if p.kind == "description" else p
+        for p in passages
+    ]
     others = " \n".join(p.text for p in passages if p.kind not in ("file name", "article"))
     names = _names_in(" \n".join(p.text for p in passages if p.kind != "article"))
     mended = []
@@ -125,19 +129,16 @@ def _is_stray(word: str, with_neighbour: str, others: str) -> bool:
     return not names_it(others, word if is_code else with_neighbour)
 
 
-def _without_typos(name: str, others: str) -> str:
-    known = set(_NAME.findall(others))
+def _without_typos(text: str, authority: str) -> str:
+    """Respell each rare name that is one slip away from a name in the `authority`."""
+    known = sorted(set(_NAME.findall(authority)))
 
-    def respelt(word: regex.Match[str]) -> str:
-        if word[0] in known or is_ordinary_word(word[0]) or rarity(word[0].lower()) < _RARE:
-            return word[0]
+    def respelt(name: regex.Match[str]) -> str:
+        word = str(name[0])
+        if word in known or is_ordinary_word(word) or rarity(word.lower()) < _RARE:
+            return word
         # Another first or last letter makes another name more often than a typo.
-        alike = sorted(
-            other
-            for other in known
-            if (other[0], other[-1]) == (word[0][0], word[0][-1])
-            and abs(len(other) - len(word[0])) < 2
-        )
-        return next(iter(difflib.get_close_matches(word[0], alike, 1, _SAME_NAME_RATIO)), word[0])
+        alike = (other for other in known if (other[0], other[-1]) == (word[0], word[-1]))
+        return next((o for o in alike if OSA.distance(word, o) == 1 and o not in text), word)
 
-    return _NAME.sub(respelt, name)
+    return _NAME.sub(respelt, text)
