@@ -39,6 +39,7 @@ def faults(text, context, kind=None):
         (described("The mill in the 1860s"), "The mill in 1860", "untraced", "1860"),
         (described("", image_name="IMG_4821.JPG"), "Ludlow", "no-evidence", "Ludlow"),
         (described("The mill"), "The mill <br> race", "malformed", "<br>"),
+        (described("The mill"), "The mill | race", "malformed", "|"),
         (described("Roe - Harvest (1911)"), "Roe - Harvest (1911)", "malformed", " - "),
         (described("한국어: Ludlow 등대"), "Ludlow 등대", "foreign", "등대"),
         (described(PAIR), "Jo Bevan and Rob Hardy", "relation", "Bevan and Rob Hardy"),

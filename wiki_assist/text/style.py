@@ -27,7 +27,7 @@ _CUT_OFF = re.compile(r"(?:\b(?:a|an|the|of|and|or|with|by|at|in|from)|[,;:(–-
 _FIRST_PERSON = re.compile(r"^I (?:took|made|drew|have|am|was)\b|\b(?:my|myself|by me)\b")
 _CATALOGUE_NUMBER = re.compile(r"^[A-Za-z]*\d+[A-Za-z]?(?:-[A-Za-z]*\d+[A-Za-z]?){2,}$")
 _STUTTER = re.compile(r"\b(\w+(?: \w+){1,3})\b(,| and| in| of| at)? \1\b", re.IGNORECASE)
-_MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|&#?\w+;|\{\{|\[\[|https?://")
+_MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|&#?\w+;|\{\{|\[\[|\||https?://")
 _MALFORMATIONS = (
     (_MARKUP, "It has markup in it."),
     (re.compile(r"(?<=\D) - (?=\D)"), "Its parts are joined by a dash, as in a file's name."),
@@ -67,8 +67,8 @@ def _written_date(date: re.Match[str]) -> str:
 
 def malformations(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
     """Yield a message and a span for each thing that keeps a text from being a caption."""
-    if text.count("(") != text.count(")") or text.count('"') % 2 or "|" in text:
-        yield "It has a stray bracket, quotation mark or bar.", (0, len(text))
+    if text.count("(") != text.count(")") or text.count('"') % 2:
+        yield "It has a stray bracket or quotation mark.", (0, len(text))
     for pattern, message in _MALFORMATIONS:
         if found := pattern.search(text):
             yield message, found.span()
