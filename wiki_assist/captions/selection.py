@@ -134,7 +134,7 @@ class Selection:
                     break
             sentences = sentences_on(self.shown, passage)
             if wanted:
-                sentences = [*sentences, *sentences_of(passage)]
+                sentences = list(dict.fromkeys([*sentences, *sentences_of(passage)]))
                 sentences = [s for s in sentences if all(names_it(s.text, n) for n in wanted)]
             for sentence in sentences[: OPTIONS.sentences_read]:
                 own = chance_of_reason(self.shown, sentence.text, self._case)
