@@ -56,6 +56,7 @@ def report_kinds(data: Path) -> None:
         image = embedder.embed_bytes(Path(written.row.image or "").read_bytes())
         kinds = picture_kinds(image, embedder)
         kinds["map"] += kinds.pop("plan")  # the labels do not tell these apart
+        kinds["painting"] += kinds.pop("painted scene")
         pairs[written.line["kind"], max(kinds, key=kinds.__getitem__)] += 1
     for kind in sorted({label for label, _ in pairs}):
         labelled, seen = (sum(n for pair, n in pairs.items() if pair[i] == kind) for i in (0, 1))

@@ -113,6 +113,8 @@ def test_a_caption_of_any_length_is_refused_without_being_read():
 @pytest.mark.parametrize(
     ("text", "kind", "is_refused"),
     [
+        ("Charles Darwin", "painted scene", True),
+        ("Charles Darwin and Emma Wedgwood", "painted scene", False),
         ("Charles Darwin in 2006", "statue", True),
         ("Charles Darwin", "building", True),
         ("Charles Darwin", "person", False),
@@ -126,4 +128,4 @@ def test_a_caption_of_any_length_is_refused_without_being_read():
     ],
 )
 def test_the_kind_of_picture_can_refuse_a_caption(text, kind, is_refused):
-    assert bool(faults(text, described("Charles Darwin, 2006"), kind)) == is_refused
+    assert bool(faults(text, described("Charles Darwin, 2006. Emma Wedgwood"), kind)) == is_refused

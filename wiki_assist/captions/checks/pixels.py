@@ -16,18 +16,20 @@ _DATE_WORD = regex.compile(rf"\d+s?|{MONTH}|c|ca|circa")
 
 def person_in_no_portrait(text: str, case: Case) -> Iterator[Fault]:
     """Flag a caption that has only a person, a place and a date, on a statue, grave or the like."""
-    kinds = case.kinds()
-    if sum(kinds.get(kind, 0) for kind in _NO_PORTRAITS) < SURE:
-        return
-    names = case.checker.names(text, case.evidence.text("title"))
+    kinds, names = case.kinds(), case.checker.names(text, case.evidence.text("title"))
     if not names or names[0].label != "PERSON" or len(text[: names[0].start].split()) > 1:
+        return
+    # A scene may be called after its people, but one name alone is mostly the painter's.
+    is_alone = [name.label for name in names].count("PERSON") == 1
+    wrong = (*_NO_PORTRAITS, "painted scene") if is_alone else _NO_PORTRAITS
+    if sum(kinds.get(kind, 0) for kind in wrong) < SURE:
         return
     if text[names[0].end :].startswith(("'", "’")):
         return
     words = content_words(text)
     others = [w[0] for w in words if not any(n.start <= w.start() < n.end for n in names)]
     if all(map(_DATE_WORD.fullmatch, others)):
-        kind = max(_NO_PORTRAITS, key=kinds.__getitem__)
+        kind = max(wrong, key=kinds.__getitem__)
         message = f"The picture looks like a {kind}, and the caption names only a person."
         yield Fault("wrong-kind", message, names[0].start, names[0].end)
 
