@@ -91,3 +91,18 @@ def test_a_file_name_loses_its_clutter_and_keeps_its_words(name, words):
 )
 def test_a_rare_name_takes_the_articles_spelling_unless_it_is_another_name(description, mended):
     assert gather_evidence(Context("Rondout", description=description)).description == mended
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("Adaroe.jpg", "Ada Roé"),
+        ("Old clun castle keep.jpg", "Old Clun Castle keep"),
+        ("Ivan Petrov.jpg", "Ivan Petrov"),
+        ("Shropshire history.jpg", "Shropshire history"),
+    ],
+)
+def test_a_file_name_takes_the_articles_spaces_capitals_and_accents(name, words):
+    section = "Ada Roé and Иван Петров dug at Clun Castle."
+    evidence = gather_evidence(Context("Shropshire", "History", section, image_name=name))
+    assert evidence.text("file name") == words

@@ -10,11 +10,12 @@ from rapidfuzz.distance import OSA
 from wiki_assist.evidence.description import clean_description
 from wiki_assist.evidence.file_name import file_name_words
 from wiki_assist.evidence.word_index import index_of
-from wiki_assist.text.language import ENGLISH
+from wiki_assist.text.language import ENGLISH, OTHER_SCRIPT
 from wiki_assist.text.lexicon import in_sentence_case, is_in_capitals, is_ordinary_word
+from wiki_assist.text.names import find_names
 from wiki_assist.text.rarity import rarity
 from wiki_assist.text.sentences import split_sentences
-from wiki_assist.text.words import MONTH, YEAR, names_it
+from wiki_assist.text.words import MONTH, YEAR, names_it, plain_words
 
 PassageKind = Literal[
     "editor's words",
@@ -42,6 +43,7 @@ _YEAR_WITH_MARKS = regex.compile(
     r"(?:\d\d?[.-]\d\d?[.-])?(\d{4})(?:[a-rt-z]|[.-]?[01]\d[.-]?\d\d)?[.-]?"
 )
 _MEANT_NUMBER = regex.compile(rf"\d+(?:st|nd|rd|th)|(?:ca?\.?)?{YEAR.pattern}(?:s|[-–]\d{{2,4}})?")
+_RUN_OF_WORDS = regex.compile(r"\m(?:(\p{L}+)\M[ -]?){1,4}")
 _RARE = 9.0
 
 
@@ -75,7 +77,7 @@ class Passage:
 
 def reconciled(passages: Sequence[Passage]) -> list[Passage]:
     """Recase what is in capitals, mend misspelt names, and clear the file name of its serials."""
-    article = " ".join(p.text for p in passages if p.kind in ("title", "heading", "section"))
+    article = "\n".join(p.text for p in passages if p.kind in ("title", "heading", "section"))
     passages = [
         replace(p, text=_without_typos(p.text, article)) if p.kind == "description" else p
         for p in passages
@@ -86,7 +88,7 @@ def reconciled(passages: Sequence[Passage]) -> list[Passage]:
     for passage in passages:
         text = passage.text
         if passage.kind == "file name":
-            text = _without_typos(_without_serials(text, others), others)
+            text = _with_names_of(article, _without_typos(_without_serials(text, others), others))
         if passage.kind in ("file name", "description"):
             sentences = split_sentences(text)
             text = " ".join(
@@ -127,6 +129,17 @@ def _is_stray(word: str, with_neighbour: str, others: str) -> bool:
         return False
     is_code = regex.search(r"\p{L}", word) and regex.search(r"\d", word)
     return not names_it(others, word if is_code else with_neighbour)
+
+
+def _with_names_of(article: str, file_name: str) -> str:
+    """Give a name of several words the article's spaces, capitals and accents."""
+    found = (own[0] for own in find_names(article) if not OTHER_SCRIPT.search(own[0]))
+    names = {"".join(plain_words(name)): name for name in found if " " in name}
+    for words in _RUN_OF_WORDS.finditer(file_name, overlapped=True):
+        for end in reversed(words.ends(1)):
+            run = words.string[words.start() : end]
+            file_name = file_name.replace(run, names.get("".join(plain_words(run)), run))
+    return file_name
 
 
 def _without_typos(text: str, authority: str) -> str:
