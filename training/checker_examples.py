@@ -17,6 +17,9 @@ from wiki_assist.text.words import stems_of
 HELD_OUT_ONE_IN = 12
 """One source row in this many is kept out of training, and sets the thresholds."""
 MAX_EVIDENCE_WORDS = 60
+WRITTEN_SHARES = {"shown": 0.3, "reason": 0.12, "sentence": 0.17, "claim": 0.05}
+LABELLED_SHARES = {("shown", "sound"): 0.43, ("reason", "sound"): 0.75}
+"""The kinds that abound are thinned, so that a pass takes under two hours on one core."""
 _WRONG_JOINTS = {
     "who": ("whose", "whom", "where"),
     "which": ("where", "whose", "in which"),
@@ -28,7 +31,7 @@ _ENDINGS = ("", "", "", " in 2011", ", 1962", " in May 2008", ", seen from the s
 
 
 def checker_examples(data: Path) -> list[Example]:
-    """List every example. Those of one source row are held out together."""
+    """List the examples. Those of one source row are held out together."""
     random = Random(0)
     labelled = list(read_written("checks", data))
     for row in read_written("drafts", data):
@@ -39,7 +42,13 @@ def checker_examples(data: Path) -> list[Example]:
         found += [(w, own) for w in read_written(name, data) for own in _reason_examples(w, random)]
     found += [(w, own) for w in read_written("twins", data) for own in _twin_examples(w, random)]
     own = [replace(example, is_held_out=is_held_out(written)) for written, example in found]
-    return [*own, *_public_examples(data)]
+    return [e for e in (*own, *_public_examples(data)) if random.random() < _share(e)]
+
+
+def _share(example: Example) -> float:
+    if not example.is_labelled:
+        return WRITTEN_SHARES[example.task]
+    return 1 if example.is_held_out else LABELLED_SHARES.get((example.task, example.verdict), 1)
 
 
 def is_held_out(written: Written) -> bool:

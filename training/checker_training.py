@@ -22,11 +22,11 @@ CHECKPOINT_VERSION = 1
 
 @dataclass(frozen=True)
 class Options:
-    batch_size: int = 20
-    learning_rate: float = 8e-4
+    batch_size: int = 16
+    learning_rate: float = 7e-4
     warmup_share: float = 0.04
     passes: int = 1
-    save_every: int = 50
+    save_every: int = 20
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def batches_of(rows: Sequence[Encoded], size: int, seed: int) -> list[list[Encod
     random, batches = Random(seed), []
     for is_names in (False, True):
         own = [row for row in rows if (row.example.task == "names") == is_names]
-        own.sort(key=lambda row: len(row.token_ids) * random.uniform(0.85, 1.15))
+        own.sort(key=lambda row: len(row.token_ids) + random.uniform(0, 2))
         batches += [own[start : start + size] for start in range(0, len(own), size)]
     random.shuffle(batches)
     return batches

@@ -10,7 +10,7 @@ from wiki_assist.errors import ModelError
 
 RECIPE = Path(__file__).with_name("recipes") / "t5pp.toml"
 ROWS, RUN = "runs/rows", "runs/t5pp"
-MODEL = f"{RUN}/final"
+MODEL = f"{RUN}/captions"
 UNSEEN_CAPTIONS_FROM = 38700
 
 

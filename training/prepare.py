@@ -4,6 +4,7 @@ import argparse
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from itertools import islice
@@ -23,8 +24,11 @@ MNEM_ROWS = 160
 EDITORS_ROWS = 450
 LONGEST_CAPTION = 14
 REFUSALS_FOR_EACH_REASON = 0.35
-LIKE_LIVE_ROWS = "wit-train"
-"""Only these rows have a real title, file name and description together, so they come twice."""
+NAMELESS_ROWS = 700
+"""How many examples of what is shown may lack a file name, which a wiki's file always has."""
+FREE_REASONS = 1000
+TWIN_REASONS = 1000
+_CLAUSE = re.compile(r"[^(,]+, [^(]+[^.]")
 
 
 def mnem_rows(data: Path) -> list[CaptionedRow]:
@@ -40,12 +44,12 @@ def mnem_rows(data: Path) -> list[CaptionedRow]:
     return rows[:MNEM_ROWS]
 
 
-def shown_rows(data: Path, name: str = "shown", only: str = "") -> Iterator[CaptionedRow]:
+def shown_rows(data: Path, name: str) -> Iterator[CaptionedRow]:
     """Yield the examples of what is shown. A written caption with an invented name is left out."""
     for written in read_written(name, data):
         row = replace(written.row, caption=written.text("caption") or NOTHING)
         evidence = gather_evidence(replace(row.context, section=""))
-        if written.line["row"].startswith(only) and not evidence.unsupported(row.caption):
+        if not evidence.unsupported(row.caption):
             yield row
 
 
@@ -61,7 +65,7 @@ def editors_rows(data: Path) -> Iterator[CaptionedRow]:
                 yield replace(row, caption=caption)
 
 
-def reason_rows(data: Path, name: str = "reasons") -> list[CaptionedRow]:
+def reason_rows(data: Path, name: str) -> list[CaptionedRow]:
     """List each written reason, and refusals of the sentences that most look as if they had one."""
     random = Random(0)
     reasons, refusals = [], []
@@ -78,6 +82,14 @@ def reason_rows(data: Path, name: str = "reasons") -> list[CaptionedRow]:
     reasons = [row for row in reasons if _is_supported(row)]
     refusals.sort(key=lambda pair: -pair[0])
     return reasons + [row for _, row in refusals[: int(REFUSALS_FOR_EACH_REASON * len(reasons))]]
+
+
+def twin_rows(data: Path) -> Iterator[CaptionedRow]:
+    """Yield what one sentence says of each of two things, to teach who does what."""
+    for written in read_written("twins", data):
+        for pair in written.line["reasons"][:2]:
+            thing, clause = map(written.resolve, pair)
+            yield _reason_row(written.row, thing, written.text("sentence"), f"{thing}, {clause}")
 
 
 def _reason_row(source: CaptionedRow, shown: str, sentence: str, caption: str) -> CaptionedRow:
@@ -99,14 +111,23 @@ def _record(row: CaptionedRow, out: Path) -> dict[str, Any]:
 def prepare(data: Path, out: Path) -> dict[str, str]:
     """Write the row files into `out`, and return their hashes."""
     out.mkdir(parents=True, exist_ok=True)
+    # A small model learns best from few forms, so of the free ones it gets only the clauses.
+    clauses = (row for row in reason_rows(data, "reasons") if _CLAUSE.fullmatch(row.caption))
+    shown = list(shown_rows(data, "shown"))
     files = {
         "mnem.jsonl": mnem_rows(data),
-        "shown.jsonl": list(shown_rows(data)),
-        "shown-again.jsonl": list(shown_rows(data, only=LIKE_LIVE_ROWS)),
-        "reasons.jsonl": reason_rows(data),
-        "telling-apart.jsonl": list(shown_rows(data, "telling-apart")),
+        "shown.jsonl": [
+            *(row for row in shown if row.context.image_name),
+            *islice((row for row in shown if not row.context.image_name), NAMELESS_ROWS),
+            *shown_rows(data, "telling-apart"),
+        ],
         "editors.jsonl": list(islice(editors_rows(data), EDITORS_ROWS)),
-        "more-reasons.jsonl": reason_rows(data, "more-reasons"),
+        "reasons.jsonl": [
+            *islice(clauses, FREE_REASONS),
+            *reason_rows(data, "more-reasons"),
+            *reason_rows(data, "hard-reasons"),
+            *islice(filter(_is_supported, twin_rows(data)), TWIN_REASONS),
+        ],
     }
     hashes = {}
     for name, rows in files.items():

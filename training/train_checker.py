@@ -59,7 +59,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.train_checker", description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of the source rows")
     parser.add_argument("--out", type=Path, default=Path("runs/checker"))
-    parser.add_argument("--base", default="cross-encoder/nli-deberta-v3-small")
+    parser.add_argument("--base", default="MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli")
     arguments = parser.parse_args()
     train(arguments.base, arguments.data, arguments.out)
 

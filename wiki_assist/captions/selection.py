@@ -61,7 +61,7 @@ class SelectionOptions:
     least_in_section: float = 0.2
     least_in_article: float = 0.7
     """The chance of giving a reason that a sentence needs, in the section and beyond it."""
-    least_for_reason: float = 0.55
+    least_for_reason: float = 0.5
     """What the checker's chance, times the fifth root of the draft's probability, must reach."""
     trust_in_sentence: float = 0.75
     """In place of that root, for a sentence as it stands."""

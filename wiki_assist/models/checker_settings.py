@@ -20,7 +20,7 @@ TAGS = ("O", *(f"{place}-{label}" for label in NAME_LABELS for place in "BI"))
 class CheckerSettings:
     base: str
     revision: str
-    rank: int = 32
+    rank: int = 16
     least_for_shown: float = 0.5
     """The chance of being sound that a caption needs to pass."""
     least_for_reason: float = 0.5

@@ -12,8 +12,8 @@ from wiki_assist.models.interfaces import Vector
 from wiki_assist.models.pytorch.hub import load_tokenizer, pretrained
 from wiki_assist.models.pytorch.model import AdaptedModel, read_weights
 
-_ADAPTED = r".*layer\.[1-9]\d*\..*(query|key|value|dense)(_proj)?"
-"""Every linear layer above the first block. Training then need not go back through that one."""
+_ADAPTED = r".*layer\.(?![0-4]\.).*(query|key|value|dense)(_proj)?"
+"""Every linear layer above the first five blocks. Training then need not go back through those."""
 
 
 class CheckerNetwork(AdaptedModel):
@@ -22,7 +22,7 @@ class CheckerNetwork(AdaptedModel):
         super().__init__()
         load = AutoModelForSequenceClassification.from_pretrained
         self.pair: Any = pretrained(
-            load, settings.base, settings.revision, attn_implementation="eager"
+            load, settings.base, settings.revision, attn_implementation="eager", dtype=torch.float32
         )
         self.tokenizer = load_tokenizer(settings.base, settings.revision)
         self.tokenizer.core.enable_truncation(MAX_TOKENS)
