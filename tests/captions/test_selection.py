@@ -6,6 +6,7 @@ from tests.captions.cases import ranked
 from wiki_assist.captions.candidates.candidate import Candidate
 from wiki_assist.captions.candidates.rewording import reworded
 from wiki_assist.captions.ranking.ranker import Ranker
+from wiki_assist.captions.steering import Steering
 from wiki_assist.errors import ModelError
 from wiki_assist.evidence.citations import citations_for
 from wiki_assist.evidence.evidence import gather_evidence
@@ -38,14 +39,19 @@ def test_where_nothing_passes_the_drafts_are_marked_and_words_are_asked_for():
     assert "in a few words" in answer.notice
 
 
+def test_the_notice_names_a_required_name_also_where_no_plain_caption_is_left():
+    answer = ranked(CONTEXT, None, "Ludlow", steering=Steering(("Turner",), ("Ludlow", "keep")))
+    assert answer.notice == "No caption with “Turner” passed the checks."
+
+
 @pytest.mark.parametrize("date", [" in 2012", ", 2012.", " in May 2012", " (2012)", ", c. 1900"])
 def test_an_invented_closing_date_is_removed(date):
     first, *_ = ranked(
-        replace(CONTEXT, description="", image_name="Market, Ludlow.jpg"),
+        replace(CONTEXT, description="", image_name="Keep, Ludlow.jpg"),
         FITTED,
-        f"The Ludlow market{date}",
+        f"The Ludlow keep{date}",
     )
-    assert first.text == "The Ludlow market"
+    assert first.text == "The Ludlow keep"
 
 
 @pytest.mark.parametrize(

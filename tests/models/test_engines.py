@@ -35,8 +35,11 @@ def test_the_default_engine_scores_a_padded_batch_as_pytorch_does(captioner):
     expected = -model(batch, torch.tensor([target, target])).numpy()
     state, steps = engine.encode(prompts, images), pairwise([engine.start_token, *target])
     found = [engine.step(state, [0, 1], [last] * 2)[:, token] for last, token in steps]
-    # int8 errs most on very unlikely tokens, which no search takes.
-    assert np.transpose(found) == pytest.approx(expected, abs=0.5, rel=0.1)
+    # int8 errs by up to 1 on a token where the model is unsure, and more on very unlikely ones.
+    assert np.transpose(found) == pytest.approx(expected, abs=1.0, rel=0.1)
+    assert np.abs(np.transpose(found) - expected).mean() < 0.4
+    alone = engine.step(engine.encode(prompts[:1], images[:1]), [0], [engine.start_token])
+    assert found[0][0] == pytest.approx(alone[0, target[0]], abs=0.2)
 
 
 @pytest.mark.parametrize(("name", "kind"), [("t5pp", T5PlusPlus), ("rules", RuleBart)])

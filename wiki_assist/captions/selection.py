@@ -61,7 +61,7 @@ class SelectionOptions:
     least_in_section: float = 0.2
     least_in_article: float = 0.7
     """The chance of giving a reason that a sentence needs, in the section and beyond it."""
-    least_for_reason: float = 0.5
+    least_for_reason: float = 0.6
     """What the checker's chance, times the fifth root of the draft's probability, must reach."""
     trust_in_sentence: float = 0.75
     """In place of that root, for a sentence as it stands."""
@@ -173,7 +173,7 @@ class Selection:
         failed = [own for own, judgement in self._judged.items() if judgement.faults]
         failed.sort(key=lambda own: -self._judged[own].soundness)
         notice = self._case.evidence.gap or ("" if chosen else NOTHING_PASSED)
-        if self.shown and not chosen:
+        if self._steering.require and not (chosen or self._case.evidence.says_little):
             names = " and ".join(f"“{name}”" for name in self._steering.require)
             notice = f"No caption with {names} passed the checks."
         rejected = self._captions(failed[:MAX_CAPTIONS])

@@ -24,7 +24,9 @@ CREDIT = re.compile(
 )
 _PHOTOGRAPHER = re.compile(r"[,(] ?(?:taken|photographed) by (?!an? |the )")
 _CUT_OFF = re.compile(r"(?:\b(?:a|an|the|of|and|or|with|by|at|in|from)|[,;:(–-])$")
-_FIRST_PERSON = re.compile(r"^I (?:took|made|drew|have|am|was)\b|\b(?:my|myself|by me)\b")
+_FIRST_PERSON = re.compile(
+    r"^I (?:took|made|drew|have|am|was)\b|^(?:My|Our)(?= [a-z])|\b(?:my|myself|by me)\b|[!?]{2}"
+)
 _CATALOGUE_NUMBER = re.compile(r"^[A-Za-z]*\d+[A-Za-z]?(?:-[A-Za-z]*\d+[A-Za-z]?){2,}$")
 _STUTTER = re.compile(r"\b(\w+(?: \w+){1,3})\b(,| and| in| of| at)? \1\b", re.IGNORECASE)
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|&#?\w+;|\{\{|\[\[|\||https?://")

@@ -41,7 +41,11 @@ def untraced_names(text: str, case: Case) -> Iterator[Fault]:
 
 
 def no_evidence(text: str, case: Case) -> Iterator[Fault]:
-    if case.evidence.says_little:
+    """Flag any caption where nothing is known, and the bare title anywhere but in the lead."""
+    evidence = case.evidence
+    is_title = names_it(evidence.text("title"), text)
+    is_guessed = is_title and not evidence.is_lead and not any(map(evidence.shows, words_of(text)))
+    if evidence.says_little or is_guessed:
         yield Fault("no-evidence", "Nothing says what the picture shows.", 0, len(text))
 
 
@@ -89,7 +93,9 @@ def dropped_marks(text: str, case: Case) -> Iterator[Fault]:
     for behind in _IN_THE_BACKGROUND.finditer(told):
         names = (word[0] for word in checked_words(f"of {behind[1] or behind[2]}"))
         for name in (name for name in names if name in words and name.casefold() not in in_front):
-            yield Fault("relation", f"“{name}” is only in the background.", *words[name].span())
+            word = words[name]
+            whole = next((n for n in find_names(text) if n.start() == word.start()), word)
+            yield Fault("relation", f"“{whole[0]}” is only in the background.", *whole.span())
             return
 
 

@@ -90,7 +90,8 @@ def choose_model(tab: Tab, press: Press) -> None:
 def steer(tab: Tab, press: Press) -> None:
     """The value is "require:" or "forbid:" and a name. Doing so twice takes it back."""
     deed, _, name = press.value.partition(":")
-    steering, name = tab.steering, name or press["name"]
+    chips = {chip.casefold(): chip for chip in tab.offers.drafts.names}
+    steering, name = tab.steering, name or chips.get(press["name"].casefold(), press["name"])
     require = [other for other in steering.require if other != name]
     forbid = [other for other in steering.forbid if other != name]
     if name not in (steering.require if deed == "require" else steering.forbid):
