@@ -8,12 +8,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
-from training.sources import matching_files
-from training.written import FOLDER
+from training.written import FOLDER, shared_records
 from wiki_assist.evidence.file_name import file_name_words
-from wiki_assist.rows import read_records
 from wiki_assist.search.judge import topic_words
 from wiki_assist.search.query import Query
 from wiki_assist.text.words import FUNCTION_WORDS, plain_words, stem
@@ -41,11 +38,9 @@ class Use:
 
 def read_uses(data: Path, names: Iterable[str]) -> list[Use]:
     """Read the rows that have a title and a file."""
-    records: Any
     uses = []
     for name in names:
-        records = read_records(matching_files(data, f"{name}.jsonl*")[0])
-        for number, record in enumerate(records, 1):
+        for number, record in enumerate(shared_records(data, name)[1], 1):
             title, heading, body, description = (
                 record.get(key) or ""
                 for key in ("page_title", "section_title", "section", "description")
