@@ -16,15 +16,16 @@ _DATE_WORD = regex.compile(rf"\d+s?|{MONTH}|c|ca|circa")
 
 def person_in_no_portrait(text: str, case: Case) -> Iterator[Fault]:
     """Flag a caption that has only a person, a place and a date, on a statue, grave or the like."""
-    kinds, names = case.kinds(), case.checker.names(text, case.evidence.text("title"))
+    names = case.checker.names(text, case.evidence.text("title"))
     if not names or names[0].label != "PERSON" or len(text[: names[0].start].split()) > 1:
+        return
+    if text[names[0].end :].startswith(("'", "’")):
         return
     # A scene may be called after its people, but one name alone is mostly the painter's.
     is_alone = [name.label for name in names].count("PERSON") == 1
     wrong = (*_NO_PORTRAITS, "painted scene") if is_alone else _NO_PORTRAITS
+    kinds = case.kinds()
     if sum(kinds.get(kind, 0) for kind in wrong) < SURE:
-        return
-    if text[names[0].end :].startswith(("'", "’")):
         return
     words = content_words(text)
     others = [w[0] for w in words if not any(n.start <= w.start() < n.end for n in names)]
