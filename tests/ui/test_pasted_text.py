@@ -25,7 +25,9 @@ def test_a_pasted_texts_caption_is_steered_and_copied(page, serve):
     drafts = page.locator("#wa-text-drafts")
     first = drafts.locator(".wa-text").first
     page.get_by_text("Steer the suggestions").click()
-    expect(button(page, "Forbid Dorset")).to_be_visible()
+    for forbidden in (1, 0):  # a second press takes it back
+        button(page, "Forbid Dorset").click()
+        expect(page.locator(".wa-forbidden")).to_have_count(forbidden)
     page.get_by_role("textbox", name="Another name").fill("dorset")
     page.get_by_role("button", name="Forbid", exact=True).click()
     expect(page.locator(".wa-forbidden")).to_contain_text("Dorset")
